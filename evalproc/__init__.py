@@ -1,0 +1,1 @@
+"""Scores the LLM calls in OpenTelemetry traces and ties each score to its span."""

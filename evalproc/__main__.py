@@ -1,0 +1,3 @@
+from evalproc.cli import main
+
+main()

@@ -1,0 +1,26 @@
+"""Settings for where records go."""
+
+from typing import Literal
+
+from pydantic import SecretStr
+
+from evalproc.config.base import ClientTls, ConfigPath, Section
+
+
+class ExportSettings(Section):
+    endpoint: str | None = None
+    """An OTLP endpoint. With none here or in `OTEL_EXPORTER_OTLP_*`, and no `file`, records go to the console."""
+    protocol: Literal["grpc", "http/protobuf"] | None = None
+    """`grpc` by default. `http/protobuf` also reaches Loki directly."""
+    headers: dict[str, SecretStr] = {}
+    """Sent with every request."""
+    tls: ClientTls | None = None
+    """For an `https://` endpoint."""
+    file: ConfigPath | None = None
+    """Records are also appended to this file, as JSON Lines."""
+    mode: Literal["logs", "events"] = "logs"
+    """`logs`: the fields are one JSON object in the body. `events`: they are attributes."""
+    attributes: tuple[str, ...] = ()
+    """Copied from the judged span to its records."""
+    explanations: bool = True
+    """Whether records carry the judge's explanation, which may quote the answer briefly."""

@@ -1,0 +1,238 @@
+"""The values that flow through evalproc, one way: Call, Job, Outcome."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Role = Literal["system", "user", "assistant", "tool"]
+Target = Literal["answer", "tool_calls"]
+Source = Literal["auto", "manual", "offline", "feedback"]
+
+
+class Skip(StrEnum):
+    """Why a span gave no job."""
+
+    NOT_A_CALL = "not_a_call"
+    ERROR = "error"
+    EMBEDDING = "embedding"
+    TOOL_CALL_ONLY = "tool_call_only"
+    NO_CONTENT = "no_content"
+    UNREADABLE = "unreadable"
+    TOO_LARGE = "too_large"
+    NO_RULE = "no_rule"
+    EXCLUDED = "excluded"
+    SAMPLED_OUT = "sampled_out"
+    NO_EVALUATOR = "no_evaluator"
+    DUPLICATE = "duplicate"
+
+
+class ToolCall(Struct, frozen=True, gc=False):
+    name: str
+    arguments: str = ""
+
+
+class Message(Struct, frozen=True, gc=False):
+    """One turn that the model was given. A tool's result has the role `tool`, whoever carried it."""
+
+    role: Role
+    text: str
+    tool_calls: tuple[ToolCall, ...] = ()
+
+
+class Content(Struct, frozen=True, gc=False):
+    """What a model was given and what it gave back. Missing text is the empty string."""
+
+    messages: tuple[Message, ...] = ()
+    answer: str = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_definitions: str = ""  # JSON text
+    truncated: bool = False  # some text was cut before it reached the judge
+
+    @property
+    def prompt(self) -> str:
+        for message in reversed(self.messages):
+            if message.role == "user" and message.text:
+                return message.text
+        return ""
+
+    @property
+    def system_prompt(self) -> str:
+        return "\n".join(message.text for message in self.messages if message.role == "system")
+
+
+class Origin(Struct, frozen=True, gc=False):
+    """The span that recorded a call. Ids are raw bytes, empty for a row of a data set."""
+
+    trace_id: bytes = b""
+    span_id: bytes = b""
+    parent_span_id: bytes = b""
+    scope: str = ""  # the instrumentation scope's name
+    service: str = ""
+    start_ns: int = 0
+    end_ns: int = 0
+    model: str = ""
+    response_id: str = ""
+    session: str = ""
+
+
+class Call(Struct, frozen=True, kw_only=True):
+    """One model call, the same whichever library recorded it."""
+
+    origin: Origin = Origin()
+    content: Content = Content()
+    span_name: str = ""
+    span_kind: str = ""  # internal, server, client, producer or consumer
+    status: str = ""  # unset, ok or error
+    environment: str = ""
+    operation: str = ""  # `embeddings` for every dialect's embedding calls
+    provider: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+    temperature: float | None = None
+    agent: str = ""
+    user: str = ""
+    attributes: Mapping[str, Any] = {}
+    resource: Mapping[str, Any] = {}
+    retrieved: tuple[str, ...] = ()
+    # Results of rule conditions on values that were masked before the call waited in `parts`.
+    settled: Mapping[str, bool] = {}
+
+    @property
+    def unfit(self) -> Skip | None:
+        """Why the answer cannot be judged. A `tool_calls` rule still takes a TOOL_CALL_ONLY call."""
+        content = self.content
+        if self.status == "error":
+            return Skip.ERROR
+        if self.operation == "embeddings":
+            return Skip.EMBEDDING
+        if not content.prompt:
+            return Skip.NO_CONTENT
+        if content.tool_calls:  # text beside a tool call is only its lead-in
+            return Skip.TOOL_CALL_ONLY
+        return None if content.answer else Skip.NO_CONTENT
+
+
+class Fragment(Struct, frozen=True, kw_only=True):
+    """Content of a call that travelled apart from its span, in log records."""
+
+    trace_id: bytes
+    span_id: bytes
+    response_id: str = ""
+    time_ns: int = 0  # orders the fragments of one call
+    position: int = 0  # breaks ties in time
+    content: Content = Content()
+
+
+class Retrieval(Struct, frozen=True, kw_only=True):
+    """The documents on one retrieval span."""
+
+    trace_id: bytes
+    span_id: bytes
+    start_ns: int = 0
+    end_ns: int = 0
+    documents: tuple[str, ...] = ()
+
+
+Part = Call | Fragment | Retrieval
+
+
+class Context(Struct, frozen=True, gc=False):
+    """Ground truth: it outranks the call's own grounding and world knowledge."""
+
+    name: str
+    text: str
+
+
+class Check(Struct, frozen=True):
+    """A code check. `argument` is self-contained: a schema's JSON text, never its path."""
+
+    kind: str
+    argument: str
+
+
+class Evaluator(Struct, frozen=True, kw_only=True, cache_hash=True):
+    """What is asked about an answer."""
+
+    id: str
+    label: str = ""
+    description: str = ""
+    prompt: str = ""
+    threshold: float = 0.5
+    categories: tuple[tuple[str, str], ...] = ()  # name and meaning; `none` is implied
+    rubric: tuple[str, ...] = ()  # a quality type's levels, best first
+    needs_context: bool = False
+    checks: tuple[Check, ...] = ()  # with checks, no judge is asked
+    custom: bool = False
+
+
+class Job(Struct, frozen=True, kw_only=True):
+    """A call for one judge, with all that a worker needs. For `tool_calls`, `content.answer` holds them as JSON."""
+
+    judge: str
+    evaluators: tuple[Evaluator, ...]
+    content: Content
+    origin: Origin = Origin()
+    target: Target = "answer"
+    contexts: tuple[Context, ...] = ()
+    missing_contexts: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    sample_rates: Mapping[str, float] = {}  # by evaluator id; 1 when absent
+    resource: tuple[tuple[str, str], ...] = ()  # what the records' resource carries
+    attributes: Mapping[str, Any] = {}  # copied to the records
+    source: Source = "auto"
+    replay: bool = False  # bypasses the window that suppresses twins and resends
+    # Outcomes that need no judge any more, and whose evaluators are not in `evaluators`: code checks that
+    # ran before masking changed the text, and scores that were paid for and then refused by the sink.
+    decided: tuple["Outcome", ...] = ()
+
+
+class Attribution(Struct, frozen=True, gc=False):
+    """Who reached an outcome, and at what price."""
+
+    provider: str = ""
+    requested_model: str = ""  # as configured, so that an evaluator's version is stable
+    model: str = ""  # the one that really answered
+    cost_usd: float | None = None  # this outcome's share; None for an unpriced model
+    truncated: bool = False  # the input was reduced to fit the judge
+
+
+class Score(Struct, frozen=True, gc=False):
+    evaluator: Evaluator
+    value: float  # severity from 0 to 1; higher is worse
+    classification: str
+    explanation: str
+    by: Attribution = Attribution()
+
+    @property
+    def failed(self) -> bool:
+        return self.value > self.evaluator.threshold
+
+
+class NotApplicable(Struct, frozen=True, gc=False):
+    evaluator: Evaluator
+    reason: str
+    by: Attribution = Attribution()
+
+
+class Failure(Struct, frozen=True, gc=False):
+    evaluator: Evaluator
+    error_type: str
+    message: str  # never holds judged text or a key
+    by: Attribution = Attribution()
+
+
+Outcome = Score | NotApplicable | Failure
+
+
+class DeadLetter(Struct, frozen=True, kw_only=True):
+    """Work that could not be finished, kept for `evalproc queue replay`."""
+
+    lane: str
+    reason: str  # low cardinality: an error type, `undecodable` or `sink_rejected`
+    detail: str = ""
+    time_ns: int = 0
+    key: bytes = b""
+    body: bytes = b""  # the message to put back in `lane`
