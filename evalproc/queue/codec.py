@@ -1,0 +1,304 @@
+"""The model's values as the bytes that the queue stores. protos/ defines the format.
+
+Nested messages are written as dictionaries, which protobuf fills in without an object for each.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from google.protobuf.message import DecodeError
+from msgspec import msgpack
+from msgspec.structs import asdict
+
+from evalproc.model import (
+    Attribution,
+    Call,
+    Check,
+    Content,
+    Context,
+    DeadLetter,
+    Evaluator,
+    Failure,
+    Fragment,
+    Job,
+    Message,
+    NotApplicable,
+    Origin,
+    Outcome,
+    Part,
+    Retrieval,
+    Score,
+    ToolCall,
+)
+from evalproc.queue import messages_pb2 as pb
+
+FORMAT = 1
+
+T = TypeVar("T")
+Fields = dict[str, Any]
+
+_OUTCOMES: dict[str, Callable[..., Outcome]] = {
+    "score": Score,
+    "not_applicable": NotApplicable,
+    "failure": Failure,
+}
+_OUTCOME_KINDS = {outcome: kind for kind, outcome in _OUTCOMES.items()}
+_unpack_map = msgpack.Decoder(dict[str, Any]).decode
+
+
+class Undecodable(ValueError):
+    """Not a message that this release can read. The text says why, and quotes none of it."""
+
+
+def encode_job(job: Job) -> bytes:
+    fields: Fields = {
+        "plan": _encode_plan(
+            job.judge,
+            job.evaluators,
+            job.target,
+            job.source,
+            job.rules,
+            job.missing_contexts,
+            tuple(job.sample_rates.items()),
+            job.resource,
+        ),
+        "origin": asdict(job.origin),
+        "content": _content_fields(job.content),
+    }
+    if job.contexts:
+        fields["contexts"] = [asdict(context) for context in job.contexts]
+    if job.attributes:
+        fields["attributes"] = _pack(job.attributes)
+    if job.replay:
+        fields["replay"] = True
+    if job.decided:
+        fields["decided"] = [_outcome_fields(outcome) for outcome in job.decided]
+    return pb.Stored(format=FORMAT, job=fields).SerializeToString()
+
+
+def encode_part(part: Part) -> bytes:
+    fields = asdict(part)
+    if isinstance(part, Retrieval):
+        return pb.Stored(format=FORMAT, retrieval=fields).SerializeToString()
+    fields["content"] = _content_fields(part.content)
+    if isinstance(part, Fragment):
+        return pb.Stored(format=FORMAT, fragment=fields).SerializeToString()
+    fields.update(
+        origin=asdict(part.origin),
+        attributes=_pack(part.attributes),
+        resource=_pack(part.resource),
+        settled=dict(part.settled),
+    )
+    return pb.Stored(format=FORMAT, call=fields).SerializeToString()
+
+
+def encode_dead_letter(letter: DeadLetter) -> bytes:
+    return pb.Stored(format=FORMAT, dead_letter=asdict(letter)).SerializeToString()
+
+
+def decode_job(body: bytes) -> Job:
+    return _decode(body, _JOB_READERS)
+
+
+def decode_part(body: bytes) -> Part:
+    return _decode(body, _PART_READERS)
+
+
+def decode_dead_letter(body: bytes) -> DeadLetter:
+    return _decode(body, _DEAD_LETTER_READERS)
+
+
+def _decode(body: bytes, readers: Mapping[str, Callable[[Any], T]]) -> T:
+    try:
+        stored = pb.Stored.FromString(body)
+        kind = stored.WhichOneof("kind")
+        if 1 <= stored.format <= FORMAT and kind in readers:
+            return readers[kind](getattr(stored, kind))
+    except (DecodeError, ValueError, KeyError, RecursionError):
+        raise Undecodable("the message is damaged, or evalproc did not write it") from None
+    if stored.format > FORMAT:
+        raise Undecodable(f"the message has format {stored.format}, and this release reads up to {FORMAT}")
+    raise Undecodable(f"the message holds no {' or '.join(readers)}")
+
+
+def _pack(values: Mapping[str, Any]) -> bytes:
+    return msgpack.encode(dict(values)) if values else b""
+
+
+def _unpack(packed: bytes) -> dict[str, Any]:
+    return _unpack_map(packed) if packed else {}
+
+
+def _pairs(pairs: Iterable[tuple[str, str]]) -> list[pb.Pair]:
+    return [pb.Pair(name=name, value=value) for name, value in pairs]
+
+
+def _content_fields(content: Content) -> Fields:
+    fields: Fields = {
+        "messages": [
+            {"role": turn.role, "text": turn.text, "tool_calls": [asdict(call) for call in turn.tool_calls]}
+            if turn.tool_calls
+            else {"role": turn.role, "text": turn.text}
+            for turn in content.messages
+        ],
+        "answer": content.answer,
+        "tool_definitions": content.tool_definitions,
+        "truncated": content.truncated,
+    }
+    if content.tool_calls:
+        fields["tool_calls"] = [asdict(call) for call in content.tool_calls]
+    return fields
+
+
+def _evaluator_fields(evaluator: Evaluator) -> Fields:
+    return asdict(evaluator) | {
+        "categories": _pairs(evaluator.categories),
+        "checks": _pairs((check.kind, check.argument) for check in evaluator.checks),
+    }
+
+
+def _outcome_fields(outcome: Outcome) -> Fields:
+    details = asdict(outcome)
+    return {
+        "evaluator": _evaluator_fields(details.pop("evaluator")),
+        "by": asdict(details.pop("by")),
+        _OUTCOME_KINDS[type(outcome)]: details,
+    }
+
+
+@lru_cache(maxsize=256)
+def _encode_plan(
+    judge: str,
+    evaluators: tuple[Evaluator, ...],
+    target: str,
+    source: str,
+    rules: tuple[str, ...],
+    missing_contexts: tuple[str, ...],
+    sample_rates: tuple[tuple[str, float], ...],
+    resource: tuple[tuple[str, str], ...],
+) -> bytes:
+    return pb.Plan(
+        judge=judge,
+        evaluators=pb.EvaluatorSet(evaluators=map(_evaluator_fields, evaluators)).SerializeToString(),
+        target=target,
+        source=source,
+        rules=rules,
+        missing_contexts=missing_contexts,
+        sample_rates=dict(sample_rates),
+        resource=_pairs(resource),
+    ).SerializeToString(deterministic=True)
+
+
+@lru_cache(maxsize=256)
+def _plan(serialized: bytes) -> Fields:
+    plan = pb.Plan.FromString(serialized)
+    if not plan.judge:
+        raise ValueError("a job without a judge")
+    return {
+        "judge": plan.judge,
+        "evaluators": _evaluator_set(plan.evaluators),
+        "target": plan.target,
+        "source": plan.source,
+        "rules": tuple(plan.rules),
+        "missing_contexts": tuple(plan.missing_contexts),
+        "sample_rates": dict(plan.sample_rates),
+        "resource": tuple((pair.name, pair.value) for pair in plan.resource),
+    }
+
+
+@lru_cache(maxsize=256)
+def _evaluator_set(serialized: bytes) -> tuple[Evaluator, ...]:
+    """Equal sets give the same tuple, so that caches further on compare them by identity."""
+    return tuple(map(_evaluator, pb.EvaluatorSet.FromString(serialized).evaluators))
+
+
+def _evaluator(stored: pb.Evaluator) -> Evaluator:
+    return _struct(
+        Evaluator,
+        stored,
+        categories=tuple((pair.name, pair.value) for pair in stored.categories),
+        rubric=tuple(stored.rubric),
+        checks=tuple(Check(pair.name, pair.value) for pair in stored.checks),
+    )
+
+
+def _struct(kind: Callable[..., T], stored: Any, **converted: Any) -> T:
+    """A value from the stored fields of the same names. An absent `optional` field is None."""
+    for field in stored.DESCRIPTOR.fields:
+        if field.name not in converted:
+            absent = field.has_presence and not stored.HasField(field.name)
+            converted[field.name] = None if absent else getattr(stored, field.name)
+    return kind(**converted)
+
+
+def _origin(stored: pb.Origin) -> Origin:
+    return Origin(
+        stored.trace_id,
+        stored.span_id,
+        stored.parent_span_id,
+        stored.scope,
+        stored.service,
+        stored.start_ns,
+        stored.end_ns,
+        stored.model,
+        stored.response_id,
+        stored.session,
+    )
+
+
+def _tool_calls(stored: Any) -> tuple[ToolCall, ...]:
+    return tuple(ToolCall(call.name, call.arguments) for call in stored) if stored else ()
+
+
+def _content(stored: Any) -> Content:
+    # Slicing a repeated field is quicker than iterating over it, which ends in an IndexError.
+    return Content(
+        tuple([Message(turn.role, turn.text, _tool_calls(turn.tool_calls)) for turn in stored.messages[:]]),
+        stored.answer,
+        _tool_calls(stored.tool_calls),
+        stored.tool_definitions,
+        stored.truncated,
+    )
+
+
+def _outcome(stored: pb.Outcome) -> Outcome:
+    kind = stored.WhichOneof("kind") or ""
+    evaluator, by = _evaluator(stored.evaluator), _struct(Attribution, stored.by)
+    return _struct(_OUTCOMES[kind], getattr(stored, kind), evaluator=evaluator, by=by)
+
+
+def _job(stored: pb.Job) -> Job:
+    return Job(
+        **_plan(stored.plan),
+        origin=_origin(stored.origin),
+        content=_content(stored.content),
+        contexts=tuple([Context(context.name, context.text) for context in stored.contexts[:]]),
+        attributes=_unpack(stored.attributes),
+        replay=stored.replay,
+        decided=tuple(map(_outcome, stored.decided[:])),
+    )
+
+
+def _call(stored: pb.Call) -> Call:
+    return _struct(
+        Call,
+        stored,
+        origin=_origin(stored.origin),
+        content=_content(stored.content),
+        attributes=_unpack(stored.attributes),
+        resource=_unpack(stored.resource),
+        retrieved=tuple(stored.retrieved),
+        settled=dict(stored.settled),
+    )
+
+
+_JOB_READERS = {"job": _job}
+_PART_READERS: dict[str, Callable[[Any], Part]] = {
+    "call": _call,
+    "fragment": lambda stored: _struct(Fragment, stored, content=_content(stored.content)),
+    "retrieval": lambda stored: _struct(Retrieval, stored, documents=tuple(stored.documents)),
+}
+_DEAD_LETTER_READERS: dict[str, Callable[[Any], DeadLetter]] = {
+    "dead_letter": lambda stored: _struct(DeadLetter, stored)
+}

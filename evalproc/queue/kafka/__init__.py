@@ -1,0 +1,1 @@
+"""The Kafka queue: a topic and a consumer group for each lane."""

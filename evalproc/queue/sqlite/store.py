@@ -1,0 +1,231 @@
+"""The queue's file, and all the SQL. Every call blocks, so it belongs on a thread.
+
+A statement handles many rows where it can: each step gives up the GIL, and a busy event loop is slow
+to give it back.
+"""
+
+import json
+import os
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from evalproc.errors import InputError
+from evalproc.queue.protocol import DEAD, Delivery, Envelope, LaneStatus
+from evalproc.queue.writing import partition_of
+
+FORMAT = 1
+PARTITIONS = 12  # part of the format
+
+_APPLICATION_ID = 0x45565051  # "EVPQ"
+_PAGE_SIZE = 16384
+_ROWS_PER_INSERT = 64
+_PAGES_PER_TIDY = 512
+_BUSY_TIMEOUT = 3
+
+_SCHEMA = (
+    # `backlog` spares a count of the messages, and `newest` tells a consumer whether there is news.
+    """CREATE TABLE lanes (
+        id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE,
+        backlog INTEGER NOT NULL DEFAULT 0, newest INTEGER NOT NULL DEFAULT 0)""",
+    # Without AUTOINCREMENT an id could come again, behind a consumer that has read past it.
+    """CREATE TABLE messages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, lane INTEGER NOT NULL, partition INTEGER NOT NULL,
+        appended_at REAL NOT NULL, key BLOB NOT NULL, body BLOB NOT NULL)""",
+    "CREATE INDEX messages_in_order ON messages (lane, id, partition)",
+    """CREATE TABLE notes (
+        lane INTEGER, partition INTEGER, text TEXT NOT NULL, PRIMARY KEY (lane, partition)) WITHOUT ROWID""",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+
+def create_file(path: Path) -> None:
+    """An empty file for its owner only. SQLite gives its -wal and -shm files the same mode."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Closing a descriptor of a file that is in use would drop this process's SQLite locks on it.
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+
+
+class Store:
+    """One connection."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lane_ids: dict[str, int] = {}
+        self._db = sqlite3.connect(
+            f"{path.absolute().as_uri()}?mode=rw",
+            uri=True,
+            timeout=_BUSY_TIMEOUT,
+            isolation_level=None,
+            cached_statements=256,
+        )
+        try:
+            self._prepare()
+        except BaseException:
+            self._db.close()
+            raise
+
+    def close(self) -> None:
+        self._db.close()
+
+    def lane_id(self, lane: str) -> int:
+        """Creates the lane if it is new."""
+        if lane not in self._lane_ids:
+            find = "SELECT max(id) FROM lanes WHERE name = ?"
+            if self._value(find, lane) is None:
+                with self._transaction(durable=True):
+                    self._db.execute("INSERT OR IGNORE INTO lanes (name) VALUES (?)", (lane,))
+            self._lane_ids[lane] = self._value(find, lane)
+        return self._lane_ids[lane]
+
+    def append(self, envelopes: Sequence[Envelope]) -> dict[str, int]:
+        """Returns once the messages would survive a power cut, with the newest id in each lane."""
+        counts = Counter(envelope.lane for envelope in envelopes)
+        ids = {lane: self.lane_id(lane) for lane in counts}
+        with self._transaction(durable=True):
+            now = time.time()  # read under the write lock, so that times rise with ids
+            for start in range(0, len(envelopes), _ROWS_PER_INSERT):
+                rows = envelopes[start : start + _ROWS_PER_INSERT]
+                values: list[object] = []
+                for row in rows:
+                    values += ids[row.lane], partition_of(row.key, PARTITIONS), now, row.key, row.body
+                # OR FAIL spares a statement journal; the transaction is rolled back whole anyway.
+                newest = self._db.execute(
+                    "INSERT OR FAIL INTO messages (lane, partition, appended_at, key, body) VALUES "
+                    + ",".join(["(?,?,?,?,?)"] * len(rows)),
+                    values,
+                ).lastrowid
+            self._db.executemany(
+                "UPDATE lanes SET backlog = backlog + ?, newest = ? WHERE id = ?",
+                [(count, newest, ids[lane]) for lane, count in counts.items()],
+            )
+        return dict.fromkeys(counts, newest or 0)
+
+    def read(
+        self, lane: str, after: int, epochs: Mapping[int, int], limit: int, max_bytes: int
+    ) -> tuple[list[Delivery], bool]:
+        """The next messages in the partitions that `epochs` names, and whether those were the last."""
+        query = """SELECT partition, id, key, body, appended_at FROM messages
+            WHERE lane = (SELECT id FROM lanes WHERE name = ?) AND id > ? AND (1 << partition) & ?
+            ORDER BY id"""
+        deliveries = []
+        with closing(self._db.execute(query, (lane, after, sum(1 << p for p in epochs)))) as rows:
+            for partition, offset, key, body, appended_at in rows:
+                deliveries.append(Delivery(partition, offset, key, body, appended_at, epochs[partition]))
+                max_bytes -= len(body)
+                if len(deliveries) >= limit or max_bytes <= 0:
+                    return deliveries, False
+        return deliveries, True
+
+    def settle(self, lane: str, finished: Collection[int], notes: Mapping[int, str]) -> None:
+        """Deletes messages and keeps notes. A power cut may undo it, which only causes repeats."""
+        lane_id = self.lane_id(lane)
+        with self._transaction(durable=False):
+            self._delete(lane_id, "SELECT value FROM json_each(?)", json.dumps(finished))
+            self._db.executemany(
+                "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", [(lane_id, *note) for note in notes.items()]
+            )
+
+    def notes(self, lane: str) -> dict[int, str]:
+        query = "SELECT partition, text FROM notes JOIN lanes ON lane = id WHERE name = ?"
+        return dict(self._db.execute(query, (lane,)))
+
+    def newest(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT name, newest FROM lanes"))
+
+    def status(self) -> list[LaneStatus]:
+        rows = self._db.execute(
+            """SELECT name, backlog,
+                (SELECT appended_at FROM messages WHERE lane = lanes.id ORDER BY id LIMIT 1)
+            FROM lanes ORDER BY name"""
+        ).fetchall()
+        now = time.time()
+        return [LaneStatus(name, backlog, max(0, now - (oldest or now))) for name, backlog, oldest in rows]
+
+    def used_bytes(self) -> int:
+        pages: int = self._value("PRAGMA page_count") - self._value("PRAGMA freelist_count")
+        return pages * _PAGE_SIZE
+
+    def expire_dead_letters(self, before: float) -> int:
+        """Deletes some of those written before a time, and says how many."""
+        lane_id = self.lane_id(DEAD)
+        expired = """SELECT id FROM (SELECT id, appended_at FROM messages WHERE lane = ? ORDER BY id LIMIT ?)
+            WHERE appended_at < ?"""
+        if not self._value(f"SELECT count(*) FROM ({expired})", lane_id, 1, before):
+            return 0
+        with self._transaction(durable=False):
+            return self._delete(lane_id, expired, lane_id, 1000, before)
+
+    def tidy(self) -> bool:
+        """Gives free pages back, and with them the deleted text. Says whether there is more to do."""
+        free: int = self._value("PRAGMA freelist_count")
+        if free:
+            self._db.executescript(f"PRAGMA incremental_vacuum({_PAGES_PER_TIDY})")
+        if free > _PAGES_PER_TIDY:
+            return True
+        if Path(f"{self._path.resolve()}-wal").stat().st_size:
+            # Waiting for a long reader, such as a backup, would hold up the writers.
+            self._db.execute("PRAGMA busy_timeout = 20")
+            try:
+                self._value("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                self._db.execute(f"PRAGMA busy_timeout = {_BUSY_TIMEOUT * 1000}")
+        return False
+
+    def _delete(self, lane_id: int, selection: str, *values: object) -> int:
+        deleted = self._db.execute(f"DELETE FROM messages WHERE id IN ({selection})", values).rowcount
+        self._db.execute("UPDATE lanes SET backlog = backlog - ? WHERE id = ?", (deleted, lane_id))
+        return deleted
+
+    def _value(self, query: str, *values: object) -> Any:
+        return self._db.execute(query, values).fetchall()[0][0]
+
+    @contextmanager
+    def _transaction(self, *, durable: bool) -> Iterator[None]:
+        self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        self._db.execute("BEGIN IMMEDIATE")
+        try:
+            with self._db:
+                yield
+        except sqlite3.OperationalError:
+            # On a full disk the log cannot grow, but after a checkpoint it is written from its start.
+            with suppress(sqlite3.Error):
+                self._value("PRAGMA wal_checkpoint(PASSIVE)")
+            raise
+
+    def _prepare(self) -> None:
+        if self._is_blank():
+            self._path.chmod(0o600)
+            self._db.executescript(
+                f"""PRAGMA page_size = {_PAGE_SIZE};
+                PRAGMA auto_vacuum = INCREMENTAL;
+                PRAGMA journal_mode = WAL;"""
+            )
+            with self._transaction(durable=True):
+                if self._is_blank():  # another process may have been quicker
+                    for statement in _SCHEMA:
+                        self._db.execute(statement)
+        if self._value("PRAGMA application_id") != _APPLICATION_ID:
+            raise InputError(
+                f"{self._path} is another program's database; set queue.sqlite.path to a new file"
+            )
+        if (found := self._value("PRAGMA user_version")) > FORMAT:
+            raise InputError(
+                f"{self._path} has format {found}, and this release reads up to {FORMAT}; upgrade evalproc"
+            )
+        self._db.executescript(
+            """PRAGMA journal_mode = WAL;
+            PRAGMA secure_delete = FAST;
+            PRAGMA fullfsync = ON; -- on macOS, a plain fsync stops at the drive's cache
+            PRAGMA temp_store = MEMORY;
+            PRAGMA cache_size = -8192;"""
+        )
+
+    def _is_blank(self) -> bool:
+        return not self._value("SELECT count(*) FROM sqlite_master")
