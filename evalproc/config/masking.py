@@ -1,14 +1,37 @@
 """Settings for masking."""
 
-from typing import Literal, get_args
+import re
+from typing import Annotated, Literal, get_args
+
+from pydantic import AfterValidator
 
 from evalproc.config.base import Section
 
 MaskKind = Literal["credentials", "cards", "iban", "ssn", "email", "phone"]
 
 
+def _kind_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_ -]*", name):
+        raise ValueError("a pattern's name is a letter and then letters, digits, spaces, '_' or '-'")
+    return name
+
+
+def _pattern(pattern: str) -> str:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        compiled = re2.compile(pattern, options)
+    except re2.error as error:
+        raise ValueError(f"not an RE2 expression: {error.args[0].decode(errors='replace')}") from None
+    if compiled.search("") is not None:
+        raise ValueError("the pattern matches empty text")
+    return pattern
+
+
 class MaskSettings(Section):
     kinds: tuple[MaskKind, ...] = get_args(MaskKind)
     """What is replaced by placeholders before anything is queued or sent to a judge."""
-    patterns: dict[str, str] = {}
+    patterns: dict[Annotated[str, AfterValidator(_kind_name)], Annotated[str, AfterValidator(_pattern)]] = {}
     """Further kinds: a name and its regular expression (RE2)."""

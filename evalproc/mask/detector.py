@@ -1,0 +1,32 @@
+"""A detector: an RE2 pattern that finds candidates, and a function that confirms them.
+
+Detectors work on UTF-8 bytes, which spares RE2 the conversion of every offset.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+Match = Any  # re2 has no type for it
+Hit = tuple[int, int, bytes]  # start, end, and the value in its canonical spelling
+
+
+def whole_match(match: Match) -> Iterator[Hit]:
+    if match[0]:
+        yield *match.span(), match[0]
+
+
+class Detector(NamedTuple):
+    kind: str
+    pattern: str
+    confirm: Callable[[Match], Iterable[Hit]] = whole_match
+    by_label: bool = False  # only the words before the value give it away
+
+
+def before(match: Match, count: int) -> bytes:
+    text: bytes = match.string[max(0, match.start() - count) : match.start()]
+    return text
+
+
+def after(match: Match, count: int) -> bytes:
+    text: bytes = match.string[match.end() : match.end() + count]
+    return text

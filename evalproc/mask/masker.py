@@ -1,0 +1,169 @@
+"""Runs the detectors over a text and puts placeholders where they hit."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+import re2
+from msgspec.structs import replace
+
+from evalproc.config.masking import MaskSettings
+from evalproc.mask import credentials, personal
+from evalproc.mask.detector import Detector
+from evalproc.model import Content, Message, ToolCall
+from evalproc.placeholders import PLACEHOLDER, placeholder
+
+_DETECTORS = {
+    "credentials": credentials.CREDENTIALS,
+    "cards": personal.CARDS,
+    "iban": personal.IBAN,
+    "ssn": personal.SSN,
+    "email": personal.EMAIL,
+    "phone": personal.PHONE,
+}
+_PLACEHOLDER = re.compile(PLACEHOLDER.pattern.encode())
+_MOST_PASSES = 4
+_MOST_FOLLOWED = 32
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    kind: str = ""  # none for a placeholder that is there already
+    value: bytes = b""
+    by_label: bool = False
+
+
+class Masker:
+    """`text` and `content` return the very object they were given when it holds nothing to mask."""
+
+    def __init__(self, settings: MaskSettings) -> None:
+        detectors = [
+            detector for kind, own in _DETECTORS.items() if kind in settings.kinds for detector in own
+        ]
+        detectors += [
+            Detector(re.sub(r"\W", "_", name).upper(), pattern) for name, pattern in settings.patterns.items()
+        ]
+        self._detectors = [(detector, re2.compile(detector.pattern)) for detector in detectors]
+        # One pass says which patterns occur at all. In most texts none does.
+        options = re2.Options()
+        options.max_mem = 32 << 20
+        self._screen = re2.Set.SearchSet(options)
+        for detector in detectors:
+            self._screen.Add(detector.pattern)
+        self._screen.Compile()
+
+    def text(self, text: str, salt: bytes) -> str:
+        labelled: dict[str, str] = {}
+        masked = self._mask(text, salt, labelled)
+        return _follower(labelled)(masked) if labelled else masked
+
+    def content(self, content: Content, salt: bytes) -> Content:
+        labelled: dict[str, str] = {}
+        masked = _map_texts(content, partial(self._mask, salt=salt, labelled=labelled))
+        return _map_texts(masked, _follower(labelled)) if labelled else masked
+
+    def _mask(self, text: str, salt: bytes, labelled: dict[str, str]) -> str:
+        # Several passes, since a placeholder can bare the edge of a value that was glued to its own.
+        for _ in range(_MOST_PASSES):
+            data = text.encode(errors="surrogatepass")
+            if not data or not (found := self._find(data)):
+                break
+            text = b"".join(_spliced(data, found, salt, labelled)).decode(errors="surrogatepass")
+        return text
+
+    def _find(self, data: bytes) -> list[_Found]:
+        """In order and without overlaps: the leftmost wins, and then the longest."""
+        view = _without_escapes(data) if b"\\" in data else data
+        hits = []
+        for index in sorted(self._screen.Match(view) or ()):
+            detector, pattern = self._detectors[index]
+            for match in pattern.finditer(view):
+                for start, end, value in detector.confirm(match):
+                    hits.append(_Found(start, end, detector.kind, value, detector.by_label))
+        if not hits:
+            return hits
+        hits[:0] = (_Found(*match.span()) for match in _PLACEHOLDER.finditer(view))
+        found, reached = [], 0
+        for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
+            if hit.start >= reached:
+                reached = hit.end
+                if hit.kind:
+                    found.append(hit)
+        return found
+
+
+def _without_escapes(data: bytes) -> bytes:
+    """JSON's escapes as what they stand for, padded to the same length, so that `\\n` joins no address."""
+    for escape, plain in (
+        (b'\\\\\\"', b'""""'),
+        (b'\\"', b'""'),
+        (b"\\n", b"\n\n"),
+        (b"\\r", b"\n\n"),
+        (b"\\t", b"\t\t"),
+    ):
+        data = data.replace(escape, plain)
+    return re.sub(rb"\\u([0-9a-fA-F]{4})", _unicode_escape, data)
+
+
+def _unicode_escape(match: re.Match[bytes]) -> bytes:
+    character = chr(int(match[1], 16))
+    return match[0].replace(b"\\", b"u") if character.isalpha() and character < "\u0250" else b"\t" * 6
+
+
+def _spliced(data: bytes, found: list[_Found], salt: bytes, labelled: dict[str, str]) -> Iterator[bytes]:
+    is_json = data.lstrip().startswith((b"{", b"["))
+    at = quotes = 0
+    for start, end, kind, value, by_label in found:
+        gap, spelling = data[at:start], data[start:end]
+        stand_in = placeholder(kind, value, salt)
+        if by_label:
+            labelled[spelling.decode(errors="replace")] = stand_in
+        quotes += gap.count(b'"') - gap.count(b'\\"')
+        quote = b""
+        if spelling.isdigit() and data[end : end + 40].lstrip().startswith((b",", b"}", b"]")):
+            quote = _quote_for_number(gap.rstrip(), outside_strings=is_json and quotes % 2 == 0)
+        yield gap + quote + stand_in.encode() + quote
+        at = end
+    yield data[at:]
+
+
+def _quote_for_number(lead: bytes, outside_strings: bool) -> bytes:
+    """A bare number in JSON has to become a string."""
+    if lead.endswith(b'\\":'):
+        return b'\\"'
+    return b'"' if lead.endswith(b'":') or (outside_strings and lead.endswith((b"[", b",", b":"))) else b""
+
+
+def _follower(labelled: dict[str, str]) -> Callable[[str], str]:
+    """Masks a value that a label gave away wherever else it turns up, unless it could be a plain word."""
+    distinctive = (value for value in labelled if 6 <= len(value) <= 200 and not value.isalpha())
+    values = sorted(islice(distinctive, _MOST_FOLLOWED), key=len, reverse=True)
+    choices = "|".join([PLACEHOLDER.pattern, *(rf"{re.escape(value)}(?!\w)" for value in values)])
+    pattern = re.compile(rf"(?:(?<![\w\\])|(?<=\\[nrt]))(?:{choices})")
+
+    def follow(text: str) -> str:
+        if not any(value in text for value in values):
+            return text
+        masked = pattern.sub(lambda match: labelled.get(match[0], match[0]), text)
+        return text if masked == text else masked
+
+    return follow
+
+
+def _map_texts(content: Content, change: Callable[[str], str]) -> Content:
+    def calls(tool_calls: tuple[ToolCall, ...]) -> tuple[ToolCall, ...]:
+        return tool_calls and tuple(ToolCall(call.name, change(call.arguments)) for call in tool_calls)
+
+    changed = replace(
+        content,
+        messages=tuple(
+            Message(turn.role, change(turn.text), calls(turn.tool_calls)) for turn in content.messages
+        ),
+        answer=change(content.answer),
+        tool_calls=calls(content.tool_calls),
+        tool_definitions=change(content.tool_definitions),
+    )
+    return content if changed == content else changed

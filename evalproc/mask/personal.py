@@ -1,0 +1,188 @@
+"""Payment cards, IBANs, US social security numbers, e-mail addresses and international phone numbers."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from evalproc.mask.detector import Detector, Hit, Match, after, before
+
+# A space or a dash, with the kinds that word processors and language models put in their place.
+_GAP = r"[ \-\x{a0}\x{2009}\x{202f}\x{2010}-\x{2013}]"
+_DIGITS = re.compile(rb"\d+")
+
+
+def _digits(text: bytes) -> bytes:
+    return b"".join(_DIGITS.findall(text))
+
+
+_ISSUED = re.compile(
+    rb"""4(\d{15}|\d{18})                                             # Visa
+    | (5[0-8]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720)\d{12}  # Mastercard, Maestro
+    | 220[0-4]\d{12}                                                  # Mir
+    | 3[47]\d{13}                                                     # American Express
+    | 3(0[0-5]|[689]\d)\d{11}(\d\d)?                                  # Diners Club
+    | 35(2[89]|[3-8]\d)\d{12}                                         # JCB
+    | 6[02-57]\d{14}(\d{3})?                                          # Discover, UnionPay, RuPay, Maestro
+    """,
+    re.VERBOSE,
+)
+_CARD_LAYOUTS = ([4, 4, 4, 4], [4, 4, 4, 4, 3], [4, 6, 5], [4, 6, 4], [4, 4, 4, 3], [4, 4, 4, 2])
+_DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
+
+
+def _passes_luhn(digits: bytes) -> bool:
+    return (sum(digits[::-2] + digits[-2::-2].translate(_DOUBLED)) - ord("0") * len(digits)) % 10 == 0
+
+
+def _is_card(digits: bytes) -> bool:
+    return bool(_ISSUED.fullmatch(digits)) and _passes_luhn(digits)
+
+
+def _unbroken_card(match: Match) -> Iterator[Hit]:
+    digits = match[0]
+    # Thirteen digits are far more often a barcode than one of Visa's old numbers.
+    old_visa = len(digits) == 13 and digits[:1] == b"4" and re.search(rb"(?i)card|visa", before(match, 30))
+    is_fraction = re.fullmatch(rb"\d\.", before(match, 2))
+    if not is_fraction and (_passes_luhn(digits) if old_visa else _is_card(digits)):
+        yield match.start(), match.end(), digits
+
+
+def _grouped_cards(match: Match) -> Iterator[Hit]:
+    """A year may stand before a card and its expiry after it, but a long row of numbers is a table."""
+    groups = list(_DIGITS.finditer(match.string, *match.span()))
+    at = misses = 0
+    while at < len(groups) and misses < 3:
+        for layout in _CARD_LAYOUTS:
+            card = groups[at : at + len(layout)]
+            parts = [group[0] for group in card]
+            if list(map(len, parts)) == layout and _is_card(digits := b"".join(parts)):
+                yield card[0].start(), card[-1].end(), digits
+                at, misses = at + len(layout), 0
+                break
+        else:
+            at, misses = at + 1, misses + 1
+
+
+_IBAN_COUNTRIES = {
+    15: "NO",
+    16: "BE",
+    18: "DK FI FK FO GL NL SD",
+    19: "MK SI",
+    20: "AT BA EE KZ LT LU MN XK",
+    21: "CH HR LI LV",
+    22: "BG BH CR DE GB GE IE ME RS VA",
+    23: "AE GI IL IQ OM SO TL",
+    24: "AD CZ ES MD PK RO SA SE SK TN VG",
+    25: "LY PT ST",
+    26: "IS TR",
+    27: "BI DJ FR GR IT MC MR SM",
+    28: "AL AZ BY CY DO GT HN HU LB NI PL SV",
+    29: "BR EG PS QA UA",
+    30: "JO KW MU YE",
+    31: "MT SC",
+    32: "LC",
+    33: "RU",
+}
+_IBAN_LENGTH = {code.encode(): length for length, codes in _IBAN_COUNTRIES.items() for code in codes.split()}
+_IBAN_CHARACTER = re.compile(rb"(?:[ -]|\xc2\xa0|\xe2\x80[\x89\xaf\x90-\x93])?([0-9A-Za-z])")
+
+
+def _iban(match: Match) -> Iterator[Hit]:
+    """The country tells the length, so that the words after an IBAN are not taken for a part of it."""
+    if not (length := _IBAN_LENGTH.get(match[0][:2].upper())):
+        return
+    iban, end = b"", match.start()
+    while len(iban) < length and (character := _IBAN_CHARACTER.match(match.string, end)):
+        iban, end = iban + character[1].upper(), character.end()
+    if len(iban) == length and not match.string[end : end + 1].isalnum():
+        number = "".join(str(int(character, 36)) for character in (iban[4:] + iban[:4]).decode())
+        if int(number) % 97 == 1:
+            yield match.start(), end, iban
+
+
+def _ssn(match: Match) -> Iterator[Hit]:
+    digits = _digits(match[0])
+    never_issued = re.match(rb"000|666|9|...00|.....0000", digits)
+    in_longer_id = re.search(rb"\w-$", before(match, 2)) or re.match(rb"-\w", after(match, 2))
+    in_row = b" " in match[0] and (
+        re.search(rb"\d $", before(match, 2)) or re.match(rb" \d", after(match, 2))
+    )
+    if not (never_issued or in_longer_id or in_row):
+        yield match.start(), match.end(), digits
+
+
+def _labelled_ssn(match: Match) -> Iterator[Hit]:
+    yield match.start(1), match.end(1), _digits(match[1])
+
+
+_LATIN = r"a-zA-Z0-9\x{c0}-\x{d6}\x{d8}-\x{f6}\x{f8}-\x{24f}"
+_NOT_AN_ADDRESS = re.compile(rb"^git@|\.(png|jpe?g|gif|svg|webp|js|css|json|service)$|@v?\d+\.\d+\.")
+
+
+def _email(match: Match) -> Iterator[Hit]:
+    address = match[0].decode().lower().encode()
+    if not _NOT_AN_ADDRESS.search(address) and before(match, 3) != b"://":
+        yield *match.span(), address
+
+
+# Digits with the country code, where a plan fixes them: this tells a number from the figure that follows it.
+_PHONE_LENGTHS = (
+    (re.compile(rb"1[2-9]|7|27|3[1-46]|4[018]|61"), 11, 11),
+    (re.compile(rb"44|9[012]|81"), 11, 12),
+    (re.compile(rb"4[57]|65"), 10, 10),
+    (re.compile(rb"29|3[57]|5[09]|6[78]"), 9, 13),
+    (re.compile(rb"[2-9]"), 10, 15),
+)
+_DATE_OR_AMOUNT = re.compile(rb"\+(\d{4}-\d\d-\d\d\b|\d+\.\d+$|\d+\.\d+ |\d{1,3}([ .]\d{3})*([ .]?000){2}$)")
+
+
+def _phone_from(match: Match, start: int, digits_start: int) -> Iterator[Hit]:
+    number, hit = b"", None
+    for group in islice(_DIGITS.finditer(match.string, digits_start, match.end()), 15):
+        if match.string[group.start() - 1 : group.end() + 1] != b"(0)":  # dialled only within the country
+            number += group[0]
+            lengths = next((lengths for code, *lengths in _PHONE_LENGTHS if code.match(number)), None)
+            if lengths and lengths[0] <= len(number) <= lengths[1]:
+                hit = start, group.end(), number
+    if hit:
+        yield hit
+
+
+def _phone(match: Match) -> Iterator[Hit]:
+    is_sum = before(match, 1).isdigit()
+    if not is_sum and not _DATE_OR_AMOUNT.match(match[0]):
+        yield from _phone_from(match, match.start(), match.start())
+
+
+def _labelled_phone(match: Match) -> Iterator[Hit]:
+    return _phone_from(match, match.start(1), match.start(1) + len("00"))
+
+
+_PHONE = rf"[1-9](?:\)?(?:{_GAP}|[./]| - | / )?\(?\d){{7,}}"
+_CARD_GAP = rf"(?:{_GAP}|\.| - |  )"
+
+CARDS = (
+    Detector("CARD", r"\b[2-6]\d{12,18}\b", _unbroken_card),
+    Detector("CARD", rf"\b\d{{4}}{_CARD_GAP}\d{{4,6}}(?:{_CARD_GAP}\d{{2,6}})+\b", _grouped_cards),
+)
+IBAN = (Detector("IBAN", rf"\b[A-Za-z]{{2}}\d\d{_GAP}?\w{{4}}{_GAP}?\w", _iban),)
+SSN = (
+    Detector("SSN", rf"\b\d{{3}}{_GAP}\d\d{_GAP}\d{{4}}\b", _ssn),
+    Detector(
+        "SSN",
+        r"(?i)(?:ssn|ss#|social[ _-]?security)(?:[ _-]?(?:number|num|no))?(?:[^\w\n]|is|was|on file){0,12}"
+        r"(\d{3}[ .-]?\d\d[ .-]?\d{4})\b",
+        _labelled_ssn,
+        by_label=True,
+    ),
+)
+_MAILBOX = rf"(?:\b(?:[a-zA-Z]+[._])?[oOdD]')?[{_LATIN}][{_LATIN}._%+-]*"  # an apostrophe only as in O'Brien
+EMAIL = (Detector("EMAIL", rf"{_MAILBOX}@(?:[{_LATIN}-]+\.)+[a-zA-Z]{{2,}}", _email),)
+PHONE = (
+    Detector("PHONE", rf"(?:\(\+|\+ ?\(?){_PHONE}", _phone),
+    Detector(
+        "PHONE",
+        rf"(?i)(?:phone|tel|mobile|call|fax|whatsapp)(?:[^\w\n]|number|is|me|us|on|at){{0,10}}(00{_PHONE})",
+        _labelled_phone,
+    ),
+)
