@@ -4,25 +4,49 @@ import re
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
 
-_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_NUMBER = r"(\d+(?:\.\d+)?)"
+_DURATION = f"{_NUMBER}(ms|s|m|h|d)"
+_SECONDS_IN = {"ms": 0.001, "": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_default(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return {} if data is None else data
+        return {key: value for key, value in data.items() if value is not None or key not in cls.model_fields}
+
 
 def _seconds(value: Any) -> Any:
-    if isinstance(value, str) and (match := re.fullmatch(r"([\d.]+) *(ms|s|m|h|d)", value.strip().lower())):
-        return float(match[1]) * _SECONDS_IN[match[2]]
-    return value
+    if not isinstance(value, str):
+        return value
+    spelled = value.lower().replace(" ", "")
+    if not re.fullmatch(f"(?:{_DURATION})+|{_NUMBER}", spelled):
+        raise ValueError("write a duration as 500ms, 30s, 5m, 1h30m or 7d")
+    return sum(float(count) * _SECONDS_IN[unit] for count, unit in re.findall(f"{_DURATION}?", spelled))
 
 
 def _fraction(value: Any) -> Any:
-    if isinstance(value, str) and value.strip().endswith("%"):
-        return float(value.strip()[:-1]) / 100
+    if isinstance(value, str) and (percent := re.fullmatch(f"{_NUMBER} *%", value.strip())):
+        return float(percent[1]) / 100
     return value
+
+
+def _listed(value: Any) -> Any:
+    return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
 
 
 def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
@@ -30,8 +54,9 @@ def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
     return folder / path.expanduser()
 
 
-Seconds = Annotated[float, BeforeValidator(_seconds), Field(ge=0)]
+Seconds = Annotated[float, BeforeValidator(_seconds), Field(ge=0, allow_inf_nan=False)]
 Fraction = Annotated[float, BeforeValidator(_fraction), Field(ge=0, le=1)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 ConfigPath = Annotated[Path, AfterValidator(_from_config_folder)]
 
 

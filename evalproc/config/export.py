@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from pydantic import SecretStr
+from pydantic import Field, SecretStr
 
-from evalproc.config.base import ClientTls, ConfigPath, Section
+from evalproc.config.base import ClientTls, ConfigPath, Names, Section
 
 
 class ExportSettings(Section):
@@ -20,7 +20,9 @@ class ExportSettings(Section):
     """Records are also appended to this file, as JSON Lines."""
     mode: Literal["logs", "events"] = "logs"
     """`logs`: the fields are one JSON object in the body. `events`: they are attributes."""
-    attributes: tuple[str, ...] = ()
+    attributes: Names = Field((), max_length=32)
     """Copied from the judged span to its records."""
     explanations: bool = True
     """Whether records carry the judge's explanation, which may quote the answer briefly."""
+    metrics_endpoint: str | None = None
+    """An OTLP endpoint for the service's own metrics, reached with the same protocol, headers and TLS."""

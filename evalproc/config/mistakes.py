@@ -14,6 +14,7 @@ class Mistake(InputError):
         key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
         super().__init__(f"{key}: {problem}" if key else problem)
         self.path = path
+        self.problem = problem
 
     @classmethod
     def unknown(cls, path: KeyPath, kind: str, given: str, valid: Iterable[str]) -> Self:

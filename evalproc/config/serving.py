@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, ByteSize, Field, SecretStr, model_validator
 
 from evalproc.config.base import ConfigPath, Seconds, Section
+from evalproc.config.mistakes import KeyPath, Mistake
 
 
 def host_and_port(address: str) -> tuple[str, int]:
@@ -60,19 +61,19 @@ class ReceiverSettings(Section):
     max_concurrent_requests: int = Field(32, ge=1)
     """Requests in progress on each port. More are refused, to be retried."""
 
-    def check_exposure(self, *addresses: str) -> None:
-        if self.auth or (self.tls and self.tls.client_ca_file):
-            return
-        for address in addresses:
-            if not is_loopback(host_and_port(address)[0]):
-                raise ValueError(
-                    f"{address} is reachable from other machines and has no authentication: "
-                    "set receiver.auth.token or receiver.tls.client_ca_file, or say `auth: none`"
-                )
+    def check_exposure(self, path: KeyPath, address: str) -> None:
+        authenticated = self.auth or (self.tls and self.tls.client_ca_file)
+        if not authenticated and not is_loopback(host_and_port(address)[0]):
+            raise Mistake(
+                path,
+                f"{address} is reachable from other machines and has no authentication: set receiver.auth.token "
+                "or receiver.tls.client_ca_file, or say `auth: none` under receiver",
+            )
 
     @model_validator(mode="after")
     def _closed_unless_opened(self) -> Self:
-        self.check_exposure(self.grpc, self.http)
+        self.check_exposure(("grpc",), self.grpc)
+        self.check_exposure(("http",), self.http)
         return self
 
 

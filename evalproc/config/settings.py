@@ -1,37 +1,58 @@
 """The whole config file."""
 
-from pydantic import Field
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from typing import Self
 
+from pydantic import Field, field_validator, model_validator
+
+from evalproc.config.base import Section
 from evalproc.config.evaluators import EvaluatorSettings
 from evalproc.config.export import ExportSettings
 from evalproc.config.judges import JudgeSettings
 from evalproc.config.masking import MaskSettings
 from evalproc.config.queue import QueueSettings
 from evalproc.config.reading import JoinSettings, SpanMapping
-from evalproc.config.rules import ContextSettings, RuleSettings
+from evalproc.config.rules import ContextSettings, RuleSettings, RuleTest
 from evalproc.config.serving import LogSettings, ReceiverSettings, WorkerSettings
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="EVALPROC_", env_nested_delimiter="__", extra="forbid", frozen=True
-    )
-
-    receiver: ReceiverSettings = Field(default_factory=ReceiverSettings)
-    worker: WorkerSettings = Field(default_factory=WorkerSettings)
-    log: LogSettings = Field(default_factory=LogSettings)
-    queue: QueueSettings = Field(default_factory=QueueSettings)
+class Settings(Section):
+    receiver: ReceiverSettings = Field(default_factory=dict, validate_default=True)
+    """Where spans come in, and who may send them."""
+    worker: WorkerSettings = Field(default_factory=dict, validate_default=True)
+    """How jobs are worked off."""
+    log: LogSettings = Field(default_factory=dict, validate_default=True)
+    """The service's own log."""
+    queue: QueueSettings = Field(default_factory=dict, validate_default=True)
+    """Where jobs wait."""
     mappings: tuple[SpanMapping, ...] = ()
-    join: JoinSettings = Field(default_factory=JoinSettings)
-    mask: MaskSettings = Field(default_factory=MaskSettings)
-    judges: dict[str, JudgeSettings] = Field(
-        default_factory=lambda: {"default": JudgeSettings(provider="local")}
-    )
+    """Which attributes of in-house spans hold the text."""
+    join: JoinSettings = Field(default_factory=dict, validate_default=True)
+    """How long the pieces of a call wait for each other."""
+    mask: MaskSettings = Field(default_factory=dict, validate_default=True)
+    """What is replaced by placeholders."""
+    judges: dict[str, JudgeSettings] = Field(default_factory=dict, validate_default=True)
+    """Who answers, by name. With none, the built-in local judge."""
     evaluators: dict[str, EvaluatorSettings] = {}
+    """Changes to built-in evaluators, and your own, by id."""
     contexts: dict[str, ContextSettings] = {}
+    """Ground truth, by name."""
     rules: tuple[RuleSettings, ...] = ()
-    export: ExportSettings = Field(default_factory=ExportSettings)
+    """Which calls are judged, and how. With none, every call."""
+    export: ExportSettings = Field(default_factory=dict, validate_default=True)
+    """Where records go."""
+    tests: tuple[RuleTest, ...] = ()
+    """Sample calls and what they should trigger, for `evalproc validate`."""
+
+    @field_validator("judges")
+    @classmethod
+    def _local_by_default(cls, judges: dict[str, JudgeSettings]) -> dict[str, JudgeSettings]:
+        return judges or {"default": JudgeSettings(provider="local")}
+
+    @model_validator(mode="after")
+    def _worker_closed_unless_opened(self) -> Self:
+        if self.worker.http:
+            self.receiver.check_exposure(("worker", "http"), self.worker.http)
+        return self
 
     @property
     def default_judge(self) -> str:
