@@ -143,8 +143,11 @@ class ReadAheadConsumer(ABC):
         self._held.clear()
         await self._leave()
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        self._tasks.append(asyncio.create_task(work))
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Runs work that `close` ends, and whose failure `take` raises."""
+        task = asyncio.create_task(work)
+        self._tasks = [task, *(old for old in self._tasks if not old.done() or old.exception())]
+        return task
 
     @property
     def _full(self) -> bool:
@@ -190,7 +193,7 @@ class ReadAheadConsumer(ABC):
             await self._store()
             if self._unstored_acks >= MAX_UNSTORED_ACKS:
                 self._arrived.set()
-            self._unstored_acks -= acks
+            self._unstored_acks = max(0, self._unstored_acks - acks)
 
     async def _store_last(self) -> None:
         try:

@@ -1,6 +1,7 @@
 """The writing side that both backends share."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from zlib import crc32
 
@@ -9,6 +10,8 @@ from evalproc.queue.protocol import DEAD, Envelope, QueueUnavailable
 
 # The Collector gives up on a request after 5 s, and must hear from us before that.
 PUT_TIMEOUT = 3.8
+# Only a write can prove that writing works again, so a failure must not keep traffic away for long.
+_DISTRUST_AFTER_FAILURE = 3
 
 _Put = tuple[list[Envelope], asyncio.Future[list[Envelope]]]
 
@@ -35,6 +38,12 @@ class Writer:
         self._write = write
         self._waiting: list[_Put] = []
         self._task: asyncio.Task[None] | None = None
+        self._distrusted_until = 0.0
+
+    @property
+    def failing(self) -> bool:
+        """Whether the last write failed, a moment ago."""
+        return time.monotonic() < self._distrusted_until
 
     async def put(self, envelopes: Sequence[Envelope]) -> list[Envelope]:
         fitting: list[Envelope] = []
@@ -69,10 +78,12 @@ class Writer:
             try:
                 refused = await self._write([envelope for envelopes, _ in puts for envelope in envelopes])
             except Exception as error:
+                self._distrusted_until = time.monotonic() + _DISTRUST_AFTER_FAILURE
                 for _, written in puts:
                     if not written.done():
                         written.set_exception(error)
             else:
+                self._distrusted_until = 0
                 for _, written in puts:
                     if not written.done():
                         written.set_result(refused)

@@ -1,9 +1,7 @@
 """The Queue protocol on a SQLite file."""
 
 import asyncio
-import math
 import shutil
-import sqlite3
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
@@ -31,7 +29,6 @@ from evalproc.queue.writing import Writer
 
 TIDY_INTERVAL = 3
 
-_DISTRUST_AFTER_FAILURE = 3  # seconds
 _MIN_FREE_DISK = 2**20
 
 log = structlog.get_logger()
@@ -49,7 +46,6 @@ class SqliteQueue:
         self._intakes = Writer(settings, partial(self._append, limited=True))
         self._consumers: list[Consumer] = []
         self._tidying: asyncio.Task[None] | None = None
-        self._failed_at = -math.inf
 
     async def start(self, lanes: Sequence[str]) -> None:
         with translated_errors(self._path, opening=True):
@@ -85,7 +81,7 @@ class SqliteQueue:
         return await self._reader.run(Store.status) if self._exists() else []
 
     async def accepting(self) -> bool:
-        if not self._exists() or time.monotonic() - self._failed_at < _DISTRUST_AFTER_FAILURE:
+        if not self._exists() or self._intakes.failing:
             return False
         try:
             async with asyncio.timeout(1.8):
@@ -118,13 +114,7 @@ class SqliteQueue:
         def append(store: Store) -> dict[str, int]:
             if limited:
                 self._check_room(store)
-            try:
-                newest = store.append(envelopes)
-            except sqlite3.Error:
-                self._failed_at = time.monotonic()
-                raise
-            self._failed_at = -math.inf
-            return newest
+            return store.append(envelopes)
 
         self._news.tell(await self._writer.run(append))
         return []
