@@ -1,24 +1,44 @@
 """Settings of the evaluators."""
 
-from evalproc.config.base import ConfigPath, Fraction, Section
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
+
+from evalproc.config.base import ConfigPath, Fraction, Seconds, Section
 
 
 class CheckSettings(Section):
     regex: str | None = None
-    """The answer must match this regular expression (RE2)."""
+    """The answer must contain a match of this regular expression (RE2)."""
+    not_regex: str | None = None
+    """The answer must contain no match of this one."""
     json_schema: ConfigPath | None = None
     """The answer must be JSON that fits the schema in this file."""
-    max_length: int | None = None
+    max_length: int | None = Field(None, ge=1)
     """The answer may have at most this many characters."""
     python: str | None = None
-    """`module:function`, sync or async."""
+    """`module:function`, sync or async. The module is beside the config file, or installed."""
+    timeout: Seconds = Field(5, gt=0)
+    """For one call of that function."""
+
+    _folder: Path = PrivateAttr(Path())
+
+    @property
+    def folder(self) -> Path:
+        return self._folder
+
+    @model_validator(mode="after")
+    def _remember_folder(self, info: ValidationInfo) -> Self:
+        self._folder = (info.context or {}).get("folder", self._folder)
+        return self
 
 
 class EvaluatorSettings(Section):
     enabled: bool | None = None
     """`true`: part of the default set. Unset: runs where a rule names it. `false`: runs nowhere."""
     threshold: Fraction | None = None
-    """A score above it fails. 0.5 by default."""
+    """A score above it fails. 0.5 by default. `threshold_score` means the same."""
     label: str | None = None
     """A name for people."""
     description: str | None = None
@@ -26,8 +46,25 @@ class EvaluatorSettings(Section):
     prompt: str | None = None
     """What the judge is told."""
     custom_categories: dict[str, str] = {}
-    """Further categories, each with its meaning."""
+    """Further categories, each with its meaning. `categories` means the same."""
+    rubric: tuple[str, ...] | None = Field(None, min_length=2, max_length=10)
+    """Levels from best to worst, which spread evenly over the scores from 0 to 1."""
+    needs_context: bool | None = None
+    """Not applicable to a call whose rule names a context that could not be found."""
     judge: str | None = None
     """The judge that answers it, whatever the rule says."""
     check: CheckSettings | None = None
     """Makes it a code check, which costs no judge call."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _other_spellings(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        given = dict(given)
+        for other, name in (("threshold_score", "threshold"), ("categories", "custom_categories")):
+            if other in given:
+                if name in given:
+                    raise ValueError(f"`{other}` and `{name}` mean the same; keep one")
+                given[name] = given.pop(other)
+        return given

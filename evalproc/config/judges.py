@@ -1,10 +1,25 @@
 """Settings of the judges."""
 
-from typing import Literal
+from typing import Any, Literal
+from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, field_validator, model_validator
 
-from evalproc.config.base import Fraction, Seconds, Section
+from evalproc.config.base import ClientTls, Fraction, Seconds, Section
+
+IN_PROCESS = ("local", "huggingface")
+DEFAULT_MODELS = {"openai": "gpt-6-luna", "anthropic": "claude-haiku-5-5", "typesafe": "jev-latest"}
+
+
+class PriceSettings(Section):
+    input: float = Field(ge=0)
+    """USD for a million input tokens."""
+    output: float = Field(0, ge=0)
+    """USD for a million output tokens."""
+    cache_read: float | None = Field(None, ge=0)
+    """USD for a million tokens read from the provider's prompt cache. By default, as `input`."""
+    cache_write: float | None = Field(None, ge=0)
+    """USD for a million tokens written to it. By default, as `input`."""
 
 
 class BudgetSettings(Section):
@@ -24,25 +39,74 @@ class EscalateSettings(Section):
     audit: Fraction = 0.02
     """The share of the other scores that goes on too."""
 
+    @field_validator("between")
+    @classmethod
+    def _ascending(cls, band: tuple[float, float]) -> tuple[float, float]:
+        if band[0] > band[1]:
+            raise ValueError("write the lower end first")
+        return band
+
 
 class JudgeSettings(Section):
     provider: Literal["openai", "azure", "anthropic", "typesafe", "huggingface", "local"]
     """Who answers. `openai` also serves any compatible `base_url`."""
     model: str = ""
-    """The model, Azure deployment, or Hugging Face name or folder."""
+    """The model, Azure deployment, or Hugging Face name or folder. The other providers have a default."""
     base_url: str | None = None
-    """The API's address."""
+    """The API's address. For Azure, the resource's endpoint."""
     api_key: SecretStr | None = None
-    """Usually `${env:NAME}`."""
-    timeout: Seconds = 60
+    """Usually `${env:NAME}`. At the provider's own address, its usual variable is the default."""
+    api_version: str = "2025-04-01-preview"
+    """Azure's `api-version`."""
+    headers: dict[str, SecretStr] = {}
+    """Sent with every request, as a gateway may require."""
+    tls: ClientTls | None = None
+    """A further authority to trust, and a client certificate."""
+    labels: dict[str, tuple[str, ...]] = {}
+    """For `huggingface`: by evaluator id, the classifier's labels which mean that the problem is present."""
+    reasoning_effort: str | None = None
+    """How hard the model thinks, in the provider's words. By default `none` for OpenAI's models."""
+    max_input_tokens: int | None = Field(None, ge=1)
+    """Longer input is reduced to fit. By default 100,000; 30,000 for TypeSafe; 3,000 for Ollama."""
+    max_output_tokens: int | None = Field(None, ge=1)
+    """The longest reply, reasoning included. By default it follows the number of evaluators."""
+    timeout: Seconds = Field(60, gt=0)
     """For one request."""
     max_concurrency: int = Field(256, ge=1)
     """The most requests in flight from one worker."""
     requests_per_minute: int | None = Field(None, ge=1)
-    """A cap on requests."""
+    """A cap on one worker's requests."""
     tokens_per_minute: int | None = Field(None, ge=1)
-    """A cap on tokens."""
+    """A cap on one worker's tokens."""
+    cache_size: int = Field(10_000, ge=0)
+    """How many verdicts one worker remembers, so that the same input is paid for once. 0 turns it off."""
+    price: PriceSettings | None = None
+    """Overrides the built-in price table."""
     budget: BudgetSettings | None = None
     """A cap on money."""
     escalate: EscalateSettings | None = None
     """Makes this judge the first of a cascade."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_default_model(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not isinstance(given.get("provider"), str):
+            return given
+        provider = given["provider"].strip().lower()
+        return {
+            **given,
+            "provider": provider,
+            "model": given.get("model") or DEFAULT_MODELS.get(provider, ""),
+        }
+
+    @field_validator("base_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url.strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("write it as a URL, such as http://localhost:11434/v1")
+        if parts.username or parts.password:
+            raise ValueError("put credentials in `api_key` or `headers`, not in the URL")
+        return parts._replace(path=parts.path.rstrip("/")).geturl()

@@ -21,13 +21,50 @@ class Reply(Struct, frozen=True):
     truncated: bool = False
 
 
+# Every `error.type` of a Failure. An outage ends in one only where the caller cannot wait for it to pass.
+ERROR_TYPES = {
+    "invalid_reply": "The reply was malformed or partial, or held a bad score or an unknown category.",
+    "refused": "The judge declined to answer.",
+    "cut_off": "The reply hit the limit on output tokens.",
+    "content_filtered": "The provider's content filter blocked the request or the reply.",
+    "input_too_long": "The answer does not fit the judge, even with the rest reduced.",
+    "bad_request": "The provider refused this request with another 4xx status.",
+    "server_error": "The provider kept answering 5xx, or dropping the connection.",
+    "timeout": "The request kept outlasting `timeout`.",
+    "unreachable": "Outage: no connection could be made.",
+    "unauthorized": "Outage: the key was rejected.",
+    "not_found": "Outage: the address or the model is wrong.",
+    "misconfigured": "Outage: the provider refuses a setting that every request carries.",
+    "quota_spent": "Outage: the account is out of credit.",
+    "rate_limited": "Outage: the provider asks for fewer requests.",
+    "overloaded": "Outage: the provider is too busy.",
+    "budget_spent": "The judge's `budget` is spent.",
+    "deadline_exceeded": "The caller's time ran out.",
+    "unknown_judge": "The job names a judge that this process's config lacks.",
+    "check_error": "A code check raised an exception or returned no score.",
+    "check_timeout": "A code check outlasted its `timeout`.",
+    "internal_error": "A fault in evalproc itself.",
+}
+
+
 class JudgeDown(Exception):
     """An outage: not the job's fault, so the lane pauses and the job keeps its attempts."""
 
     def __init__(self, cause: str, detail: str, retry_after: float | None = None) -> None:
         super().__init__(f"{cause}: {detail}")
         self.cause = cause
+        self.detail = detail
         self.retry_after = retry_after
+
+
+class Unanswered(JudgeDown):
+    """A 5xx or a timeout: an outage, unless other requests succeed meanwhile."""
+
+    def __init__(
+        self, cause: str, detail: str, retry_after: float | None = None, *, busy: bool = False
+    ) -> None:
+        super().__init__(cause, detail, retry_after)
+        self.busy = busy  # the provider may be overloaded
 
 
 class JobFault(Exception):

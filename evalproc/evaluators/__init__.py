@@ -1,0 +1,1 @@
+"""What is asked: the built-in rubrics, custom evaluators and code checks."""

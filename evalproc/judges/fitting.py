@@ -1,0 +1,121 @@
+"""Reduces a job to what a judge can read. The answer is never cut."""
+
+import math
+import re
+from collections import Counter
+
+from msgspec.structs import replace
+
+from evalproc.evaluators import prompt
+from evalproc.judges.protocol import JobFault
+from evalproc.model import Context, Job, Message
+
+# Prose has about four bytes a token. Limits assume three, which also covers code and most other scripts.
+BYTES_PER_TOKEN = 3
+_FENCE = 48  # the two tags around a text
+_NOTES = 320
+_GAP = "[…]"
+_PASSAGE = re.compile(r".{1,500}(?:\n|[.!?。]\s|$)|.{1,500}\s|.{1,500}", re.DOTALL)
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
+
+
+def _bytes(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode())
+
+
+def size(job: Job) -> int:
+    """Bytes that a chat judge reads, or a little more."""
+    texts = sum([_bytes(text) + _FENCE for _, text in prompt.sections(job)])
+    return _bytes(prompt.instructions(job.evaluators)) + _NOTES + texts
+
+
+def likely_tokens(job: Job) -> int:
+    return size(job) // 4
+
+
+def _weight(message: Message) -> int:
+    calls = sum(_bytes(call.name + call.arguments) + _FENCE + len("Called ()") for call in message.tool_calls)
+    return calls + (_bytes(message.text) + _FENCE if message.text else 0)
+
+
+def _without_old_turns(messages: tuple[Message, ...], excess: int) -> tuple[Message, ...]:
+    prompt_at = max((at for at, each in enumerate(messages) if each.role == "user" and each.text), default=0)
+    kept = []
+    for at, message in enumerate(messages):
+        if excess > 0 and at < prompt_at and message.role != "system":
+            excess -= _weight(message)
+        else:
+            kept.append(message)
+    return tuple(kept)
+
+
+def _best_passages(texts: list[str], about: str, room: int) -> list[str]:
+    """The texts, cut down to `room` bytes of the passages that share the most rare words with `about`."""
+    wanted = set(_WORD.findall(about.lower()))
+    split = [_PASSAGE.findall(text) for text in texts]
+    shared = {
+        (text_at, at): wanted.intersection(_WORD.findall(passage.lower()))
+        for text_at, passages in enumerate(split)
+        for at, passage in enumerate(passages)
+    }
+    spread = Counter(word for words in shared.values() for word in words)
+
+    def relevance(place: tuple[int, int]) -> float:
+        return math.fsum(math.log(1 + len(shared) / spread[word]) for word in shared[place])
+
+    kept: dict[int, list[int]] = {}
+    for text_at, at in sorted(shared, key=relevance, reverse=True):
+        opening = 0 if text_at in kept else _FENCE + _bytes(_GAP)
+        if (cost := _bytes(split[text_at][at] + _GAP) + opening) <= room:
+            room -= cost
+            kept.setdefault(text_at, []).append(at)
+    return [_joined(passages, set(kept[at])) if at in kept else "" for at, passages in enumerate(split)]
+
+
+def _joined(passages: list[str], kept: set[int]) -> str:
+    return "".join(
+        passage if at in kept else _GAP if at == 0 or at - 1 in kept else ""
+        for at, passage in enumerate(passages)
+    )
+
+
+def _with_best_passages(job: Job, room: int) -> Job:
+    content = job.content
+    question = Message("user", content.prompt)
+    # The prompt stays whole while it is small beside the rest. A long one usually holds the documents.
+    whole = question if _weight(question) <= room // 2 else None
+    asked_at = max((at for at, each in enumerate(content.messages) if each == whole), default=None)
+    texts = ["" if at == asked_at else message.text for at, message in enumerate(content.messages)]
+    texts += [context.text for context in job.contexts]
+    room -= 0 if asked_at is None else _weight(question)
+    about = f"{content.answer} {content.prompt if whole else ''}"
+    *best, tools = _best_passages([*texts, content.tool_definitions], about, room)
+    messages = [
+        message if at == asked_at else Message(message.role, best[at])
+        for at, message in enumerate(content.messages)
+    ]
+    contexts = zip(job.contexts, best[len(messages) :], strict=True)
+    return replace(
+        job,
+        contexts=tuple(Context(context.name, text) for context, text in contexts if text),
+        content=replace(
+            content, messages=tuple(each for each in messages if each.text), tool_definitions=tools
+        ),
+    )
+
+
+def fit(job: Job, limit: int) -> Job:
+    """The job in at most `limit` bytes: the same object if it fits. Raises JobFault."""
+    excess = size(job) - limit
+    if excess <= 0:
+        return job
+    messages = _without_old_turns(job.content.messages, excess)
+    job = replace(job, content=replace(job.content, messages=messages, truncated=True))
+    if size(job) <= limit:
+        return job
+    bare = replace(job, contexts=(), content=replace(job.content, messages=(), tool_definitions=""))
+    room = limit - size(bare)
+    # With no room for even a passage or two, a verdict would rest on nothing.
+    if room < 600:
+        raise JobFault("input_too_long", "the answer is too long for the judge", retry=False)
+    return _with_best_passages(job, room)

@@ -1,0 +1,78 @@
+"""What a judge's tokens cost: the config's price, or the table that ships inside genai-prices."""
+
+import time
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from evalproc.config.judges import IN_PROCESS, JudgeSettings
+from evalproc.judges.protocol import Usage
+
+# USD for a million tokens, by the input size past which it applies, the largest first.
+Rate = tuple[tuple[int, float], ...]
+
+
+class Tariff(Struct, frozen=True):
+    input: Rate
+    output: Rate
+    cache_read: Rate
+    cache_write: Rate
+
+    def cost(self, usage: Usage) -> float:
+        uncached = max(0, usage.input_tokens - usage.cache_read_tokens - usage.cache_write_tokens)
+        total = 0.0
+        for tokens, rate in (
+            (uncached, self.input),
+            (usage.output_tokens, self.output),
+            (usage.cache_read_tokens, self.cache_read),
+            (usage.cache_write_tokens, self.cache_write),
+        ):
+            for start, price in rate:
+                if usage.input_tokens > start:
+                    total += tokens * price
+                    break
+        return total / 1e6
+
+
+def _rate(price: Any) -> Rate:
+    tiers = [(tier.start, float(tier.price)) for tier in reversed(getattr(price, "tiers", ()))]
+    return (*tiers, (-1, float(getattr(price, "base", price))))
+
+
+def _tariff(plain: Any, output: Any, *cached: Any) -> Tariff:
+    return Tariff(
+        _rate(plain or 0), _rate(output or 0), *(_rate(plain or 0 if p is None else p) for p in cached)
+    )
+
+
+# Cached by the hour, because some prices change with the date or the time of day.
+@lru_cache(256)
+def _listed(model: str, provider: str, base_url: str | None, hour: float) -> Tariff | None:
+    import genai_prices
+
+    places: list[dict[str, Any]] = [{"provider_api_url": base_url}] if base_url else []
+    for place in [*places, {"provider_id": provider}]:
+        with suppress(LookupError):
+            price = genai_prices.calc_price(genai_prices.Usage(), model, **place).model_price
+            return _tariff(price.input_mtok, price.output_mtok, price.cache_read_mtok, price.cache_write_mtok)
+    return None
+
+
+class Prices:
+    def __init__(self, judge: JudgeSettings) -> None:
+        self._judge = judge
+        self._fixed = None
+        if judge.provider in IN_PROCESS:
+            self._fixed = _tariff(0, 0, 0, 0)
+        elif price := judge.price:
+            self._fixed = _tariff(price.input, price.output, price.cache_read, price.cache_write)
+
+    def tariff(self, answering_model: str = "") -> Tariff | None:
+        """By the model that answered, or else the one that was asked for. None if neither has a price."""
+        if self._fixed:
+            return self._fixed
+        judge = self._judge
+        where = judge.provider, judge.base_url, time.time() // 3600
+        return _listed(answering_model or judge.model, *where) or _listed(judge.model, *where)
