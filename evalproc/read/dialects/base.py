@@ -1,0 +1,84 @@
+"""What a dialect is: how one family of libraries lays a model call out on a span."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Literal
+
+from opentelemetry.proto.trace.v1 import trace_pb2
+
+from evalproc.read.attributes import Attributes
+from evalproc.read.draft import Draft
+
+Fact = Literal[
+    "model",
+    "response_model",
+    "response_id",
+    "operation",
+    "provider",
+    "input_tokens",
+    "output_tokens",
+    "cost",
+    "temperature",
+    "agent",
+    "session",
+    "user",
+    "environment",
+]
+_SHORTEST_LIMIT = 64
+
+
+class Kind(Enum):
+    CALL = auto()
+    EMBEDDING = auto()
+    RETRIEVAL = auto()
+    ECHO = auto()  # a call that another span records in full
+    OTHER = auto()  # an agent, a chain, a tool or a wrapper
+
+
+class Span(Attributes):
+    """A span's attributes, with the span itself and its scope's name at hand."""
+
+    __slots__ = ("proto", "scope")
+
+    def __init__(self, proto: trace_pb2.Span, scope: str) -> None:
+        self.pairs = {pair.key: pair for pair in proto.attributes[:]}  # a slice iterates faster
+        self.proto = proto
+        self.scope = scope
+
+    def events(self, names: Iterable[str]) -> list[tuple[str, Attributes]]:
+        return [
+            (event.name, Attributes(event.attributes)) for event in self.proto.events if event.name in names
+        ]
+
+    def check_for_cuts(self, draft: Draft) -> None:
+        """Plain text carries no sign of a length limit, so this looks for the limit itself.
+
+        A cut text stops in mid-sentence, no attribute is longer, and its length is round or another's too.
+        """
+        longest = max([draft.answer, *(message.text for message in draft.messages)], key=len)
+        length = len(longest)
+        if length < _SHORTEST_LIMIT or longest[-1] in ".?!。":
+            return
+        as_long = {text for pair in self.pairs.values() if len(text := pair.value.string_value) >= length}
+        if as_long and all(len(text) == length for text in as_long):
+            draft.truncated |= len(as_long) > 1 or length % 100 == 0 or length % 128 == 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Dialect:
+    marks: tuple[str, ...]
+    """A span with one of these attribute keys is shown to the dialect."""
+    kind: Callable[[Span], Kind | None] = lambda _: None
+    """What the span records; None leaves that to the next dialect."""
+    read: Callable[[Draft, Span], None] = lambda _, __: None
+    """Adds a call's content to the draft. Later dialects are asked for what is still missing."""
+    documents: Callable[[Span], Any] = lambda _: None
+    """The value that holds a retrieval's documents."""
+    facts: Mapping[Fact, tuple[str, ...]] = field(default_factory=dict)
+    """The attributes that hold each fact, best first. They are read on the spans of every dialect."""
+
+
+def kind_by(key: str, kinds: Mapping[str, Kind]) -> Callable[[Span], Kind]:
+    """For a library that names the kind of every span in one attribute."""
+    return lambda span: kinds.get(span.text(key).strip('"').lower(), Kind.OTHER)

@@ -1,0 +1,60 @@
+"""The current GenAI conventions: the official instrumentations, and any library that follows them."""
+
+from evalproc.read.dialects.base import Dialect, Kind, Span
+from evalproc.read.events import read_messages
+
+_OPERATIONS = {
+    **dict.fromkeys(("chat", "text_completion", "generate_content", "completion", "responses"), Kind.CALL),
+    **dict.fromkeys(("embeddings", "embedding", "embed", "embed_content"), Kind.EMBEDDING),
+    **dict.fromkeys(("retrieval", "retrieve", "vector_db_retrieve"), Kind.RETRIEVAL),
+}
+_NOT_CALLS = (
+    *("agent", "tool", "workflow", "task", "chain", "step", "cycle", "handoff", "guardrail", "rerank"),
+    *("image", "audio", "speech", "transcri", "moderation", "vector", "framework", "memory", "eval", "fetch"),
+)
+_MODELS = ("gen_ai.request.model", "gen_ai.response.model")
+_REPLIES = ("gen_ai.output.messages", "gen_ai.completion")
+MARKS = ("gen_ai.operation.name", "gen_ai.retrieval.documents", *_MODELS, *_REPLIES)
+
+
+def _kind(span: Span) -> Kind | None:
+    operation = span.text("gen_ai.operation.name").lower()
+    if kind := _OPERATIONS.get(operation):
+        return kind
+    return Kind.OTHER if any(word in operation for word in _NOT_CALLS) else None
+
+
+def guess_kind(span: Span) -> Kind:
+    """For a span whose operation is missing or unknown."""
+    if "gen_ai.retrieval.documents" in span:
+        return Kind.RETRIEVAL
+    if "embed" in span.text("gen_ai.request.model") + span.text("gen_ai.operation.name"):
+        return Kind.EMBEDDING
+    if span.proto.name.startswith(("invoke_", "execute_", "create_agent")) or "gen_ai.tool.call.id" in span:
+        return Kind.OTHER
+    if any(key in span for key in _MODELS):
+        return Kind.CALL
+    replied = any(key in span for key in _REPLIES) or "gen_ai.completion.0.content" in span
+    return Kind.CALL if replied and "gen_ai.agent.name" not in span else Kind.OTHER
+
+
+DIALECT = Dialect(
+    marks=MARKS,
+    kind=_kind,
+    read=read_messages,
+    documents=lambda span: span.get("gen_ai.retrieval.documents"),
+    facts={
+        "model": ("gen_ai.request.model",),
+        "response_model": ("gen_ai.response.model",),
+        "response_id": ("gen_ai.response.id",),
+        "operation": ("gen_ai.operation.name",),
+        "provider": ("gen_ai.provider.name", "gen_ai.system"),
+        "input_tokens": ("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
+        "output_tokens": ("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),
+        "temperature": ("gen_ai.request.temperature",),
+        "agent": ("gen_ai.agent.name",),
+        "session": ("gen_ai.conversation.id", "session.id"),
+        "user": ("user.id", "enduser.id"),
+        "environment": ("deployment.environment.name", "deployment.environment"),
+    },
+)

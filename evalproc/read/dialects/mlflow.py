@@ -1,0 +1,39 @@
+"""MLflow Tracing, which writes every value as JSON, strings too."""
+
+from typing import Any
+
+from evalproc.read.dialects.base import Dialect, Kind, Span, kind_by
+from evalproc.read.draft import Draft
+from evalproc.read.loose_json import parse
+from evalproc.read.shapes import dig
+
+_KINDS = {"chat_model": Kind.CALL, "llm": Kind.CALL, "embedding": Kind.EMBEDDING, "retriever": Kind.RETRIEVAL}
+
+
+def _value(span: Span, key: str) -> Any:
+    text = span.text(key)
+    if text.startswith('"'):
+        return dig(parse(f"[{text}]" if text.endswith('"') else f"[{text}")[0], 0)
+    return None if text in ("", "null") else text
+
+
+def _read(draft: Draft, span: Span) -> None:
+    draft.suggest(
+        model=_value(span, "model"),
+        response_model=_value(span, "mlflow.llm.model"),
+        provider=_value(span, "mlflow.llm.provider"),
+    )
+    draft.note_usage(span.get("mlflow.chat.tokenUsage"))
+    draft.read_tools(_value(span, "mlflow.chat.tools"))
+    draft.read_input(_value(span, "mlflow.spanInputs"))
+    draft.read_output(_value(span, "mlflow.spanOutputs"))
+    if costs := span.text("mlflow.llm.cost"):
+        draft.suggest(cost=dig(parse(costs)[0], "total_cost"))
+
+
+DIALECT = Dialect(
+    marks=("mlflow.spanType",),
+    kind=kind_by("mlflow.spanType", _KINDS),
+    read=_read,
+    documents=lambda span: _value(span, "mlflow.spanOutputs"),
+)

@@ -1,0 +1,66 @@
+"""OpenInference, which Arize and Phoenix use."""
+
+import re
+
+from evalproc.read.dialects.base import Dialect, Kind, Span, kind_by
+from evalproc.read.draft import Draft
+from evalproc.read.shapes import dig
+
+_named_kind = kind_by(
+    "openinference.span.kind", {"llm": Kind.CALL, "embedding": Kind.EMBEDDING, "retriever": Kind.RETRIEVAL}
+)
+_LLAMA_INDEX_CALL = re.compile(r"\.a?(stream_)?(chat|complete)$")
+_RESPONSE_ID = re.compile(r'\{"id": ?"([\w-]+)"')
+
+
+def _kind(span: Span) -> Kind:
+    kind = _named_kind(span)
+    # LlamaIndex gives the kind LLM to every method of a model, such as the `predict` around a `chat`.
+    if kind is Kind.CALL and span.scope.endswith("llama_index"):
+        called = "llm.output_messages.0.message.role" in span or _LLAMA_INDEX_CALL.search(span.proto.name)
+        return kind if called else Kind.OTHER
+    return kind
+
+
+def _read(draft: Draft, span: Span) -> None:
+    draft.note(span.get("llm.invocation_parameters"))
+    for message in span.indexed("llm.input_messages"):
+        draft.add_message(_with_function_call(message))
+    draft.add_reply([_with_function_call(item) for item in span.indexed("llm.output_messages")], choices=True)
+    if "llm.tools.0.tool.json_schema" in span:
+        draft.read_tools([dig(tool, "json_schema") for tool in span.indexed("llm.tools")])
+    response = span.text("output.value")
+    if found := _RESPONSE_ID.match(response):
+        draft.suggest(response_id=found[1])
+    if span.proto.dropped_attributes_count and "llm.input_messages.0.message.role" not in span:
+        draft.truncated = True
+    if not draft.messages:
+        prompts = span.get("llm.prompts") or span.get("llm.prompts.0.prompt.text")
+        draft.read_input(prompts or span.get("input.value"))
+    if not draft.has_reply:
+        draft.read_output(span.get("llm.choices.0.completion.text") or response)
+    span.check_for_cuts(draft)
+
+
+def _with_function_call(message: object) -> object:
+    if type(message) is dict and "function_call_name" in message:
+        arguments = message.get("function_call_arguments_json")
+        return {**message, "function_call": {"name": message["function_call_name"], "arguments": arguments}}
+    return message
+
+
+DIALECT = Dialect(
+    marks=("openinference.span.kind",),
+    kind=_kind,
+    read=_read,
+    documents=lambda span: span.indexed("retrieval.documents"),
+    facts={
+        "model": ("llm.request.model_name",),
+        "response_model": ("llm.model_name", "embedding.model_name"),
+        "provider": ("llm.provider", "llm.system"),
+        "input_tokens": ("llm.token_count.prompt",),
+        "output_tokens": ("llm.token_count.completion",),
+        "cost": ("llm.cost.total",),
+        "agent": ("agent.name",),
+    },
+)

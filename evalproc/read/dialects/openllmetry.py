@@ -1,0 +1,71 @@
+"""OpenLLMetry's indexed keys, `gen_ai.prompt.N.content`. Its later releases follow the conventions."""
+
+from typing import Any
+
+from evalproc.read.dialects.base import Dialect, Kind, Span
+from evalproc.read.draft import Draft
+from evalproc.read.loose_json import parse
+from evalproc.read.shapes import embedded
+
+_REQUEST_TYPES = {"chat": Kind.CALL, "completion": Kind.CALL, "embedding": Kind.EMBEDDING}
+
+
+def _kind(span: Span) -> Kind | None:
+    if request_type := span.text("llm.request.type"):
+        return _REQUEST_TYPES.get(request_type, Kind.OTHER)
+    if "traceloop.span.kind" in span:
+        return Kind.RETRIEVAL if "retriever" in span.text("traceloop.entity.name").lower() else Kind.OTHER
+    return None
+
+
+def _read(draft: Draft, span: Span) -> None:
+    if not draft.messages:
+        for message in _messages(draft, span, "gen_ai.prompt"):
+            draft.add_message(message)
+        if draft.messages and span.proto.dropped_attributes_count and "gen_ai.prompt.0.content" not in span:
+            draft.truncated = True
+    if not draft.has_reply:
+        draft.add_reply(_messages(draft, span, "gen_ai.completion"), choices=True)
+    read_functions(draft, span)
+    span.check_for_cuts(draft)
+
+
+def _messages(draft: Draft, span: Span, prefix: str) -> list[dict[str, Any]]:
+    messages = [message for message in span.indexed(prefix) if type(message) is dict]
+    for message in messages:
+        # A legacy completion's prompt is under `user`.
+        message["content"], cut = embedded(message.get("content") or message.get("user"))
+        message.setdefault("role", "")
+        draft.truncated |= cut
+    return messages
+
+
+def read_functions(draft: Draft, span: Span) -> None:
+    if "llm.request.functions.0.name" in span:
+        functions = [function for function in span.indexed("llm.request.functions") if type(function) is dict]
+        for function in functions:
+            if type(schema := function.get("parameters")) is str:
+                function["parameters"], _ = parse(schema)
+        draft.read_tools(functions)
+
+
+DIALECT = Dialect(
+    # An SDK keeps 128 attributes, so a long conversation can push out all the others.
+    marks=(
+        "llm.request.type",
+        "traceloop.span.kind",
+        "gen_ai.prompt.0.content",
+        "gen_ai.completion.0.content",
+    ),
+    kind=_kind,
+    read=_read,
+    documents=lambda span: span.get("traceloop.entity.output"),
+    facts={
+        "operation": ("llm.request.type",),
+        "session": (
+            "traceloop.association.properties.session_id",
+            "traceloop.association.properties.thread_id",
+        ),
+        "user": ("traceloop.association.properties.user_id", "gen_ai.user", "llm.user"),
+    },
+)

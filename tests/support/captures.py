@@ -1,0 +1,51 @@
+"""What real instrumentation libraries exported, and the calls that each capture holds."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from evalproc.read.files import read_file
+from tests.support.tools import ROOT
+
+
+@dataclass(frozen=True)
+class Capture:
+    folder: Path
+
+    @property
+    def name(self):
+        return self.folder.name
+
+    @property
+    def files(self):
+        return [path for name in ("traces.json", "logs.json") if (path := self.folder / name).exists()]
+
+    @property
+    def calls(self):
+        """The entries of expected.json, one for each real model call."""
+        return json.loads((self.folder / "expected.json").read_bytes())["calls"]
+
+    @property
+    def judged(self):
+        return [call for call in self.calls if call["judge"]]
+
+    @property
+    def traces(self):
+        """Fresh ExportTraceServiceRequests, in order of arrival."""
+        return list(read_file(self.folder / "traces.json"))
+
+    @property
+    def logs(self):
+        return [request for path in self.files[1:] for request in read_file(path)]
+
+
+CAPTURES = [Capture(path.parent) for path in sorted((ROOT / "tests" / "captures").glob("*/expected.json"))]
+
+
+def capture(name):
+    return {capture.name: capture for capture in CAPTURES}[name]
+
+
+def span_ids(expected):
+    """The hex ids of every span that records an expected call. Any one of them may carry its score."""
+    return {expected["span_id"], *expected.get("also_span_ids", ())}
