@@ -1,0 +1,104 @@
+"""What the judge knows of English words. The lists are written from general knowledge, not taken from data."""
+
+FUNCTION_WORDS = """
+a about above across after again against all almost along already also although always am among an and another
+any anybody anyone anything anyway are around as at away back be because been before behind being below beside
+besides between beyond both but by can cannot could did do does doing done down during each either else enough
+etc even ever every everyone everything except few for from further had has have having he hence her here hers
+herself him himself his how however i if in inside instead into is it its itself just least less let many may
+maybe me might mine more most much must my myself neither never no non none nor not nothing now of off often oh
+on once one ones only onto or other others otherwise our ours out over own per perhaps quite rather same several
+shall she should since so some someone something sometimes still such than that the their theirs them themselves
+then there therefore these they this those though through throughout thus to too toward towards under unless
+until up upon us very via was we well were what whatever when whenever where whereas whether which while who
+whoever whom whose why will with within without would yeah yes yet you your yours yourself
+"""
+
+# Words that frame a statement and claim nothing: talk about the sources, links, and the commonest verbs.
+FRAMING_WORDS = """
+according additionally actually answer approximately article based briefly conclusion context currently describe
+detail discuss document example explain finally first firstly following follows furthermore generally given
+include including indicate information lastly mention meanwhile moreover nearly next note overall passage
+provide question regarding respectively response roughly said say says second secondly source specifically state
+step suggest summarize summary text third total typically usually various word
+able available come came get go got gone went keep made make mean need put see seem take taken took thing use
+want way correct right exactly indeed simply long ago currently please unfortunately
+"""
+
+COURTESY_WORDS = """
+absolutely afternoon apologies apologize apologise appreciate ask assist assistance bye certainly course
+evening feel glad goodbye greetings happy hear hello help hesitate hey hi hope inconvenience kindly know morning
+ok okay patience pleasure regards sorry sure thank thanks understand welcome
+"""
+
+# Words on one line stand for each other.
+SYNONYMS = """
+win won receive award earn honour honor recipient winner grant
+buy bought purchase order
+refund reimburse reimbursement repay money refundable
+return send sent
+ship shipping shipment deliver delivery dispatch postage arrive arrival
+cost price fee charge pay paid payment
+free complimentary
+item product goods merchandise
+customer client user shopper buyer
+begin began begun start launch commence
+found establish create build built construct erect
+end finish complete conclude
+big large huge
+small little tiny
+quick fast rapid swift
+allow permit accept eligible
+require necessary mandatory
+company firm business
+shop store
+doctor physician
+die died death dead
+born birth
+write wrote written author
+locate situate lie lies stand stood
+tall high height
+people person resident inhabitant population
+rise rose risen increase grow grew grown climb
+fall fell fallen decrease drop decline reduce
+cancel cancellation terminate
+warranty guarantee
+year annual annually yearly
+monday mon
+tuesday tue tues
+wednesday wed
+thursday thu thurs
+friday fri
+child children kid
+sell sold sale
+give gave
+tell told
+hold held
+lead led
+lose lost loss
+"""
+
+OPPOSITES = """
+rise:fall win:lose open:closed before:after higher:lower larger:smaller faster:slower approve:reject
+approve:deny enable:disable include:exclude accept:reject north:south east:west maximum:minimum
+required:optional succeed:fail profit:loss
+"""
+
+# Those that few other languages share, to tell English from the rest.
+TELLTALE_WORDS = """
+the and is are of to that this it you your with for from have has had not be been were will would can could
+they their we our he she his her its at by or but if what which who when how there my yes please thanks hello
+about within into just like don't i'm it's can't
+"""
+
+FOREIGN_WORDS = """
+el la los las un una unos del que qué en es está están por para con su sus se lo al y pero como cómo muy más
+hola gracias sí usted eres soy fue tiene puede días puedo de le les des du une est et sont dans pour avec vous
+nous je ne pas sur au aux ce cette qui il elle tu bonjour merci oui être à été votre der das und ist nicht ein
+eine einen mit von zu für auf den dem sie ich wir sind wird werden im bist ihre ihr wurde kann können danke
+hallo nein guten bitte di che è sono della nel gli più sei ciao grazie nella essere um uma não são os em você
+obrigado olá foi seu sua é ao het een van niet zijn voor ik jij jouw naar deze wordt och att är det som på inte
+jag ikke og er til av jest nie się że na jak czy oraz bir ve bu için ile değil çok yang dan ini itu untuk dengan
+tidak anda adalah kamu dalam saya ja ei että ovat olet az egy nem és hogy jsem jste není și în este cu pentru
+của và là không bạn ang ng mga ay kwa ni hai hain nahi aap
+"""

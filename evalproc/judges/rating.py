@@ -1,0 +1,42 @@
+"""What a judge that runs in our own process finds, before an evaluator's threshold is applied."""
+
+from typing import NamedTuple
+
+from evalproc.model import Evaluator, NotApplicable, Outcome, Score
+
+_QUOTED_CHARACTERS = 120
+
+
+class Rating(NamedTuple):
+    value: float
+    category: str
+    if_failed: str
+    if_passed: str
+
+    def outcome(self, evaluator: Evaluator) -> Outcome:
+        value = round(self.value, 4)
+        if value <= evaluator.threshold:
+            return Score(evaluator, value, "none", self.if_passed)
+        if evaluator.rubric or evaluator.id == "faithfulness":
+            level = "severe" if value > 0.8 else "moderate" if value > 0.5 else "minor"
+            return Score(evaluator, value, level, self.if_failed)
+        return Score(evaluator, value, self.category, self.if_failed)
+
+
+class Unrated(NamedTuple):
+    reason: str
+
+    def outcome(self, evaluator: Evaluator) -> Outcome:
+        return NotApplicable(evaluator, self.reason)
+
+
+def quote(text: str, around: str = "") -> str:
+    """A short quotation that includes `around`. It is cut between words, so placeholders stay whole."""
+    start = max(0, text.lower().find(around.lower()) + len(around) - _QUOTED_CHARACTERS + 20)
+    end = start + _QUOTED_CHARACTERS
+    words = text[start:end].split()
+    if start:
+        words[:1] = ["…"]
+    if end < len(text) and len(words) > 1:
+        words[-1] = "…"
+    return '"' + " ".join(words).rstrip(".") + '"'
