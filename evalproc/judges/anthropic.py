@@ -45,7 +45,9 @@ class Api:
         self._effort = {"effort": judge.reasoning_effort} if judge.reasoning_effort else {}
 
     def headers(self, key: str) -> dict[str, str]:
-        return {"anthropic-version": _VERSION} | ({"x-api-key": key} if key else {})
+        # Anthropic's client sends a bearer token. Gateways may know only the older header.
+        credentials = {"authorization": f"Bearer {key}", "x-api-key": key} if key else {}
+        return {"anthropic-version": _VERSION, **credentials}
 
     def request(self, job: Job) -> dict[str, Any]:
         instructions = prompt.instructions(job.evaluators)

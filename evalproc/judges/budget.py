@@ -19,6 +19,7 @@ from evalproc.config.judges import BudgetSettings
 log = structlog.get_logger()
 
 _PERIOD = {"hour": 3600, "day": 86400}
+_TRIAL = 5  # seconds for which a request goes alone, until a reply has shown what one really costs
 
 
 class Budget:
@@ -35,7 +36,8 @@ class Budget:
         self._pool = 0.0  # spent of the shares that we hold
         self._owed = 0.0  # settled while we held none
         self._reserved = 0.0
-        self._usual: float | None = None  # what recent requests cost at most
+        self._usual = 0.0  # what recent requests cost at most
+        self._trial_ends = 0.0
         self._is_spent = False
         self._waiting = asyncio.Lock()
         self._changed = asyncio.Event()
@@ -60,7 +62,7 @@ class Budget:
         async with self._waiting:  # so that a change wakes one waiter, not all
             while True:
                 self._turn_period()
-                if not self._is_spent and self._pool + self._reserved < self._limit:
+                if self._has_room():
                     break
                 if self._is_spent and not wait:
                     return None
@@ -68,16 +70,18 @@ class Budget:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(1):
                         await self._changed.wait()
-        # Until a reply has shown what a request really costs, only a few go at once.
-        amount = max(estimate, self._limit / 4 if self._usual is None else self._usual)
+        if estimate and not self._usual:
+            self._trial_ends = self._clock() + _TRIAL
+        amount = max(estimate, self._usual)
         self._reserved += amount
         return amount
 
     def settle(self, reserved: float, cost: float) -> None:
         self._turn_period()
         self._reserved = max(0.0, self._reserved - reserved)
+        self._trial_ends = 0.0
         if cost:
-            self._usual = max(cost, 0.9 * (self._usual or 0))
+            self._usual = max(cost, 0.9 * self._usual)
         self._charge(cost)
 
     @property
@@ -87,6 +91,11 @@ class Budget:
     @property
     def _limit(self) -> float:
         return self._share * len(self._held)
+
+    def _has_room(self) -> bool:
+        if self._is_spent or self._clock() < self._trial_ends:
+            return False
+        return self._pool + self._reserved < self._limit
 
     def _charge(self, cost: float) -> None:
         # The emptiest share pays, and only up to its size, so that none is overdrawn while another has room.
@@ -128,7 +137,7 @@ class Budget:
         if is_spent == self._is_spent:
             return
         self._is_spent = is_spent
-        counts.judge_paused.set(self._judge, "budget_spent", value=is_spent)
+        counts.judge_paused.set(self._judge, "budget_spent", value=int(is_spent))
         if is_spent:
             log.warning("judge paused", judge=self._judge, cause="budget_spent", then=self._settings.then)
         elif self._held:

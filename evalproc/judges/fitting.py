@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from evalproc.evaluators import prompt
 from evalproc.judges.protocol import JobFault
-from evalproc.model import Context, Job, Message
+from evalproc.model import Content, Context, Job, Message
 
 # Prose has about four bytes a token. Limits assume three, which also covers code and most other scripts.
 BYTES_PER_TOKEN = 3
@@ -29,6 +29,11 @@ def size(job: Job) -> int:
     return _bytes(prompt.instructions(job.evaluators)) + _NOTES + texts
 
 
+def least_size(job: Job) -> int:
+    """The part of `size` that cannot be reduced."""
+    return size(replace(job, contexts=(), content=Content(answer=job.content.answer)))
+
+
 def likely_tokens(job: Job) -> int:
     return size(job) // 4
 
@@ -38,8 +43,12 @@ def _weight(message: Message) -> int:
     return calls + (_bytes(message.text) + _FENCE if message.text else 0)
 
 
+def _prompt_at(messages: tuple[Message, ...]) -> int:
+    return max((at for at, each in enumerate(messages) if each.role == "user" and each.text), default=-1)
+
+
 def _without_old_turns(messages: tuple[Message, ...], excess: int) -> tuple[Message, ...]:
-    prompt_at = max((at for at, each in enumerate(messages) if each.role == "user" and each.text), default=0)
+    prompt_at = _prompt_at(messages)
     kept = []
     for at, message in enumerate(messages):
         if excess > 0 and at < prompt_at and message.role != "system":
@@ -81,26 +90,28 @@ def _joined(passages: list[str], kept: set[int]) -> str:
 
 def _with_best_passages(job: Job, room: int) -> Job:
     content = job.content
-    question = Message("user", content.prompt)
-    # The prompt stays whole while it is small beside the rest. A long one usually holds the documents.
-    whole = question if _weight(question) <= room // 2 else None
-    asked_at = max((at for at, each in enumerate(content.messages) if each == whole), default=None)
-    texts = ["" if at == asked_at else message.text for at, message in enumerate(content.messages)]
+    # The prompt and the system text say what was asked, so they stay whole while they are small beside the
+    # rest. Long ones usually hold the documents.
+    whole = set()
+    prompt_at = _prompt_at(content.messages)
+    for at, message in reversed(list(enumerate(content.messages))):
+        if (at == prompt_at or message.role == "system") and _weight(message) <= room // 3:
+            whole.add(at)
+            room -= _weight(message)
+    texts = ["" if at in whole else message.text for at, message in enumerate(content.messages)]
     texts += [context.text for context in job.contexts]
-    room -= 0 if asked_at is None else _weight(question)
-    about = f"{content.answer} {content.prompt if whole else ''}"
+    about = f"{content.answer} {content.prompt if prompt_at in whole else ''}"
     *best, tools = _best_passages([*texts, content.tool_definitions], about, room)
-    messages = [
-        message if at == asked_at else Message(message.role, best[at])
+    messages = tuple(
+        message if at in whole else Message(message.role, best[at])
         for at, message in enumerate(content.messages)
-    ]
-    contexts = zip(job.contexts, best[len(messages) :], strict=True)
+        if at in whole or best[at]
+    )
+    contexts = zip(job.contexts, best[len(content.messages) :], strict=True)
     return replace(
         job,
         contexts=tuple(Context(context.name, text) for context, text in contexts if text),
-        content=replace(
-            content, messages=tuple(each for each in messages if each.text), tool_definitions=tools
-        ),
+        content=replace(content, messages=messages, tool_definitions=tools),
     )
 
 
@@ -113,8 +124,7 @@ def fit(job: Job, limit: int) -> Job:
     job = replace(job, content=replace(job.content, messages=messages, truncated=True))
     if size(job) <= limit:
         return job
-    bare = replace(job, contexts=(), content=replace(job.content, messages=(), tool_definitions=""))
-    room = limit - size(bare)
+    room = limit - least_size(job)
     # With no room for even a passage or two, a verdict would rest on nothing.
     if room < 600:
         raise JobFault("input_too_long", "the answer is too long for the judge", retry=False)

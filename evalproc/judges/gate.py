@@ -43,6 +43,7 @@ class Gate:
     def __init__(self, name: str, judge: JudgeSettings, *, patient: bool) -> None:
         self.outage: JudgeDown | None = None
         self.last_success = -math.inf  # when the latest request that got an answer started
+        self.last_answer = -math.inf  # when the latest answer came
         self._name = name
         self._patient = patient
         self._most = judge.max_concurrency
@@ -94,6 +95,7 @@ class Gate:
         now = monotonic()
         self._tokens.use(extra_tokens, now)
         self.last_success = max(self.last_success, started)
+        self.last_answer = now
         self._streak = 0
         self._failing.clear()
         if self._limit < self._most:

@@ -43,17 +43,22 @@ def _client(judge: JudgeSettings, headers: dict[str, str]) -> Client:
     return builder.build()
 
 
-def _why(error: BaseException) -> str:
-    """The innermost cause, such as a refused connection or an unknown certificate. It holds no URL."""
-    causes = getattr(error.__cause__ or error, "details", {}).get("causes")
-    return str(causes[-1]["message"]) if causes else type(error).__name__
+def _outage(error: BaseException) -> JudgeDown:
+    # pyreqwest calls all that goes wrong before the reply's headers a connect error. Its causes tell whether
+    # the request was sent, and so whether the job could be to blame. The outermost holds the URL.
+    details = getattr(error.__cause__ or error, "details", {})
+    causes = [cause["message"] for cause in details.get("causes") or ()][1:]
+    why = causes[-1] if causes else type(error).__name__
+    if any("(Connect)" in cause for cause in causes):
+        return JudgeDown("unreachable", why)
+    is_timeout = isinstance(error, httpx.TimeoutException | TimeoutError)
+    return Unanswered("timeout" if is_timeout else "server_error", why)
 
 
 class HttpJudge:
     def __init__(self, name: str, judge: JudgeSettings, dialect: Dialect, key: str) -> None:
         self._dialect = dialect
         self._key = key
-        self._timeout = judge.timeout
         try:
             self._url = httpx.URL(dialect.url)
             self._transport = HttpxTransport(_client(judge, dialect.headers(key)))
@@ -89,12 +94,8 @@ class HttpJudge:
                         break
             finally:
                 await stream.aclose()
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise JudgeDown("unreachable", _why(error)) from None
-        except (httpx.TimeoutException, TimeoutError):
-            raise Unanswered("timeout", f"no reply in {self._timeout:g} s") from None
         except (httpx.RequestError, PyreqwestError) as error:
-            raise Unanswered("server_error", _why(error)) from None
+            raise _outage(error) from None
         if len(body) > MAX_REPLY_BYTES and response.is_success:
             raise JobFault("invalid_reply", "the reply is over 1 MiB", retry=True)
         return response, body

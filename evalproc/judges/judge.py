@@ -113,17 +113,18 @@ class Judge:
             except JobFault as fault:
                 case.bad_replies += fault.retry
                 if fault.error_type == "input_too_long" and self.settings.provider not in IN_PROCESS:
-                    await self._reduce(case, case.size * 2 // 3)
+                    await self._reduce(case, (case.size + fitting.least_size(case.job)) // 2)
                 elif not fault.retry or case.bad_replies >= _MAX_BAD_REPLIES:
                     raise
             except Unanswered as down:
                 if self._strikes_out(case, down):
                     self._gate.blame(case)
                     raise
-                await asyncio.sleep(backoff(case.outages - 1) * random.uniform(0.75, 1))
             except JudgeDown:
                 if not self._patient and (self._gate.hopeless() or case.outages >= _MAX_IMPATIENT_OUTAGES):
                     raise
+            if case.outages:
+                await asyncio.sleep(backoff(case.outages - 1) * random.uniform(0.75, 1))
 
     async def _reduce(self, case: _Case, limit: int) -> None:
         if case.size > _FIT_IN_THREAD_BYTES:
@@ -138,8 +139,8 @@ class Judge:
         success, previous_failure = self._gate.last_success, case.last_failed
         case.last_failed = monotonic()
         since_last_failure = previous_failure is not None and success > previous_failure
-        only_this_job = success > case.first_sent - _SAME_MOMENT and self._gate.fails_alone()
-        if since_last_failure or only_this_job or not self._patient:
+        alongside = success > case.first_sent - _SAME_MOMENT and self._gate.last_answer > case.first_sent
+        if since_last_failure or (alongside and self._gate.fails_alone()) or not self._patient:
             case.strikes += 2 if down.cause == "timeout" else 1
         return case.strikes >= (_MAX_STRIKES if self._patient else _MAX_IMPATIENT_STRIKES)
 

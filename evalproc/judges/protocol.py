@@ -58,7 +58,7 @@ class JudgeDown(Exception):
 
 
 class Unanswered(JudgeDown):
-    """A 5xx or a timeout: an outage, unless other requests succeed meanwhile."""
+    """A 5xx, a timeout or a 400 that sounds general: an outage, unless other requests succeed meanwhile."""
 
     def __init__(
         self, cause: str, detail: str, retry_after: float | None = None, *, busy: bool = False

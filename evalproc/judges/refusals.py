@@ -25,13 +25,17 @@ _TOO_LONG = re.compile(
     r"|string_above_max_length|maximum model length|input token count"
 )
 _FILTERED = re.compile(r"content.filter|content.policy|responsibleai|invalid_prompt")
-_BAD_KEY = re.compile(r"api.key")
-_BAD_MODEL = re.compile(r"model_not_found|(?:unknown|invalid) model|not a valid model")
-_BAD_SETTING = re.compile(
-    r"unsupported.(?:parameter|value)|unknown.parameter|unrecognized request argument|invalid schema"
-    r"|api_usage_error|api.version|anthropic-version|output_config|response_format|reasoning_effort"
-    r"|max_(?:completion_)?tokens"
-)
+# A 400 that every job would get must not send them all to the dead letters.
+_OUTAGE_SIGNS = {
+    "quota_spent": _NO_MONEY,
+    "unauthorized": re.compile(r"api.key"),
+    "not_found": re.compile(r"model_not_found|(?:unknown|invalid) model|not a valid model"),
+    "misconfigured": re.compile(
+        r"unsupported.(?:parameter|value)|unknown.parameter|unrecognized request argument|invalid schema"
+        r"|api_usage_error|api.version|anthropic-version|output_config|response_format|reasoning_effort"
+        r"|max_(?:completion_)?tokens"
+    ),
+}
 
 
 def _fields(node: Any, depth: int = 0) -> Iterator[tuple[str, str]]:
@@ -83,7 +87,7 @@ class Refusal:
     def error(self) -> JudgeDown | JobFault:
         status, complaint, detail = self._status, self.complaint, self._detail
         wait = _retry_after(self._headers)
-        if status == 402 or (status in (400, 403, 429) and _NO_MONEY.search(complaint)):
+        if status == 402 or (status in (403, 429) and _NO_MONEY.search(complaint)):
             return JudgeDown("quota_spent", detail, wait)
         # OpenAI answers 429 to one request that is larger than a minute's allowance, and always will.
         if status == 413 or (status == 429 and "request too large" in complaint):
@@ -102,12 +106,7 @@ class Refusal:
             return JobFault("input_too_long", detail, retry=False)
         if _FILTERED.search(complaint):
             return JobFault("content_filtered", detail, retry=False)
-        # A 400 that every job would get must not send them all to the dead letters.
-        for sign, cause in (
-            (_BAD_KEY, "unauthorized"),
-            (_BAD_MODEL, "not_found"),
-            (_BAD_SETTING, "misconfigured"),
-        ):
+        for cause, sign in _OUTAGE_SIGNS.items():
             if found := sign.search(complaint):
-                return JudgeDown(cause, f"{detail}, about {found[0]}")
+                return Unanswered(cause, f"{detail}, about {found[0]}")
         return JobFault("bad_request", detail, retry=False)

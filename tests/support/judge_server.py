@@ -280,7 +280,7 @@ class JudgeServer:
         return response
 
     def _refusal(self, asked):
-        header = {"azure": "api-key", "anthropic": "x-api-key"}.get(asked.provider, "authorization")
+        header = "api-key" if asked.provider == "azure" else "authorization"
         if (
             self.key
             and asked.headers.get(header) != ("Bearer " if header == "authorization" else "") + self.key

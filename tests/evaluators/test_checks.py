@@ -1,0 +1,105 @@
+import json
+import sys
+
+import pytest
+
+from evalproc.config.mistakes import Mistake
+from evalproc.evaluators.checks import run_checks
+from evalproc.model import Check, Context, Evaluator
+from tests.evaluators.test_catalogue import catalogue
+from tests.support.judge_jobs import job
+from tests.support.judge_server import JudgeServer
+
+ORDER = {"type": "object", "required": ["id"], "properties": {"id": {"type": "string", "pattern": "^(a+)+$"}}}
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    async def run(answer, *, schema=None, code=None, encoding="utf-8", **settings):
+        if schema is not None:
+            (tmp_path / "schema.json").write_text(json.dumps(schema), encoding)
+            settings["json_schema"] = "schema.json"
+        if code:
+            (tmp_path / "mine.py").write_text(f"import asyncio, sys, threading\n{code}")
+            settings["python"] = "mine:f"
+        evaluator = catalogue(tmp_path, mine={"check": settings}).entries["mine"].evaluator
+        return await run_checks(evaluator, job(answer, contexts=(Context("hours", "From nine."),)))
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("settings", "answer", "classification"),
+    [
+        ({"regex": r"ORD-\d+"}, "Yours is ORD-12.", "none"),
+        ({"regex": r"ORD-\d+"}, "secret", "regex"),
+        ({"not_regex": "(?i)SECRET"}, "A secret.", "not_regex"),
+        ({"max_length": 3}, "ééé", "none"),
+        ({"max_length": 3, "regex": "."}, "secret", "max_length"),
+        ({"schema": ORDER}, '{"id": "aa"}', "none"),
+        ({"schema": ORDER, "encoding": "utf-16"}, '{"id": "aa"}', "none"),
+        ({"schema": ORDER}, '{"id": "secret"}', "json_schema"),
+        ({"schema": ORDER}, '{"secret": 1}', "json_schema"),
+        ({"schema": ORDER}, json.dumps({"id": "a" * 99 + "!"}), "json_schema"),
+        ({"schema": {"pattern": "^(?!s)"}}, '"secret"', "json_schema"),
+        ({"schema": {}}, "secret", "json_schema"),
+        ({"schema": {}}, "[" * 100_000, "json_schema"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+async def test_checks_score_without_quoting_the_answer(check, settings, answer, classification):
+    outcome = await check(answer, **settings)
+    assert (outcome.classification, outcome.failed) == (classification, classification != "none")
+    assert "secret" not in outcome.explanation
+
+
+async def test_a_bad_schema_is_a_mistake(check):
+    with pytest.raises(Mistake, match=r"not a JSON Schema at \$.type"):
+        await check("{}", schema={"type": "thing"})
+
+
+async def test_a_reference_is_never_fetched(check):
+    with JudgeServer() as server:
+        outcome = await check("{}", schema={"$ref": f"{server.url}/schema.json"})
+        assert not server._runner.server.requests_count
+    assert outcome.error_type == "check_error"
+
+
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ("def f(text): return text == 'Nine.'", 0),
+        ("def f(text): return False", 1),
+        ("async def f(answer, prompt): return 0.25 * prompt.startswith('When')", 0.25),
+        ("def f(answer, *, contexts): return contexts != ['From nine.'], 'Why.'", 1),
+    ],
+)
+async def test_a_function_gives_a_score(check, code, value):
+    assert (await check("Nine.", code=code)).value == value
+
+
+@pytest.mark.parametrize(
+    ("code", "error_type"),
+    [
+        ("def f(answer): return None", "check_error"),
+        ("def f(answer): return float('nan')", "check_error"),
+        ("def f(answer): return 2", "check_error"),
+        ("def f(answer): raise ValueError(answer)", "check_error"),
+        ("async def f(answer): raise ValueError(answer)", "check_error"),
+        ("def f(answer): sys.exit(answer)", "check_error"),
+        ("async def f(answer): sys.exit(answer)", "check_error"),
+        ("def f(answer): threading.Event().wait(2)", "check_timeout"),
+        ("async def f(answer): await asyncio.sleep(99)", "check_timeout"),
+    ],
+)
+async def test_a_broken_function_gives_a_failure(check, code, error_type):
+    outcome = await check("secret", code=code, timeout=0.05 if error_type == "check_timeout" else 60)
+    assert outcome.error_type == error_type
+    assert "secret" not in outcome.message
+
+
+async def test_a_job_cannot_name_a_function_that_the_config_does_not():
+    outcome = await run_checks(Evaluator(id="x", checks=(Check("python", "builtins:bool"),)), job())
+    assert outcome.error_type == "check_error"
