@@ -55,5 +55,9 @@ class Settings(Section):
         return self
 
     @property
+    def queue_place(self) -> str:
+        return self.queue.kafka.bootstrap_servers if self.queue.kafka else str(self.queue.sqlite.path)
+
+    @property
     def default_judge(self) -> str:
         return "default" if "default" in self.judges else next(iter(self.judges))

@@ -1,0 +1,85 @@
+"""One rule, with its names resolved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from evalproc.config import Settings
+from evalproc.config.mistakes import KeyPath, Mistake
+from evalproc.config.rules import RuleSettings
+from evalproc.evaluators.catalogue import Catalogue
+from evalproc.judges.providers import served
+from evalproc.model import Evaluator, Target
+from evalproc.rules.conditions import Group, compile_match
+from evalproc.rules.contexts import ContextSource
+
+Assignment = tuple[str, Evaluator]  # a judge's name, and what it is asked
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rule:
+    name: str
+    condition: Group
+    exclude: bool
+    sample_rate: float
+    priority: int
+    target: Target
+    contexts: tuple[ContextSource, ...]
+    assignments: tuple[Assignment, ...]
+
+
+def compile_rule(
+    position: int,
+    rule: RuleSettings,
+    settings: Settings,
+    catalogue: Catalogue,
+    contexts: Mapping[str, ContextSource],
+) -> Rule:
+    path = ("rules", position)
+    if rule.exclude and "sample_rate" in rule.model_fields_set:
+        raise Mistake(
+            (*path, "sample_rate"), "an exclusion holds for every call that it matches, and is not sampled"
+        )
+    for index, name in enumerate(rule.contexts):
+        if name not in contexts:
+            raise Mistake.unknown((*path, "contexts", index), "context", name, contexts)
+    return Rule(
+        name=rule.name or f"rule-{position + 1}",
+        condition=compile_match(rule.match, (*path, "match")),
+        exclude=rule.exclude,
+        sample_rate=rule.sample_rate,
+        priority=rule.priority,
+        target=rule.target,
+        contexts=tuple(contexts[name] for name in rule.contexts),
+        assignments=() if rule.exclude else assign(settings, catalogue, rule.evaluators, rule.judge, path),
+    )
+
+
+def assign(
+    settings: Settings,
+    catalogue: Catalogue,
+    names: tuple[str, ...] | None,
+    judge: str | None,
+    path: KeyPath = (),
+) -> tuple[Assignment, ...]:
+    """Gives each named evaluator its judge. With no names: the enabled ones, narrowed to what is served."""
+    if judge is not None and judge not in settings.judges:
+        raise Mistake.unknown((*path, "judge"), "judge", judge, settings.judges)
+    defaults = [name for name, entry in catalogue.entries.items() if entry.enabled]
+    assignments: list[Assignment] = []
+    for index, name in enumerate(defaults if names is None else names):
+        here = (*path, "evaluators", index)
+        entry = catalogue.entries.get(catalogue.canonical(name))
+        if entry is None:
+            raise Mistake.unknown(here, "evaluator", name, catalogue.entries)
+        if entry.enabled is False:
+            continue
+        its_judge = entry.judge or judge or settings.default_judge
+        if served(settings, its_judge, entry.evaluator):
+            assignments.append((its_judge, entry.evaluator))
+        elif names is not None or entry.judge:
+            raise Mistake(
+                here if names is not None else ("evaluators", name, "judge"),
+                f"the judge {its_judge!r} ({settings.judges[its_judge].provider}) cannot judge {name}; "
+                "give it to a language model under `judges`",
+            )
+    return tuple(dict.fromkeys(assignments))
