@@ -60,6 +60,9 @@ jobs_running = Figure("gauge", "evalproc.jobs.running", ("judge",), "Jobs that h
 jobs_lost = Figure(
     "counter", "evalproc.jobs.lost", ("lane",), "Messages that Kafka's retention removed unread."
 )
+partitions_held = Figure(
+    "gauge", "evalproc.queue.partitions", ("lane",), "Partitions that this process holds."
+)
 backlog = Figure("gauge", "evalproc.queue.backlog", ("lane",), "Messages that are not acknowledged yet.")
 backlog_age = Figure("gauge", "evalproc.queue.backlog_age", ("lane",), "Age of the oldest of them.", "s")
 dead_letters = Figure("counter", "evalproc.dead_letters", ("reason",), "Dead letters written.")

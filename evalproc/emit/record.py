@@ -1,0 +1,148 @@
+"""One record for each call and evaluator."""
+
+import time
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from evalproc.emit import fields
+from evalproc.model import Evaluator, Failure, Job, Outcome, Score
+
+# Loki refuses a line whose metadata passes 64 KB.
+MAX_TEXT = 1000
+
+Severity = Literal["INFO", "WARN", "ERROR"]
+
+
+class Record(Struct, frozen=True, gc=False):
+    job: Job
+    fields: dict[str, Any]
+    severity: Severity
+    time_ns: int  # fixed once, so that Loki collapses a resend
+
+    @property
+    def label(self) -> str:
+        """`pass`, `fail`, `not_applicable` or `error`."""
+        label: str = self.fields.get(fields.LABEL, "error")
+        return label
+
+    def flat(self) -> dict[str, Any]:
+        """The record as one JSON object, as the console and `export.file` write it."""
+        origin = self.job.origin
+        ids = {"trace_id": origin.trace_id.hex(), "span_id": origin.span_id.hex()} if origin.trace_id else {}
+        return {
+            "time": rfc3339(self.time_ns),
+            "severity": self.severity,
+            **ids,
+            **dict(self.job.resource),
+            **self.fields,
+        }
+
+
+def records(job: Job, outcomes: Iterable[Outcome], *, explanations: bool = True) -> list[Record]:
+    now = time.time_ns()
+    shared = _call_fields(job)
+    # A row of a data set has no ids, so its text stands in for them.
+    identity = (
+        job.origin.trace_id + job.origin.span_id or f"{job.content.prompt}\0{job.content.answer}".encode()
+    )
+    made = []
+    for outcome in outcomes:
+        evaluator, by = outcome.evaluator, outcome.by
+        own, severity = _outcome_fields(outcome)
+        if not explanations:
+            own.pop(fields.EXPLANATION, None)
+        version = evaluator_version(evaluator, by.requested_model)
+        own[fields.RESULT_ID] = _digest(
+            identity + f"{evaluator.id}\0{version}{job.source}{type(outcome).__name__}".encode(), 16
+        )
+        own[fields.VERSION] = version
+        own[fields.THRESHOLD] = evaluator.threshold
+        own[fields.SAMPLE_RATE] = float(job.sample_rates.get(evaluator.id, 1))
+        own[fields.TRUNCATED] = by.truncated or job.content.truncated
+        if by.provider:
+            own[fields.JUDGE_PROVIDER] = by.provider
+        if by.model:
+            own[fields.JUDGE_MODEL] = by.model[:MAX_TEXT]
+        if by.cost_usd is not None:
+            own[fields.COST] = float(by.cost_usd)
+        own |= shared
+        made.append(Record(job, own, severity, now))
+    return made
+
+
+def _outcome_fields(outcome: Outcome) -> tuple[dict[str, Any], Severity]:
+    name = outcome.evaluator.id
+    if isinstance(outcome, Score):
+        failed = outcome.failed
+        return {
+            fields.NAME: name,
+            fields.SCORE: float(outcome.value),
+            fields.LABEL: "fail" if failed else "pass",
+            fields.VERDICT: "yes" if failed else "no",
+            fields.CLASSIFICATION: outcome.classification,
+            fields.EXPLANATION: outcome.explanation[:MAX_TEXT],
+        }, "WARN" if failed else "INFO"
+    if isinstance(outcome, Failure):
+        message = outcome.message[:MAX_TEXT]
+        return {
+            fields.NAME: name,
+            fields.ERROR_TYPE: outcome.error_type,
+            fields.ERROR_MESSAGE: message,
+        }, "ERROR"
+    return {
+        fields.NAME: name,
+        fields.LABEL: "not_applicable",
+        fields.EXPLANATION: outcome.reason[:MAX_TEXT],
+    }, "INFO"
+
+
+def _call_fields(job: Job) -> dict[str, Any]:
+    origin = job.origin
+    shared: dict[str, Any] = {fields.SOURCE: job.source}
+    if origin.model:
+        shared[fields.MODEL] = origin.model[:MAX_TEXT]
+    if origin.response_id:
+        shared[fields.RESPONSE_ID] = origin.response_id[:MAX_TEXT]
+    if origin.session:
+        shared[fields.CONVERSATION_ID] = origin.session[:MAX_TEXT]
+    if origin.start_ns:
+        shared[fields.SPAN_TIME] = rfc3339(origin.start_ns)
+    if job.target != "answer":
+        shared[fields.TARGET] = job.target
+    shared[fields.RULES] = job.rules
+    shared[fields.CONTEXTS] = [
+        f"{context.name}@{_digest(context.text.encode(), 4)}" for context in job.contexts
+    ]
+    return shared | exported_attributes(job)
+
+
+def exported_attributes(job: Job) -> dict[str, Any]:
+    """Without those that would pass for one of our fields, such as the span's own `error.type`."""
+    return {key: value for key, value in job.attributes.items() if key not in fields.MEANINGS}
+
+
+@lru_cache(maxsize=1024)
+def evaluator_version(evaluator: Evaluator, judge_model: str) -> str:
+    checks = [(check.kind, check.argument) for check in evaluator.checks]
+    rubric = (evaluator.description, evaluator.prompt, evaluator.categories, evaluator.rubric, checks)
+    return _digest(msgspec.json.encode((rubric, evaluator.threshold, judge_model)), 6)
+
+
+def _digest(data: bytes, size: int) -> str:
+    return blake2b(data, digest_size=size).hexdigest()
+
+
+def rfc3339(time_ns: int) -> str:
+    seconds, nanoseconds = divmod(time_ns, 10**9)
+    return f"{_second(seconds)}.{nanoseconds // 1000:06}Z"
+
+
+@lru_cache(maxsize=256)
+def _second(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S")

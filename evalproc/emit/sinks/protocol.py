@@ -1,0 +1,31 @@
+"""What the Emitter asks of a sink."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from evalproc.emit.record import Record
+
+
+class SinkDown(Exception):
+    """Down, throttling or refusing our credentials: the records wait."""
+
+    def __init__(self, cause: str, retry_after: float | None = None) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+
+
+class SinkRejected(Exception):
+    """These records will never be taken together. Unless `final`, some of them may be taken alone."""
+
+    def __init__(self, cause: str, *, final: bool = False) -> None:
+        super().__init__(cause)
+        self.final = final
+
+
+class Sink(Protocol):
+    name: str
+
+    async def send(self, records: Sequence[Record]) -> None:
+        """Raises SinkDown or SinkRejected."""
+
+    async def aclose(self) -> None: ...
