@@ -18,6 +18,7 @@ _COMMANDS = {
     "report": "Sum up records as pass rates and cost.",
     "feedback": "Record a person's rating of a span.",
     "queue": "Show the backlog, and list or replay dead letters.",
+    "demo": "Send sample calls to an OTLP endpoint.",
 }
 
 app = App(name="evalproc", help="Scores the LLM calls in your OpenTelemetry traces.")

@@ -1,0 +1,35 @@
+"""`evalproc demo`"""
+
+from evalproc.cli.options import ConfigOption
+from evalproc.config import Settings, load_settings
+from evalproc.config.serving import BearerAuth, host_and_port
+from evalproc.demo import send_samples
+from evalproc.errors import InputError
+
+
+def demo(*, config: ConfigOption = None, endpoint: str | None = None, every: float | None = None) -> None:
+    """Send sample calls to an OTLP endpoint.
+
+    Parameters
+    ----------
+    endpoint
+        An OTLP/gRPC endpoint, such as your Collector's. By default, the service that the config describes.
+    every
+        Keep sending, one call in this many seconds.
+    """
+    if every is not None and every <= 0:
+        raise InputError("--every takes a number of seconds above 0")
+    if endpoint:
+        send_samples(endpoint, every=every)
+    else:
+        settings = load_settings(config)
+        send_to_receiver(settings, settings.receiver.grpc, every)
+
+
+def send_to_receiver(settings: Settings, address: str, every: float | None = None) -> None:
+    receiver = settings.receiver
+    token = receiver.auth.token.get_secret_value().strip() if isinstance(receiver.auth, BearerAuth) else None
+    host, port = host_and_port(address)
+    target = f"localhost:{port}" if host in ("0.0.0.0", "::") else address
+    headers = {"authorization": f"Bearer {token}"} if token else None
+    send_samples(f"{'https' if receiver.tls else 'http'}://{target}", headers, every)

@@ -1,0 +1,41 @@
+"""`evalproc serve`"""
+
+import asyncio
+import sys
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from evalproc.cli.options import ConfigOption
+from evalproc.cli.setup import load_planner
+from evalproc.config import config_file, located
+from evalproc.errors import InputError
+from evalproc.logs import configure_logging
+from evalproc.service.process import run_service
+from evalproc.service.running import Role, Service
+
+
+def serve(
+    *, config: ConfigOption = None, role: Role = "all", demo: Annotated[bool, Parameter(negative="")] = False
+) -> None:
+    """Run the service.
+
+    Parameters
+    ----------
+    role
+        A receiver takes spans and queues jobs; a worker judges them and emits the records.
+    demo
+        Send the service a few sample calls once it is ready.
+    """
+    if demo and role == "worker":
+        raise InputError("--demo needs a receiver to send to")
+    planner = load_planner(config)
+    configure_logging(planner.settings.log.level)
+
+    async def send_demo(service: Service) -> None:
+        from evalproc.cli.demo import send_to_receiver
+
+        await asyncio.to_thread(send_to_receiver, planner.settings, service.addresses["grpc"])
+
+    with located(config):
+        sys.exit(run_service(planner, config_file(config), role, send_demo if demo else None))

@@ -1,0 +1,88 @@
+"""Reads the `parts` lane, and queues each call once its pieces have met or its wait is over."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+
+from msgspec import structs
+
+from evalproc import counts
+from evalproc.config.reading import JoinSettings
+from evalproc.health import Beat
+from evalproc.intake.admission import Admission
+from evalproc.model import DeadLetter
+from evalproc.queue.codec import Undecodable, decode_part
+from evalproc.queue.patience import bury, patiently
+from evalproc.queue.protocol import PARTS, Consumer, Delivery, Queue
+from evalproc.read.join import Joiner, Released
+
+TAKE_LIMIT = 1000
+TAKE_BYTES = 4 * 2**20
+
+
+class Joining:
+    """A piece is acknowledged only when it is no longer held, so the next owner rebuilds what we forget."""
+
+    def __init__(self, settings: JoinSettings, admission: Admission, queue: Queue, beat: Beat) -> None:
+        self._settings = settings
+        self._admission = admission
+        self._queue = queue
+        self._beat = beat
+        self._joiners: dict[int, Joiner[Delivery]] = {}
+
+    def assigned(self, notes: Mapping[int, str], total: int) -> None:
+        for partition in notes:
+            self._joiners[partition] = Joiner(self._settings, self._admission.wants_retrieval)
+        counts.partitions_held.set(PARTS, value=len(self._joiners))
+
+    async def revoked(self, partitions: Collection[int]) -> None:
+        for partition in partitions:
+            self._joiners.pop(partition, None)
+        counts.partitions_held.set(PARTS, value=len(self._joiners))
+
+    async def run(self) -> None:
+        consumer = await patiently(partial(self._queue.consume, PARTS, self), self._beat)
+        try:
+            while True:
+                self._beat()
+                await self._turn(consumer)
+        finally:
+            await consumer.close()
+
+    async def _turn(self, consumer: Consumer) -> None:
+        undecodable = self._hold(await consumer.take(TAKE_LIMIT, TAKE_BYTES))
+        released = [joiner.due(consumer.clock(partition)) for partition, joiner in self._joiners.items()]
+        released += self._shed()
+        counts.parts_waiting.set(value=sum(map(len, self._joiners.values())))
+        if calls := [call for release in released for call in release.calls]:
+            await patiently(partial(self._admission.joined, calls), self._beat)
+        for release in released:
+            for delivery in release.tokens:
+                consumer.ack(delivery)
+        for delivery, problem in undecodable:
+            letter = DeadLetter(
+                lane=PARTS, reason="undecodable", detail=problem, key=delivery.key, body=delivery.body
+            )
+            await bury(self._queue, letter, self._beat)
+            consumer.ack(delivery)
+
+    def _hold(self, deliveries: list[Delivery]) -> list[tuple[Delivery, str]]:
+        """Returns those that cannot be read. It never awaits, so no rebalance comes between taking and holding."""
+        undecodable = []
+        for delivery in deliveries:
+            try:
+                part = decode_part(delivery.body)
+            except Undecodable as error:
+                undecodable.append((delivery, str(error)))
+            else:
+                receipt = structs.replace(delivery, body=b"")
+                self._joiners[delivery.partition].add(part, receipt, len(delivery.body), delivery.appended_at)
+        return undecodable
+
+    def _shed(self) -> list[Released[Delivery]]:
+        held = sum(joiner.size for joiner in self._joiners.values())
+        excess = held - self._settings.max_size
+        if excess <= 0:
+            return []
+        return [
+            joiner.shed(excess * joiner.size // held + 1) for joiner in self._joiners.values() if joiner.size
+        ]

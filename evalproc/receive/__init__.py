@@ -1,0 +1,1 @@
+"""The OTLP servers, and the small HTTP API."""

@@ -1,0 +1,61 @@
+"""Runs the service as a process: signals, the event loop, and a bound on how long stopping takes."""
+
+import asyncio
+import gc
+import os
+import signal
+import threading
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import structlog
+import uvloop
+
+from evalproc.errors import InputError
+from evalproc.intake.planner import Planner
+from evalproc.logs import origin_of
+from evalproc.service.running import Role, Service
+
+# For open requests, the last commit and leaving the group, on top of worker.drain_timeout.
+CLOSING_TIME = 20.0
+
+log = structlog.get_logger()
+
+WhenReady = Callable[[Service], Awaitable[None]]
+
+
+def run_service(
+    planner: Planner, config: Path | None, role: Role, when_ready: WhenReady | None = None
+) -> int:
+    """Returns the exit status."""
+    # Thousands of jobs are alive at once, and few make cycles: by default the collector keeps rescanning them.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+    try:
+        uvloop.run(_run(planner, config, role, when_ready))
+    except InputError:
+        raise
+    except Exception as error:
+        log.error("stopped by a fault; unfinished jobs stay queued", error=origin_of(error))
+        return 1
+    return 0
+
+
+async def _run(planner: Planner, config: Path | None, role: Role, when_ready: WhenReady | None) -> None:
+    service = Service(planner, config, role)
+    loop = asyncio.get_running_loop()
+    loop.add_signal_handler(signal.SIGTERM, service.loops.stop)
+    loop.add_signal_handler(signal.SIGINT, service.loops.stop)
+    loop.add_signal_handler(signal.SIGHUP, service.reloader.requested.set)
+
+    async def accompany() -> None:
+        if when_ready and await service.loops.unless_stopped(service.ready.wait()):
+            await when_ready(service)
+        await service.loops.stopping.wait()
+        # A thread that is stuck on a disk or a pipe cannot be cancelled. Nothing is lost by leaving it.
+        last_resort = threading.Timer(planner.settings.worker.drain_timeout + CLOSING_TIME, os._exit, [1])
+        last_resort.daemon = True
+        last_resort.start()
+
+    async with service.loops.running(accompany()):
+        await service.run()

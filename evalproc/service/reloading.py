@@ -1,0 +1,87 @@
+"""Reloads rules, contexts and evaluators when their files change, or on request.
+
+It polls, since change notices miss network file systems, container mounts and swapped links.
+"""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+
+import structlog
+
+from evalproc import counts
+from evalproc.config import Settings, load_settings, located
+from evalproc.errors import InputError
+from evalproc.intake.admission import Admission
+from evalproc.intake.planner import Planner
+from evalproc.logs import origin_of
+from evalproc.rules.contexts import folder_files
+
+INTERVAL = 0.5
+RELOADED = ("rules", "contexts", "evaluators", "mappings", "mask", "tests")
+
+Fingerprint = dict[Path, tuple[int, int, int]]
+
+log = structlog.get_logger()
+
+
+class Reloader:
+    def __init__(self, config: Path | None, admission: Admission) -> None:
+        self.requested = asyncio.Event()
+        self._config = config
+        self._admission = admission
+        # Those of the last edit, good or bad: a missing file that it names may yet appear.
+        self._watched = admission.planner.settings
+        self._loaded = self._fingerprint()
+
+    async def run(self) -> None:
+        previous = self._loaded
+        while self._config:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.requested.wait(), INTERVAL)
+            current = await asyncio.to_thread(self._fingerprint)
+            # Unchanged for one interval, so that a half-written file is not taken.
+            if self.requested.is_set() or self._loaded != current == previous:
+                self.requested.clear()
+                await asyncio.to_thread(self._reload, self._config, current)
+            previous = current
+
+    def _reload(self, config: Path, before: Fingerprint) -> None:
+        running = self._admission.planner.settings
+        self._loaded = before
+        try:
+            if config.is_file() and config.stat().st_size == 0:
+                raise InputError(f"{config} is empty, which would judge every call")
+            self._watched = edited = load_settings(config)
+            self._loaded = {file: before.get(file, state) for file, state in self._fingerprint().items()}
+            with located(config):
+                self._admission.planner = Planner(
+                    running.model_copy(update={key: getattr(edited, key) for key in RELOADED})
+                )
+        except Exception as error:
+            counts.config_reloads.add("rejected")
+            problem = str(error) if isinstance(error, InputError) else origin_of(error)
+            log.error("the edit was rejected, and the old config stays in use", problem=problem)
+            return
+        counts.config_reloads.add("ok")
+        log.info("config reloaded", rules=len(edited.rules), contexts=len(edited.contexts))
+        if fixed := [key for key, value in edited if key not in RELOADED and value != getattr(running, key)]:
+            log.warning("these sections change only on a restart", sections=fixed)
+
+    def _fingerprint(self) -> Fingerprint:
+        states = {}
+        for file in [self._config, *_named_files(self._watched)] if self._config else []:
+            with suppress(OSError):
+                status = file.stat()
+                states[file] = (status.st_ino, status.st_size, status.st_mtime_ns)
+        return states
+
+
+def _named_files(settings: Settings) -> list[Path]:
+    files = [context.file for context in settings.contexts.values()]
+    files += [evaluator.check.json_schema for evaluator in settings.evaluators.values() if evaluator.check]
+    for context in settings.contexts.values():
+        if context.dir:
+            with suppress(OSError):
+                files += folder_files(context.dir)
+    return [file for file in files if isinstance(file, Path)]

@@ -1,0 +1,1 @@
+"""Take a job, evaluate it, emit its records, acknowledge it."""
