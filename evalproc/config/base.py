@@ -54,8 +54,8 @@ def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
     return folder / path.expanduser()
 
 
-Seconds = Annotated[float, BeforeValidator(_seconds), Field(ge=0, allow_inf_nan=False)]
-Fraction = Annotated[float, BeforeValidator(_fraction), Field(ge=0, le=1)]
+Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_seconds)]
+Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_fraction)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 ConfigPath = Annotated[Path, AfterValidator(_from_config_folder)]
 
