@@ -1,0 +1,1 @@
+"""Self-contained HTML pages: `page` renders and writes them, `plots` draws inline SVG."""
