@@ -43,6 +43,12 @@ def describe(error: BaseException) -> str:
     return str(error) or type(error).__name__
 
 
+def being_cancelled() -> bool:
+    """aiokafka lets the CancelledError of its own tasks escape, which is no request for ours to end."""
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0
+
+
 class Brokers:
     """How to reach the cluster."""
 
@@ -119,7 +125,8 @@ async def stop(client: Any) -> None:
         await _abort(client)
     except asyncio.CancelledError:
         await _abort(client)
-        raise
+        if being_cancelled():
+            raise
 
 
 async def _abort(client: Any) -> None:

@@ -12,7 +12,7 @@ from aiokafka.errors import NoOffsetForPartitionError, OffsetOutOfRangeError
 
 from evalproc import counts
 from evalproc.queue.consuming import ReadAheadConsumer, wait_until_set
-from evalproc.queue.kafka.clients import FAILURES, Brokers, describe, stop
+from evalproc.queue.kafka.clients import FAILURES, Brokers, being_cancelled, describe, stop
 from evalproc.queue.kafka.progress import Progress
 from evalproc.queue.kafka.topics import TIMEOUT, Topics
 from evalproc.queue.protocol import DEAD, Delivery, Owner, QueueUnavailable
@@ -26,7 +26,7 @@ _OPTIONS = {
     "heartbeat_interval_ms": 1000,  # a member learns of a rebalance from its heartbeat
     "rebalance_timeout_ms": 20_000,  # covers the owner's drain and the last commit
     "request_timeout_ms": 25_000,  # a join is one request that lasts the whole rebalance
-    "metadata_max_age_ms": 30_000,
+    "metadata_max_age_ms": 10_000,  # how soon new partitions are noticed
     "retry_backoff_ms": 200,
     "fetch_max_wait_ms": 250,
     # aiokafka holds one fetch for each partition until we take it, so these bound its memory with no pausing.
@@ -139,6 +139,10 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
                 await self._read()
             except (*FAILURES, QueueUnavailable) as error:
                 self._report(describe(error))
+            except asyncio.CancelledError:
+                if being_cancelled():
+                    raise
+                self._report("the client stopped by itself")
             await self.on_partitions_revoked(())
             if self._client:
                 await stop(self._client)
@@ -160,7 +164,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
                 waiting = waiting.difference(served) if served else set()
             elif served := await self._fetch(set(), wait_ms=500 if self._held else 50):
                 waiting = set(self._assignment).difference(served)
-            else:
+            elif self._held and self._assignment:
                 await self._check_for_stall()
 
     async def _take_over(self, assignment: list[TopicPartition]) -> None:
@@ -220,7 +224,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
     async def _check_for_stall(self) -> None:
         """Even an idle partition answers fetches. aiokafka can stop fetching and still look alive."""
         answered = [self._client.last_poll_timestamp(where) or 0 for where in self._assignment]
-        if not answered or time.time() - min(answered) / 1000 < STALL_TIMEOUT:
+        if time.time() - min(answered) / 1000 < STALL_TIMEOUT:
             self._report("")
         elif time.time() - self._heard_at > STALL_TIMEOUT:
             try:

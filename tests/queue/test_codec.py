@@ -1,0 +1,139 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from evalproc import model
+from evalproc.queue import codec
+from evalproc.queue import messages_pb2 as pb
+from evalproc.queue.codec import Undecodable, decode_job, decode_part, encode_job, encode_part
+from tests.queue import samples
+from tests.support.tools import ROOT
+
+FORMAT_1 = Path(__file__).with_name("format_1")
+KINDS = {
+    "job": (samples.JOB, encode_job, decode_job),
+    "call": (samples.CALL, encode_part, decode_part),
+    "fragment": (samples.FRAGMENT, encode_part, decode_part),
+    "retrieval": (samples.RETRIEVAL, encode_part, decode_part),
+    "dead_letter": (samples.DEAD_LETTER, codec.encode_dead_letter, codec.decode_dead_letter),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_field_comes_back(kind):
+    value, encode, decode = KINDS[kind]
+    assert decode(encode(value)) == value
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_messages_of_format_1_still_open(kind):
+    value, _, decode = KINDS[kind]
+    assert decode((FORMAT_1 / f"{kind}.bin").read_bytes()) == value
+
+
+def test_defaults_come_back():
+    job = model.Job(judge="j", evaluators=(), content=model.Content())
+    assert decode_job(encode_job(job)) == job
+    assert decode_part(encode_part(model.Call())) == model.Call()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Job",
+        "Call",
+        "Fragment",
+        "Retrieval",
+        "DeadLetter",
+        "Origin",
+        "Content",
+        "Message",
+        "ToolCall",
+        "Context",
+        "Evaluator",
+        "Attribution",
+    ],
+)
+def test_the_format_has_a_place_for_every_field_of_the_model(name):
+    stored = set(getattr(pb, name).DESCRIPTOR.fields_by_name)
+    if name == "Job":
+        stored = stored - {"plan"} | set(pb.Plan.DESCRIPTOR.fields_by_name)
+    assert set(getattr(model, name).__struct_fields__) == stored
+
+
+@given(
+    st.dictionaries(
+        st.text(),
+        st.recursive(
+            st.none()
+            | st.booleans()
+            | st.integers(-(2**63), 2**63 - 1)
+            | st.floats(allow_nan=False)
+            | st.text()
+            | st.binary(),
+            lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+            max_leaves=5,
+        ),
+        max_size=3,
+    )
+)
+def test_attributes_keep_their_values_and_types(attributes):
+    assert repr(decode_job(encode_job(replace(samples.JOB, attributes=attributes))).attributes) == repr(
+        attributes
+    )
+
+
+def test_equal_evaluators_decode_to_one_tuple():
+    other = replace(samples.JOB, rules=("other",), evaluators=tuple(map(replace, samples.JOB.evaluators)))
+    assert decode_job(encode_job(other)).evaluators is decode_job(encode_job(samples.JOB)).evaluators
+
+
+@pytest.mark.parametrize(
+    ("body", "why"),
+    [
+        (b"", "holds no job"),
+        (b"\xff\xff secret", "damaged"),
+        (encode_job(samples.JOB)[:-5], "damaged"),
+        (encode_part(samples.CALL), "holds no job"),
+        (pb.Stored(format=1, job={}).SerializeToString(), "damaged"),
+        (encode_job(samples.JOB) + pb.Stored(format=2).SerializeToString(), "has format 2"),
+        (encode_job(samples.JOB) + pb.Stored(job={"decided": [{}]}).SerializeToString(), "damaged"),
+        (encode_job(samples.JOB) + pb.Stored(job={"attributes": b"\xc1"}).SerializeToString(), "damaged"),
+    ],
+    ids=["empty", "garbage", "cut", "other kind", "no plan", "newer", "outcome of no kind", "bad attributes"],
+)
+def test_what_cannot_be_read_is_refused(body, why):
+    with pytest.raises(Undecodable, match=why):
+        decode_job(body)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_damage_to_any_byte_raises_nothing_else(kind):
+    value, encode, decode = KINDS[kind]
+    body = encode(value)
+    refused = 0
+    for place in range(len(body)):
+        for byte in (b"\x00", b"\x7f", b"\xff"):
+            try:
+                decode(body[:place] + byte + body[place + 1 :])
+            except Undecodable:
+                refused += 1
+    assert refused
+
+
+def test_generated_code_is_current(tmp_path):
+    """If this fails, run `python protos/generate.py`."""
+    subprocess.run([sys.executable, ROOT / "protos/generate.py", tmp_path], check=True)
+
+    def content(root):  # leaves out what changes with protoc's version alone
+        code = (root / "evalproc/queue/messages_pb2.py").read_text()
+        stub = (root / "evalproc/queue/messages_pb2.pyi").read_text()
+        return re.search(r"AddSerializedFile.*", code)[0], re.findall(r"\w+_FIELD_NUMBER", stub)
+
+    assert content(ROOT) == content(tmp_path)
