@@ -22,7 +22,8 @@ _SWITCHES = {
     ),
     "@traceloop": "Set TRACELOOP_TRACE_CONTENT=true.",
     "com.anthropic.sdk": (
-        f"This is the Anthropic client's own span. Set {_CAPTURE}=SPAN_ONLY, unless a library records the call too."
+        "This is the Anthropic client's own span. Set ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE=content, "
+        "or ANTHROPIC_OPEN_TELEMETRY=false if a library records the call too."
     ),
     "pydantic-ai": "Use InstrumentationSettings(include_content=True).",
     "logfire": "Check that Logfire's scrubbing does not remove the messages.",

@@ -4,11 +4,19 @@ from typing import Any
 
 from evalproc.model import Content, Message, ToolCall
 from evalproc.read.loose_json import as_text, parse
-from evalproc.read.shapes import Turn, clean, dig, first, is_message, is_part
+from evalproc.read.shapes import ROLES, Turn, clean, dig, first, is_message, is_part
 from evalproc.read.transcript import read_transcript
 
+LOST_TOOL_CALL = ToolCall("")
+"""Stands for a tool call that the library did not record, so that its lead-in is not taken for an answer."""
+
+_TOOL_REASONS = ("tool_call", "tool-call", "tool_use", "function_call")
 _CONVERSATION = ("messages", "contents", "input", "prompt", "prompts", "inputText")
 _SYSTEM = ("system", "instructions", "system_instruction", "systemInstruction", "system_prompt")
+_RESPONSE_KEYS = {
+    *("id", "object", "model", "created", "usage", "role", "content", "parts", "index", "finish_reason"),
+    *("choices", "candidates", "generations", "llm_output", "sdk_http_response", "ResponseMetadata", "lc"),
+}
 _INPUT_TOKENS = (
     "input_tokens",
     "prompt_tokens",
@@ -53,13 +61,23 @@ class Draft:
     def has_reply(self) -> bool:
         return bool(self.answer or self.calls)
 
+    @property
+    def awaits_tools(self) -> bool:
+        """Whether the model stopped for a tool, by its finish reason."""
+        reason = self.facts.get("finish_reason")
+        reason = reason[0] if type(reason) is list and reason else reason
+        return type(reason) is str and reason.lstrip('["').lower().startswith(_TOOL_REASONS)
+
     def content(self) -> Content:
         messages = self.messages
         if self.system and not _repeats(self.system[0].text, messages):
             messages = self.system + messages
         if self.evidence or self.retrieved:
             messages = messages + [Message("tool", text) for text in (*self.retrieved, *self.evidence)]
-        return Content(tuple(messages), self.answer, tuple(self.calls), self.tools, self.truncated)
+        calls = tuple(self.calls)
+        if self.answer and not calls and not self.evidence and self.awaits_tools:
+            calls = (LOST_TOOL_CALL,)
+        return Content(tuple(messages), self.answer, calls, self.tools, self.truncated)
 
     def fill_from(self, other: "Draft") -> None:
         self.system = self.system or other.system
@@ -87,23 +105,35 @@ class Draft:
                 value = parse(value)[0]
             self.tools = clean(as_text(value or None))
 
-    def read_input(self, value: Any) -> None:
-        """Takes a provider's request, a list of messages, or text."""
-        if value and not self.messages:
-            parsed, cut = parse(value) if type(value) is str else (value, False)
-            if self._read_request(parsed) or cut:
-                self.truncated |= cut
-            elif parsed:
-                self.add_message(as_text(value))
+    def read_input(self, value: Any) -> bool:
+        """Takes a provider's request or a list of messages, and says so. Anything else is taken as text."""
+        if not value or self.messages:
+            return False
+        parsed, cut = parse(value) if type(value) is str else (value, False)
+        self.truncated |= cut
+        if self._read_request(parsed):
+            return type(parsed) is not str
+        if parsed and not cut:
+            self.add_message(as_text(value))
+        return False
 
-    def read_output(self, value: Any) -> None:
-        """Takes a provider's response, a list of messages, or text."""
-        if value is not None and not (self.answer or self.calls):
-            parsed, cut = parse(value) if type(value) is str else (value, False)
-            if self._read_response(parsed) or cut:
-                self.truncated |= cut
-            elif parsed not in ([], {}, [{}]):  # the model's own text, which may be JSON
-                self.answer = clean(as_text(value))
+    def read_output(self, value: Any) -> bool:
+        """Takes a provider's response or a list of messages, and says so. Anything else is taken as text."""
+        if value is None or self.answer or self.calls:
+            return False
+        parsed, cut = parse(value) if type(value) is str else (value, False)
+        if self._read_response(parsed):
+            self.truncated |= cut
+            return True
+        # The model's own text, which may be JSON, unless it is a response that was cut before its text.
+        if parsed not in ([], {}, [{}]) and not (cut and _starts_a_response(parsed)):
+            self.answer = clean(as_text(value))
+        self.truncated |= cut
+        return False
+
+    def read_text(self, text: str) -> None:
+        """Takes a prompt, or a conversation in lines of `role: text`."""
+        self.messages = self.messages or read_transcript(text) or Turn(text, "user").messages()
 
     def add_message(self, item: Any) -> None:
         self.messages += Turn(item, "user").messages()
@@ -149,7 +179,7 @@ class Draft:
 
     def _read_request(self, request: Any) -> bool:
         if type(request) is str:
-            self.messages = read_transcript(request) or Turn(request, "user").messages()
+            self.read_text(request)
             return True
         if type(request) is list:
             return self._read_conversation(request)
@@ -192,7 +222,7 @@ class Draft:
     def _read_response(self, response: Any) -> bool:
         if type(response) is list:
             head = response[0] if response else None
-            if any(map(is_message, response)):
+            if any(map(_is_reply, response)):
                 # An item of the Responses API has a type; a choice has none.
                 self.add_reply(response, choices=dig(head, "type") is None)
             elif is_part(head):
@@ -209,7 +239,7 @@ class Draft:
         output = response.get("output")
         if type(choices) is list and type(dig(choices, 0) or {}) in (dict, list):
             self._read_choice(dig(choices, 0, 0) or dig(choices, 0))
-        elif is_message(response) or response.keys() in ({"content", "tool_calls"}, {"tool_calls"}):
+        elif _is_reply(response) or response.keys() in ({"content", "tool_calls"}, {"tool_calls"}):
             self.add_reply([response], choices=False)
         elif type(output) is list and ("usage" in response or "object" in response):
             self.add_reply(output, choices=False)
@@ -229,7 +259,21 @@ class Draft:
 
     def _read_choice(self, choice: Any) -> None:
         if type(choice) is dict:
+            self.suggest(finish_reason=choice.get("finish_reason"))
             self.add_reply([first(choice, "message", "delta", "content", "text")], choices=False)
+
+
+def _is_reply(value: Any) -> bool:
+    """Stricter than `is_message`, since a model's own JSON may have a `role` too."""
+    if not is_message(value):
+        return False
+    role = value.get("role")
+    return not role or "parts" in value or (type(role) is str and role.lower().rpartition(".")[2] in ROLES)
+
+
+def _starts_a_response(value: Any) -> bool:
+    head = dig(value, 0) if type(value) is list else value
+    return type(head) is dict and (not head or not _RESPONSE_KEYS.isdisjoint(head))
 
 
 def _repeats(system: str, messages: list[Message]) -> bool:

@@ -24,7 +24,7 @@ def without_empty_twins(calls: list[Call], *, logs_may_follow: bool) -> list[Cal
     for index in sorted(empty, key=lambda index: _worth(calls[index])):
         call, sighting, at = calls[index], seen[index], place[index]
         near = by_start[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
-        waits = logs_may_follow and needs_logs(call) and not call.origin.scope.startswith(_CLIENTS_OWN)
+        waits = logs_may_follow and needs_logs(call)
         for other in (by_span.get(sighting.parent), by_parent.get(sighting.span), *near):
             if other is None or seen[other].scope == sighting.scope or other in dropped:
                 continue
@@ -53,8 +53,7 @@ def _agree(one: Call, other: Call, kin: bool) -> bool:
     if kin:
         return True
     if one.origin.response_id and other.origin.response_id:
-        tokens = {one.output_tokens, other.output_tokens} - {None}
-        return one.origin.response_id == other.origin.response_id and len(tokens) < 2
+        return one.origin.response_id == other.origin.response_id
     together = abs(one.origin.start_ns - other.origin.start_ns) < _SAME_START_NS
     counted = one.output_tokens is not None or one.status == "error" or one.operation == "embeddings"
     return together and counted and one.output_tokens == other.output_tokens

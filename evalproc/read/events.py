@@ -38,6 +38,8 @@ def read_event(draft: Draft, name: str, attributes: Mapping[str, Any], body: Any
             draft.add_reply([_chosen(draft, fields)], choices=False)
     elif name in _SPEAKERS:
         message = fields["message"] if is_message(fields.get("message")) else fields
+        if type(content := message.get("content")) is dict and content.keys() == {"tools"}:
+            return  # OpenLLMetry passes Anthropic's tool definitions off as a user's turn
         role = _SPEAKERS[name] if name != "gen_ai.user.message" else message.get("role") or "user"
         draft.add_message({**message, "role": role, "content": _body(draft, message.get("content"))})
 

@@ -18,7 +18,7 @@ T = TypeVar("T")
 MAX_RETRIEVALS = 32
 """A call gets the documents of at most this many retrievals: the latest that began before it ended."""
 
-_NEVER_LOG = ("openinference.", "langfuse", "langsmith", "mlflow")
+_NEVER_LOG = ("openinference.", "langfuse", "langsmith", "mlflow", "com.anthropic.sdk")
 
 
 def is_whole(content: Content) -> bool:

@@ -17,7 +17,7 @@ from opentelemetry.proto.resource.v1.resource_pb2 import Resource
 from evalproc.config.reading import SpanMapping
 from evalproc.model import Call, Content, Fragment, Origin, Part, Retrieval, Skip
 from evalproc.read.attributes import Attributes, plain
-from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES
+from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, openlit
 from evalproc.read.dialects.base import Dialect, Kind, Span
 from evalproc.read.dialects.conventions import guess_kind
 from evalproc.read.dialects.mapped import dialect_for
@@ -95,7 +95,9 @@ class Reader:
                 spans = scope_spans.spans[:]
                 reading.spans += len(spans)
                 scope = scope_spans.scope.name
-                for proto in [span for span in spans if not unmarked(map(_key, span.attributes[:]))]:
+                if not scope.startswith(openlit.SCOPE):  # which leaves a failed call without attributes
+                    spans = [span for span in spans if not unmarked(map(_key, span.attributes[:]))]
+                for proto in spans:
                     source = source or _Source.of(resource_spans.resource, wanted)
                     try:
                         found = self._read_span(Span(proto, scope), source)
@@ -188,7 +190,7 @@ def _call(span: Span, plan: _Plan, source: _Source, *, embedding: bool) -> Call:
             source.service,
             _time(proto.start_time_unix_nano),
             _time(proto.end_time_unix_nano),
-            _name(get("model")) or _name(get("response_model")),
+            _name(get("model")) or _name(get("response_model")) or _model_in(proto.name),
             "" if response_id.startswith(("run-", "lc_run-")) else response_id,  # LangChain's own ids
             _name(get("session")),
         ),
@@ -255,6 +257,10 @@ def _fragment(record: LogRecord, name: str, ties: Counter[tuple[bytes, int]]) ->
         position=position,
         content=content,
     )
+
+
+def _model_in(span_name: str) -> str:
+    return span_name.removeprefix("chat ") if span_name.startswith("chat ") else ""
 
 
 def _name(value: Any) -> str:

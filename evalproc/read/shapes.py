@@ -36,6 +36,8 @@ _PART_KEYS = {
     *("guardContent", "citationsContent", "cachePoint", "inline_data", "inlineData", "thought"),
 }
 _PLACEHOLDERS = ("__REDACTED__", "[REDACTED]", "<elided>", "redacted-by-litellm")
+# Logfire's scrubbing, and Bedrock's blocks that OpenLLMetry writes out as text.
+_STAND_INS = ("[Scrubbed due to '", '{"reasoningContent": {', '{"image": {"format": ')
 _DATA_URL = re.compile(r"data:[\w.+/-]{1,80};base64,[A-Za-z0-9+/=]*")
 _BLOB = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{1000,}=*")
 
@@ -44,7 +46,7 @@ def clean(text: str) -> str:
     """The text without inline files; empty when it only stands in for text that was not recorded."""
     if text.isspace() or text in _PLACEHOLDERS:
         return ""
-    if text.startswith("[Scrubbed due to ") and text.find("]") == len(text) - 1:
+    if text.startswith(_STAND_INS) and text.endswith(("']", "}}")):
         return ""
     # One character is found many times faster than several.
     return _DATA_URL.sub("[file]", text) if ";" in text and ";base64," in text else text

@@ -17,6 +17,7 @@ _MODEL_DECORATION = re.compile(
     r"^.*/|^([a-z]+\.)+(?=[a-z])|^[a-z]+:(?=[a-z]+-)|[-@](\d{8}|\d{4}-\d\d-\d\d|latest|v\d+:\d+|00\d)(?=$|-v\d)"
 )
 _CLOCK_SLACK_NS = 2_000_000  # JavaScript starts its spans on whole milliseconds
+_REPORT_DELAY_NS = 250_000_000
 _NEIGHBOURS = 16
 _BUCKETS = 1024
 
@@ -76,11 +77,13 @@ class Sighting(NamedTuple):
     def may_be_twin(self, other: "Sighting") -> bool:
         """Whether the two spans can be one call, given that their texts agree."""
         if self.response and other.response:
-            if self.response != other.response:
+            # A stream's spans end in any order, and Logfire reports it only after the end.
+            meet = max(self.start, other.start) < min(self.end, other.end)
+            if self.response != other.response or not (meet or self._reports(other) or other._reports(self)):
                 return False
         elif self.model and other.model and self.model != other.model:
             return False
-        if not (self._holds(other) or other._holds(self)):
+        elif not any((self._holds(other), other._holds(self), self._reports(other), other._reports(self))):
             return False
         if self.is_kin(other):
             return True
@@ -88,7 +91,11 @@ class Sighting(NamedTuple):
 
     def _holds(self, inner: "Sighting") -> bool:
         nested = self.start - _CLOCK_SLACK_NS <= inner.start and inner.end <= self.end + _CLOCK_SLACK_NS
-        return nested and (inner.start == inner.end or (inner.start < self.end and self.start < inner.end))
+        return nested and inner.start < self.end and self.start < inner.end
+
+    def _reports(self, other: "Sighting") -> bool:
+        """Whether this span is an instant, during the other or just after it."""
+        return self.start == self.end and other.start <= self.start <= other.end + _REPORT_DELAY_NS
 
 
 # Big-endian, so that packed sightings sort by key and then by start.

@@ -15,6 +15,7 @@ Fact = Literal[
     "response_model",
     "response_id",
     "operation",
+    "finish_reason",
     "provider",
     "input_tokens",
     "output_tokens",
@@ -51,17 +52,20 @@ class Span(Attributes):
             (event.name, Attributes(event.attributes)) for event in self.proto.events if event.name in names
         ]
 
-    def check_for_cuts(self, draft: Draft) -> None:
+    def check_for_cuts(self, draft: Draft, *texts: object) -> None:
         """Plain text carries no sign of a length limit, so this looks for the limit itself.
 
         A cut text stops in mid-sentence, no attribute is longer, and its length is round or another's too.
+        `texts` are values that the draft holds only in pieces.
         """
-        longest = max([draft.answer, *(message.text for message in draft.messages)], key=len)
+        read = [draft.answer, *[message.text for message in draft.messages]]
+        read += [text for text in texts if type(text) is str]
+        longest = max(read, key=len)
         length = len(longest)
         if length < _SHORTEST_LIMIT or longest[-1] in ".?!。":
             return
         as_long = {text for pair in self.pairs.values() if len(text := pair.value.string_value) >= length}
-        if as_long and all(len(text) == length for text in as_long):
+        if all(len(text) == length for text in as_long):
             draft.truncated |= len(as_long) > 1 or length % 100 == 0 or length % 128 == 0
 
 

@@ -32,7 +32,9 @@ def guess_kind(span: Span) -> Kind:
         return Kind.EMBEDDING
     if span.proto.name.startswith(("invoke_", "execute_", "create_agent")) or "gen_ai.tool.call.id" in span:
         return Kind.OTHER
-    if any(key in span for key in _MODELS):
+    if any(key in span for key in _MODELS) or (
+        span.proto.status.code and span.proto.name.startswith("chat ")
+    ):
         return Kind.CALL
     replied = any(key in span for key in _REPLIES) or "gen_ai.completion.0.content" in span
     return Kind.CALL if replied and "gen_ai.agent.name" not in span else Kind.OTHER
@@ -48,6 +50,7 @@ DIALECT = Dialect(
         "response_model": ("gen_ai.response.model",),
         "response_id": ("gen_ai.response.id",),
         "operation": ("gen_ai.operation.name",),
+        "finish_reason": ("gen_ai.response.finish_reasons",),
         "provider": ("gen_ai.provider.name", "gen_ai.system"),
         "input_tokens": ("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
         "output_tokens": ("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),

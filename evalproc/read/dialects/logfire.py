@@ -6,7 +6,7 @@ from evalproc.read.events import read_event, read_messages
 from evalproc.read.loose_json import parse
 from evalproc.read.shapes import clean, dig
 
-_REPLIES = ("gen_ai.output.messages", "gen_ai.response.model", "gen_ai.usage.input_tokens", "response_data")
+_REPLIES = ("gen_ai.output.messages", "gen_ai.usage.input_tokens", "response_data")
 
 
 def _kind(span: Span) -> Kind | None:

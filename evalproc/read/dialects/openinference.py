@@ -29,17 +29,37 @@ def _read(draft: Draft, span: Span) -> None:
     draft.add_reply([_with_function_call(item) for item in span.indexed("llm.output_messages")], choices=True)
     if "llm.tools.0.tool.json_schema" in span:
         draft.read_tools([dig(tool, "json_schema") for tool in span.indexed("llm.tools")])
-    response = span.text("output.value")
+    request, response = span.text("input.value"), span.text("output.value")
     if found := _RESPONSE_ID.match(response):
         draft.suggest(response_id=found[1])
-    if span.proto.dropped_attributes_count and "llm.input_messages.0.message.role" not in span:
-        draft.truncated = True
+    if not span.scope.endswith("llama_index"):  # whose raw values are reprs
+        _prefer_raw(draft, span, request, response)
     if not draft.messages:
-        prompts = span.get("llm.prompts") or span.get("llm.prompts.0.prompt.text")
-        draft.read_input(prompts or span.get("input.value"))
+        draft.read_input(span.get("llm.prompts") or span.get("llm.prompts.0.prompt.text") or request)
     if not draft.has_reply:
         draft.read_output(span.get("llm.choices.0.completion.text") or response)
     span.check_for_cuts(draft)
+
+
+def _prefer_raw(draft: Draft, span: Span, request: str, response: str) -> None:
+    """The provider's own JSON is the better source where flattening loses something.
+
+    An SDK keeps 128 attributes, a tool's result can look like a user's turn, and a search that the provider
+    ran itself looks like a tool call.
+    """
+    dropped = span.proto.dropped_attributes_count
+    if dropped or (
+        len(draft.messages) > 1 and draft.messages[-2].tool_calls and draft.messages[-1].role == "user"
+    ):
+        raw = Draft()
+        if raw.read_input(request) and raw.messages and not raw.truncated:
+            draft.system, draft.messages = raw.system, raw.messages
+        elif dropped:
+            draft.truncated = True
+    if dropped or draft.calls:
+        raw = Draft()
+        if raw.read_output(response) and raw.has_reply and not raw.truncated:
+            draft.answer, draft.calls, draft.evidence = raw.answer, raw.calls, raw.evidence
 
 
 def _with_function_call(message: object) -> object:

@@ -1,20 +1,64 @@
-"""Flat text under `gen_ai.prompt` and `gen_ai.completion`, on the span or its events, as in OpenLIT 1.33."""
+"""Flat text under `gen_ai.prompt` and `gen_ai.completion`, on the span or its events, as older OpenLIT has it."""
 
+from typing import Any
+
+from evalproc.model import Message
 from evalproc.read.dialects import conventions
 from evalproc.read.dialects.base import Dialect, Span
 from evalproc.read.draft import Draft
-from evalproc.read.shapes import tool_calls
+from evalproc.read.loose_json import parse
+from evalproc.read.shapes import clean, dig, tool_calls
 
+SCOPE = "openlit"
 _EVENTS = ("gen_ai.content.prompt", "gen_ai.content.completion")
 
 
 def _read(draft: Draft, span: Span) -> None:
+    prompt = completion = None
     for fields in (span, *(attributes for _, attributes in span.events(_EVENTS))):
-        draft.read_input(fields.get("gen_ai.prompt") or fields.get("gen_ai.content.prompt"))
-        draft.read_output(fields.get("gen_ai.completion") or fields.get("gen_ai.content.completion"))
-    draft.calls = draft.calls or tool_calls(span.get("gen_ai.response.tool_calls"))
-    if draft.answer == "None" and draft.calls:  # Python's None, printed
+        prompt = prompt or fields.get("gen_ai.prompt") or fields.get("gen_ai.content.prompt")
+        completion = completion or fields.get("gen_ai.completion") or fields.get("gen_ai.content.completion")
+    if not span.scope.startswith(SCOPE):  # others put whole requests and responses there
+        draft.read_input(prompt)
+        draft.read_output(completion)
+    elif type(prompt) is str:
+        _read_prompt(draft, prompt)
+    if not draft.calls:
+        _read_calls(draft, span)
+    if span.scope.startswith(SCOPE) and not draft.answer and type(completion) is str:
+        draft.answer = clean(completion)
+    # Python's None, printed. OpenLIT gives a real answer the output type `text`.
+    untyped = span.scope.startswith(SCOPE) and span.text("gen_ai.output.type") != "text"
+    if draft.answer == "None" and (draft.calls or draft.awaits_tools or untyped):
         draft.answer = ""
+    span.check_for_cuts(draft, prompt, completion)
+
+
+def _read_prompt(draft: Draft, prompt: str) -> None:
+    # For a turn without text, 1.34 prints the whole list of messages.
+    if (at := prompt.find("\nuser: [{'role': ")) >= 0:
+        messages, _ = parse(prompt[at + len("\nuser: ") :].partition("\n")[0])
+        if type(messages) is list:
+            draft.read_input(messages)
+    # 1.33 prints Anthropic's tool blocks after the user's words.
+    words, start, blocks = prompt.partition(" {'type': 'tool_result', ")
+    if start and not draft.messages:
+        draft.messages = [Message("user", words), Message("tool", start.lstrip() + blocks)]
+    draft.read_text(prompt)
+
+
+def _read_calls(draft: Draft, span: Span) -> None:
+    calls: Any = parse(span.text("gen_ai.response.tool_calls"))[0]
+    if dig(calls, 0, "parameters"):  # for the Responses API, these are the tools on offer
+        draft.read_tools(calls)
+    elif calls:
+        draft.calls = tool_calls(calls)
+    elif span.scope.startswith(SCOPE) and (names := span.text("gen_ai.tool.name")):
+        arguments = parse(f"[{span.text('gen_ai.tool.args')}]")[0]
+        listed = [{"name": name} for name in names.split(", ")]
+        for call, given in zip(listed, arguments if type(arguments) is list else (), strict=False):
+            call["arguments"] = given
+        draft.calls = tool_calls(listed)
 
 
 DIALECT = Dialect(

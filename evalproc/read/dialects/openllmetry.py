@@ -22,7 +22,7 @@ def _read(draft: Draft, span: Span) -> None:
     if not draft.messages:
         for message in _messages(draft, span, "gen_ai.prompt"):
             draft.add_message(message)
-        if draft.messages and span.proto.dropped_attributes_count and "gen_ai.prompt.0.content" not in span:
+        if draft.messages and span.proto.dropped_attributes_count:
             draft.truncated = True
     if not draft.has_reply:
         draft.add_reply(_messages(draft, span, "gen_ai.completion"), choices=True)
@@ -62,6 +62,7 @@ DIALECT = Dialect(
     documents=lambda span: span.get("traceloop.entity.output"),
     facts={
         "operation": ("llm.request.type",),
+        "finish_reason": ("gen_ai.completion.0.finish_reason",),
         "session": (
             "traceloop.association.properties.session_id",
             "traceloop.association.properties.thread_id",
