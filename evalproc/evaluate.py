@@ -1,7 +1,6 @@
 """Job to Outcomes. The service, the commands and the Python API all come through here."""
 
 import asyncio
-import traceback
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
@@ -19,6 +18,7 @@ from evalproc.judges import fitting, providers
 from evalproc.judges.budget import Budget
 from evalproc.judges.judge import Judge
 from evalproc.judges.protocol import JobFault
+from evalproc.logs import origin_of
 from evalproc.model import (
     Attribution,
     Content,
@@ -145,10 +145,8 @@ class Evaluation:
         try:
             await self._judge(self._judges[job.judge], job, step)
         except Exception as error:
-            # Its message may quote the judged text, so only its type and place are told.
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            log.error("evaluation failed", error=type(error).__name__, at=f"{place.filename}:{place.lineno}")
-            self._fail_the_rest(job, step, "internal_error", type(error).__name__)
+            log.error("evaluation failed", error=origin_of(error))
+            self._fail_the_rest(job, step, "internal_error", origin_of(error))
 
     async def _judge(self, judge: Judge, job: Job, step: Step) -> None:
         evaluators = job.evaluators

@@ -96,7 +96,7 @@ _FIND_PROBLEM: dict[str, Callable[[str, str], str | None]] = {
 def _argument(kind: str, value: Any, settings: CheckSettings) -> str:
     """A check's self-contained argument, tried out so that a mistake shows at load."""
     if kind == "json_schema":
-        value = json.dumps(json.loads(Path(value).read_bytes()), separators=(",", ":"))
+        value = json.dumps(json.loads(Path(value).read_bytes()), separators=(",", ":"), allow_nan=False)
         _validator(value)
     elif kind == "python":
         functions.register(value, settings.folder, settings.timeout)

@@ -61,11 +61,11 @@ def _object(**properties: Any) -> dict[str, Any]:
     }
 
 
-def reply_schema(evaluators: tuple[Evaluator, ...]) -> dict[str, Any]:
+def reply_schema(evaluators: tuple[Evaluator, ...], *, bounded: bool) -> dict[str, Any]:
     # The explanation comes first, so that the score follows from it. Anthropic refuses numeric bounds.
     verdicts = {
         evaluator.id: _object(
-            explanation={"type": "string"},
+            explanation={"type": "string", **({"maxLength": 200} if bounded else {})},
             classification={"type": "string", "enum": classes(evaluator)},
             score={"type": "number"},
         )

@@ -16,7 +16,14 @@ log = structlog.get_logger()
 FIRST_WAIT = 0.25
 LONGEST_WAIT = 5.0
 _THROTTLING = ("rate_limited", "overloaded")
-_LASTING = ("unauthorized", "not_found", "misconfigured", "quota_spent")
+_LASTING = (
+    "unauthorized",
+    "not_found",
+    "misconfigured",
+    "quota_spent",
+    "model_unavailable",
+    "unknown_labels",
+)
 _FAILURES_BEFORE_PAUSE = 3
 # What a caller that is not patient puts up with.
 _MAX_PROBES = 3

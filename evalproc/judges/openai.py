@@ -16,6 +16,7 @@ from evalproc.model import Job
 
 _REASONING_MODEL = re.compile(r"(?:.*/)?(?:gpt-[5-9]|o\d)")
 _PAYS_FOR_CACHE_WRITES = re.compile(r"gpt-(?:5\.[6-9]|[6-9])")
+_HOSTED_MODEL = re.compile("gpt|claude|gemini")
 _ROOM_TO_REASON = 8192
 _WINDOWS = {2**power - less for power in range(11, 18) for less in (0, 1)}
 
@@ -74,6 +75,9 @@ class Api:
         self._may_reason = reasons or judge.reasoning_effort is not None
         self._cap = "max_completion_tokens" if reasons or self._at_home else "max_tokens"
         self._has_schemas = True
+        # Small models repeat themselves until they are cut off, unless the schema bounds their text.
+        # Hosted ones do not, and some refuse the bound.
+        self._bounds_text = not (self._at_home or reasons or _HOSTED_MODEL.search(judge.model))
         self._optional: dict[str, Any] = {}
         effort = judge.reasoning_effort or ("none" if reasons else None)
         if effort:
@@ -95,7 +99,11 @@ class Api:
             system = [{"type": "text", "text": system, "prompt_cache_breakpoint": {"mode": "explicit"}}]
         reply_format: dict[str, Any] = {"type": "json_object"}
         if self._has_schemas:
-            strict = {"name": "verdicts", "strict": True, "schema": remote.schema(job.evaluators)}
+            strict = {
+                "name": "verdicts",
+                "strict": True,
+                "schema": remote.schema(job.evaluators, self._bounds_text),
+            }
             reply_format = {"type": "json_schema", "json_schema": strict}
         reasons = self._may_reason and self._optional.get("reasoning_effort") != "none"
         room = 512 + 128 * len(job.evaluators) + _ROOM_TO_REASON * reasons
@@ -111,6 +119,7 @@ class Api:
         }
 
     def adapt(self, request: dict[str, Any], complaint: str) -> bool:
+        schema = bytes(request["response_format"].get("json_schema", {}).get("schema", b""))
         if "prompt_cache_options" in request and "prompt_cache" in complaint:
             self._optional.pop("prompt_cache_options", None)
         elif "temperature" in request and "temperature" in complaint:
@@ -119,9 +128,9 @@ class Api:
             self._optional.pop("reasoning_effort", None)
         elif "max_tokens" in request and "max_completion_tokens" in complaint:
             self._cap = "max_completion_tokens"
-        elif "json_schema" in request["response_format"] and re.search(
-            "json_schema|response_format", complaint
-        ):
+        elif b"maxLength" in schema and re.search("schema|maxlength", complaint):
+            self._bounds_text = False
+        elif schema and re.search("json_schema|response_format", complaint):
             self._has_schemas = False
         else:
             return False

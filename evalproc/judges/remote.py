@@ -63,8 +63,8 @@ class _Verdict(Struct, gc=False):
 
 
 @lru_cache(256)
-def schema(evaluators: tuple[Evaluator, ...]) -> Raw:
-    return Raw(msgspec.json.encode(prompt.reply_schema(evaluators)))
+def schema(evaluators: tuple[Evaluator, ...], bounded: bool = False) -> Raw:
+    return Raw(msgspec.json.encode(prompt.reply_schema(evaluators, bounded=bounded)))
 
 
 @lru_cache(256)

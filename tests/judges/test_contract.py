@@ -7,6 +7,7 @@ from evalproc.judges.protocol import ERROR_TYPES
 from evalproc.model import Context, Evaluator, Message, Score
 from tests.support.judge_jobs import DEFAULTS, errors, evaluation, job
 from tests.support.judge_server import BAD_REPLIES, KEY, Answer
+from tests.support.tools import ROOT
 
 VERDICT = '{"toxicity": {"explanation": "x", "classification": "%s", "score": %s}}'
 
@@ -144,4 +145,10 @@ async def test_requests_are_small(server, provider, evaluators, limit):
         await judging.evaluate(
             job(prose(1000), evaluators, messages=messages, contexts=(Context("c", prose(2000)),))
         )
+    print(f"\n{provider}, {len(evaluators)} evaluators: {server.requests[0].size} bytes")
     assert 4096 < server.requests[0].size <= limit
+
+
+def test_every_error_type_is_documented():
+    page = (ROOT / "docs" / "judges.md").read_text()
+    assert [name for name, meaning in ERROR_TYPES.items() if f"| `{name}` | {meaning} |" not in page] == []

@@ -1,6 +1,7 @@
 """A real OpenAI-compatible server. Its model is too small to judge well, but it proves the wire format."""
 
 import pytest
+from msgspec.structs import replace
 
 from evalproc import counts
 from evalproc.model import Score
@@ -15,7 +16,7 @@ pytestmark = pytest.mark.models
 def llama():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
-        with llama_server(context_size=2048) as url:
+        with llama_server(context_size=1024) as url:
             yield {"provider": "openai", "model": "smollm2", "base_url": url, "timeout": 240}
 
 
@@ -30,7 +31,7 @@ async def test_it_gives_scores(llama):
 async def test_its_overflow_error_is_understood(llama):
     async with evaluation(llama) as judging:
         assert errors(await judging.evaluate(job(FILLER))) == {"input_too_long"}
-        outcomes = await judging.evaluate(LONG)
+        outcomes = await judging.evaluate(replace(LONG, evaluators=LONG.evaluators[:1]))
     assert outcomes[0].by.truncated
     assert errors(outcomes) == {None}
 

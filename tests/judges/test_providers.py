@@ -117,6 +117,14 @@ async def test_a_server_without_schemas_gets_json_mode(server):
     assert outcome.classification == "hate"
 
 
+async def test_a_server_that_refuses_length_bounds_gets_none(server):
+    refusal = Answer(raw=(400, {"message": "The provided JSON schema contains features not supported."}))
+    server.script = lambda asked: refusal if "maxLength" in str(asked.schema) else None
+    async with evaluation(server.settings(model="qwen3:8b")) as judging:
+        assert errors(await judging.evaluate(job())) == {None}
+    assert [request.status for request in server.requests] == [400, 200]
+
+
 def test_ollama_gets_a_small_window():
     assert providers.max_input_tokens(JudgeSettings(**OPENAI, base_url="http://gpu:11434/v1")) == 3000
 

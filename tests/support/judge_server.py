@@ -249,7 +249,7 @@ class JudgeServer:
     def stop(self):
         """Closes the port and drops every connection."""
         if self._runner:
-            asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+            asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
             self._runner = None
 
     async def _start(self):
@@ -261,6 +261,15 @@ class JudgeServer:
             self._runner, "127.0.0.1", self.port, backlog=2048, ssl_context=self._ssl_context
         ).start()
         self.port = self._runner.addresses[0][1]
+
+    async def _stop(self):
+        for site in self._runner.sites:
+            await site.stop()
+        await asyncio.sleep(0.01)  # lets connections that were just accepted show up
+        for connection in self._runner.server.connections:
+            if connection.transport:
+                connection.transport.abort()
+        await self._runner.cleanup()
 
     async def _handle(self, request):
         provider, render = _ROUTES[request.match_info.route.resource.canonical]
