@@ -1,0 +1,94 @@
+"""Starts evalproc, feeds it, and counts the CPU and memory of all its processes."""
+
+import gzip
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+import grpc
+import httpx
+import psutil
+
+from tests.support.otlp_json import to_json
+from tests.support.service import Service, write_config
+from tests.support.tools import wait_for
+
+TRANSPORTS = ("grpc", "http/protobuf", "http/json")
+_METHODS = {
+    "traces": "/opentelemetry.proto.collector.trace.v1.TraceService/Export",
+    "logs": "/opentelemetry.proto.collector.logs.v1.LogsService/Export",
+}
+
+
+def cpu_seconds(*process_ids):
+    return sum(sum(psutil.Process(process_id).cpu_times()[:2]) for process_id in process_ids)
+
+
+def peak_megabytes(process_id):
+    with open(f"/proc/{process_id}/status") as status:  # noqa: PTH123
+        return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024 / 1e6
+
+
+def encoded(requests, transport="grpc"):
+    """Made ahead, so that the sender takes little of the machine while evalproc is measured."""
+    for request in requests:
+        signal = "traces" if hasattr(request, "resource_spans") else "logs"
+        body = to_json(request) if transport == "http/json" else request.SerializeToString()
+        yield signal, body if transport == "grpc" else gzip.compress(body, 6)
+
+
+@dataclass
+class Cost:
+    cpu: float = 0
+    wall: float = 0
+
+
+class Running:
+    def __init__(self, services, channel, client):
+        self.services = services
+        self.process_ids = [service.process.pid for service in services]
+        self._methods = {signal: channel.unary_unary(method) for signal, method in _METHODS.items()}
+        self._client = client
+
+    def send(self, bodies, transport="grpc"):
+        content_type = "application/json" if transport == "http/json" else "application/x-protobuf"
+        headers = {"Content-Type": content_type, "Content-Encoding": "gzip"}
+        for signal, body in bodies:
+            if transport == "grpc":
+                assert not self._methods[signal](body, timeout=60), "some spans were rejected"
+            else:
+                self._client.post(f"/v1/{signal}", content=body, headers=headers).raise_for_status()
+
+    @contextmanager
+    def measured(self):
+        cost, cpu, started = Cost(), cpu_seconds(*self.process_ids), time.monotonic()
+        yield cost
+        cost.cpu, cost.wall = cpu_seconds(*self.process_ids) - cpu, time.monotonic() - started
+
+    def megabytes(self):
+        return max(map(peak_megabytes, self.process_ids))
+
+
+@contextmanager
+def running(config, *roles):
+    """One process for each role; the first takes the spans."""
+    with ExitStack() as stack:
+        file = write_config(stack.enter_context(tempfile.TemporaryDirectory()), config)
+        services = [stack.enter_context(Service(file, "--role", role)) for role in roles or ["all"]]
+        for service in services:
+            wait_for(lambda service=service: service.metric("evalproc_queue_partitions"), "partitions")
+        channel = stack.enter_context(
+            grpc.insecure_channel(services[0].grpc, compression=grpc.Compression.Gzip)
+        )
+        yield Running(
+            services, channel, stack.enter_context(httpx.Client(base_url=services[0].url, timeout=60))
+        )
+
+
+def wait_for_records(stand_ins, count):
+    while (counts := stand_ins.counts())["records"] < count:
+        time.sleep(0.05)
+        assert not counts["errors"], "the judge's replies were not usable"
+    assert not counts["errors"], "the judge's replies were not usable"
+    return counts

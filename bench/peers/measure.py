@@ -1,0 +1,77 @@
+"""Times one peer's library call. It runs in that peer's environment, and prints answers per CPU-second.
+
+Only the calls are timed: no import, and none of the receiving, queueing and exporting that evalproc's figure has.
+"""
+
+import asyncio
+import json
+import sys
+import time
+from pathlib import Path
+
+WARM_UP = 20
+# Their HTTP pool costs more for each request as more are in flight, so this suits them better than our 256.
+IN_FLIGHT = 16
+
+
+def phoenix(base_url):
+    from phoenix.evals import LLM
+    from phoenix.evals.metrics.faithfulness import FaithfulnessEvaluator
+
+    evaluator = FaithfulnessEvaluator(llm=LLM(provider="openai", model="gpt-6-luna", base_url=base_url))
+
+    async def judge(context, prompt, answer):
+        [score] = await evaluator.async_evaluate({"context": context, "input": prompt, "output": answer})
+        assert score.label
+
+    return judge
+
+
+def openlit(base_url):
+    from openlit.evals import All
+
+    evaluator = All(provider="openai", model="gpt-6-luna", base_url=base_url)
+
+    async def judge(context, prompt, answer):
+        assert (
+            await asyncio.to_thread(evaluator.measure, prompt=prompt, contexts=[context], text=answer)
+        ).explanation
+
+    return judge
+
+
+def deepeval(base_url):
+    from deepeval.metrics import HallucinationMetric
+    from deepeval.models import OpenAIModel
+    from deepeval.test_case import LLMTestCase
+
+    model = OpenAIModel(model="gpt-4.1", base_url=base_url)
+
+    async def judge(context, prompt, answer):
+        case = LLMTestCase(input=prompt, actual_output=answer, context=[context])
+        assert await HallucinationMetric(model=model).a_measure(case, _show_indicator=False) is not None
+
+    return judge
+
+
+async def judge_all(judge, rows):
+    rest = iter(rows)
+
+    async def work():
+        for row in rest:
+            await judge(*row)
+
+    await asyncio.gather(*(work() for _ in range(IN_FLIGHT)))
+
+
+async def main(name, base_url, rows_file):
+    judge = {"phoenix": phoenix, "openlit": openlit, "deepeval": deepeval}[name](base_url)
+    rows = json.loads(Path(rows_file).read_text())
+    await judge_all(judge, rows[:WARM_UP])
+    started = time.process_time()
+    await judge_all(judge, rows[WARM_UP:])
+    print((len(rows) - WARM_UP) / (time.process_time() - started))
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))
