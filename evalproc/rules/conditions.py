@@ -127,9 +127,8 @@ def _members(kind: str, spec: Any, path: KeyPath) -> tuple[Condition, ...]:
 
 
 def _comparison(field: str, operator: str, operand: Any, path: KeyPath) -> Comparison:
-    names = [*operators.OPERATORS, *operators.NEGATIONS, "exists"]
-    if operator not in names:
-        raise Mistake.unknown((*path, operator), "operator", operator, names)
+    if operator not in operators.NAMES:
+        raise Mistake.unknown((*path, operator), "operator", operator, operators.NAMES)
     getter(field, path)
     return Comparison(field, operator, operand, (*path, operator))
 

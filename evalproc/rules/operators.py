@@ -116,3 +116,4 @@ OPERATORS: dict[str, Callable[[Any], Test]] = {
     "between": _between,
 }
 NEGATIONS = {"not_equals": "equals", "not_in": "in", "not_contains": "contains"}
+NAMES = (*OPERATORS, *NEGATIONS, "exists")

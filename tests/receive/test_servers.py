@@ -191,7 +191,8 @@ def test_too_many_requests_are_refused_for_a_retry(tmp_path):
         socket.create_connection(service.ready["http"].split(":")) as slow,
     ):
         slow.sendall(
-            b"POST /v1/traces HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 2\r\n\r\n"
+            b"POST /v1/traces HTTP/1.1\r\nHost: localhost\r\n"
+            b"Content-Type: application/json\r\nContent-Length: 2\r\n\r\n"
         )
         wait_for(lambda: post(service, b"").headers.get("Retry-After") == "2", "a refusal")
         slow.sendall(b"{}")
