@@ -50,7 +50,7 @@ class KafkaSettings(Section):
     sasl: SaslSettings | None = None
     """A user name and password."""
 
-    @field_validator("bootstrap_servers", mode="before")
+    @field_validator("bootstrap_servers", mode="before", json_schema_input_type=str | list[str])
     @classmethod
     def _addresses(cls, value: Any) -> str:
         listed = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
@@ -66,12 +66,10 @@ class KafkaSettings(Section):
             raise ValueError("Kafka allows only letters, digits, `.`, `_` and `-` in a topic's name")
         return prefix
 
-    @field_validator("tls", mode="before")
+    @field_validator("tls", mode="before", json_schema_input_type=ClientTls | bool | None)
     @classmethod
     def _switch(cls, value: Any) -> Any:
-        # A bare `tls:` asks for TLS too; reading it as "none" would send text in the clear.
-        word = str(value).lower()
-        return {} if word in ("true", "none", "") else None if word == "false" else value
+        return {"true": {}, "false": None}.get(str(value).lower(), value)
 
 
 def is_topic_name(name: str) -> bool:

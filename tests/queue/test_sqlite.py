@@ -82,7 +82,7 @@ async def test_the_size_limit_refuses_only_intake_and_space_comes_back(config, c
     await queue.put(envelopes(range(200, 3000), padding=SECRET))
     member = await Member.join(queue)
     member.ack(await member.take(3000))
-    await until(lambda: size_on_disk(path) < 2**18)
+    await until(lambda: size_on_disk(path) < 2**19)
     await until(queue.accepting)
     await queue.intake(envelopes([0]))
 

@@ -33,8 +33,9 @@ _OPTIONS = {
     "max_partition_fetch_bytes": 2**19,
     "fetch_max_bytes": 4 * 2**20,
 }
-# One partition's turn. Few, since each may be megabytes once it is decompressed.
 _RECORDS_PER_TURN = 8
+# aiokafka keeps a decompressed batch for each partition that is part read, so past this size we take no turns.
+_LARGE_RECORD = 2**19
 _NO_PARTITION = TopicPartition("", -1)
 
 log = structlog.get_logger()
@@ -67,6 +68,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
         self._rebalancing = asyncio.Lock()
         self._heard_at = time.time()
         self._trouble = ""
+        self._large_records = False
         self._spawn(self._keep_reading())
 
     def on_partitions_assigned(self, assigned: Collection[TopicPartition]) -> None:
@@ -159,7 +161,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
                 await wait_until_set(self._drained, 1)
                 await self._fetch({_NO_PARTITION}, wait_ms=0)  # a member that stops asking leaves the group
                 self._heard_at = time.time()
-            elif waiting:
+            elif waiting and not self._large_records:
                 served = await self._fetch(waiting, wait_ms=0)
                 waiting = waiting.difference(served) if served else set()
             elif served := await self._fetch(set(), wait_ms=500 if self._held else 50):
@@ -182,7 +184,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
         """Moves a few records to the inbox, and says from where. An empty `among` means anywhere."""
         try:
             batches: dict[TopicPartition, list[Any]] = await self._client.getmany(
-                *among, timeout_ms=wait_ms, max_records=_RECORDS_PER_TURN
+                *among, timeout_ms=wait_ms, max_records=1 if self._large_records else _RECORDS_PER_TURN
             )
         except NoOffsetForPartitionError:
             return ()  # `_take_over` is about to set the position
@@ -190,6 +192,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
             await self._skip_lost(*error.args[0])
             return ()
         for where, records in batches.items():
+            self._large_records = records[-1].serialized_value_size > _LARGE_RECORD
             holding = self._held.get(where.partition)
             if holding and not holding.leaving:
                 partition = self._partitions[where.partition]

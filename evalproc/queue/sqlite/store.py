@@ -22,9 +22,9 @@ FORMAT = 1
 PARTITIONS = 12  # part of the format
 
 _APPLICATION_ID = 0x45565051  # "EVPQ"
-_PAGE_SIZE = 16384
+_PAGE_SIZE = 32768  # several jobs to a page, which halves the CPU of the default size
 _ROWS_PER_INSERT = 64
-_PAGES_PER_TIDY = 512
+_PAGES_PER_TIDY = 256
 _BUSY_TIMEOUT = 3
 
 _SCHEMA = (
