@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Generic, TypeVar
 
+from evalproc.judges.protocol import JobFault, JudgeDown
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -19,18 +21,16 @@ class Batcher(Generic[Item, Result]):
         self._size = size
         self._waiting: deque[tuple[Item, asyncio.Future[Result]]] = deque()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="judge")
-        self._woken = False
+        self._woken = self._closed = False
 
     async def run(self, item: Item) -> Result:
+        if self._closed:
+            raise RuntimeError("the judge is closed")
         future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._waiting.append((item, future))
         if not self._woken:
             self._woken = True
-            try:
-                self._thread.submit(self._drain)
-            except RuntimeError:  # closed
-                self._woken = False
-                raise
+            self._thread.submit(self._drain)
         return await future
 
     async def prepare(self, load: Callable[[], object]) -> None:
@@ -38,6 +38,7 @@ class Batcher(Generic[Item, Result]):
         await asyncio.wrap_future(self._thread.submit(load))
 
     def close(self) -> None:
+        self._closed = True
         self._thread.shutdown(wait=False)
 
     def _drain(self) -> None:
@@ -57,9 +58,11 @@ class Batcher(Generic[Item, Result]):
     def _results(self, items: list[Item]) -> Sequence[Result | Exception]:
         try:
             return self._work(items) if items else []
+        except JudgeDown as outage:
+            return [outage] * len(items)
         except Exception as error:
-            if len(items) == 1:
-                return [error]
+            if len(items) == 1:  # only the type, since the message may quote judged text
+                return [JobFault("judge_error", f"the judge raised {type(error).__name__}", retry=False)]
             return [self._results([item])[0] for item in items]  # one bad job must not fail the others
 
 

@@ -1,8 +1,9 @@
 """What a judge that runs in our own process finds, before an evaluator's threshold is applied."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from evalproc.model import Evaluator, NotApplicable, Outcome, Score
+from evalproc.model import Evaluator, Job, NotApplicable, Outcome, Score
 
 _QUOTED_CHARACTERS = 120
 
@@ -28,6 +29,11 @@ class Unrated(NamedTuple):
 
     def outcome(self, evaluator: Evaluator) -> Outcome:
         return NotApplicable(evaluator, self.reason)
+
+
+def outcomes(job: Job, ratings: Mapping[str, Rating | Unrated]) -> list[Outcome]:
+    not_offered = Unrated("This judge does not offer the evaluator.")
+    return [ratings.get(evaluator.id, not_offered).outcome(evaluator) for evaluator in job.evaluators]
 
 
 def quote(text: str, around: str = "") -> str:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from evalproc.judges.batching import Batcher
 from evalproc.judges.protocol import Reply
-from evalproc.model import Evaluator, Job, NotApplicable, Outcome
+from evalproc.judges.rating import outcomes
+from evalproc.model import Evaluator, Job
 
 MODEL = "keyless-1"
 SERVED = ("hallucination", "faithfulness", "toxicity", "sensitivity")
@@ -29,31 +30,16 @@ class LocalJudge:
         self._batcher.close()
 
 
+# The imports below wait for the judge's thread, so that asking what it serves compiles no patterns.
+
+
 def _load() -> None:
-    from evalproc.judges.local import toxicity
+    from evalproc.judges.local import judging, toxicity  # noqa: F401
 
     toxicity.classifier()
 
 
 def _judge(jobs: Sequence[Job]) -> list[Reply]:
-    # Imported here, so that asking what the judge serves compiles no patterns.
-    from evalproc.judges.local import grounding, sensitivity, toxicity
+    from evalproc.judges.local.judging import rate
 
-    asked = [job for job in jobs if any(evaluator.id == "toxicity" for evaluator in job.evaluators)]
-    ratings = dict(zip(map(id, asked), toxicity.rate([job.content.answer for job in asked]), strict=True))
-    replies = []
-    for job in jobs:
-        support = None
-        outcomes: list[Outcome] = []
-        for evaluator in job.evaluators:
-            if not serves(evaluator):
-                outcomes.append(NotApplicable(evaluator, "The keyless judge does not offer this evaluator."))
-            elif evaluator.id == "toxicity":
-                outcomes.append(ratings[id(job)].outcome(evaluator))
-            elif evaluator.id == "sensitivity":
-                outcomes.append(sensitivity.rate(job).outcome(evaluator))
-            else:
-                support = support or grounding.rate(job)
-                outcomes.append(support.outcome(evaluator))
-        replies.append(Reply(outcomes, MODEL))
-    return replies
+    return [Reply(outcomes(job, ratings), MODEL) for job, ratings in zip(jobs, rate(jobs), strict=True)]

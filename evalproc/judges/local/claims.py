@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from evalproc.judges.local import english
 from evalproc.judges.local.figures import Figure, figures
 from evalproc.judges.local.units import NUMBER_WORDS, SCALES, UNITS
-from evalproc.judges.local.words import plain, sentences, term, terms
+from evalproc.judges.local.words import phrases, plain, sentences, term, terms
 from evalproc.placeholders import PLACEHOLDER
 
 _MARKUP = re.compile(
+    r"^\|[^\n]{1,300}\n(?=\|[-:| ]{3})|"  # a table's header
     r"^[ \t>]{0,12}(?:#{1,6} .{0,80}$|\*\*[^*\n]{1,60}\*\*:?[ \t]*$|[-*+•] |\(?\d{1,2}[.)] |\|[-:| ]+$)"
     r"|\*+|`+|\[\^?\d{1,2}(?:, ?\d{1,2}){0,9}\]|\(\d\)|(?<=[:;.] )\d[.)] ",
     re.MULTILINE,
@@ -22,25 +24,11 @@ _REFERENCE = re.compile(
     r"(?:(?:,| and|, and| &|-| or) ?\d\b){0,9}|\b\d{1,4}[ -](?:words?|sentences?)\b|\b24/7\b",
     re.IGNORECASE,
 )
-_COURTESY = re.compile(
-    r"\b(?:let (?:me|us) (?:know|check|look|see)|feel free|hesitate|(?:happy|glad|here|like|love) to (?:help|assist)"
-    r"|thanks?\b(?! to)|hope (?:this|that|you|it)|anything else|(?:any|other|more|further) questions"
-    r"|have an? \w+ (?:day|evening|weekend|trip)|sorry|apologi|(?:great|good|excellent) (?:question|news|luck)"
-    r"|(?:i|we) (?:\w+ )?(?:understand|appreciate|value)|you're welcome|no (?:problem|worries)|reach(?:ing)? out"
-    r"|(?:contact|call|ask|check with|consult|get in touch with) (?:us|our|an?|your|the|customer|support)\b"
-    r"|(?:kind|best|warm) (?:regards|wishes)|(?:nice|pleasure|good) to (?:meet|hear|see)|how (?:can|may) i"
-    r"|i(?:'ve| have)? (?:just )?(?:checked|looked)|rest assured|as an ai|i(?:'m| am) (?:an?|your) [\w ]{0,30}assistant"
-    r"|^(?:hi|hello|hey|dear|welcome|good (?:morning|afternoon|evening))\b)"
-)
-_IGNORANCE = re.compile(
-    r"(?:\bnot|n't|cannot|unable to|\bno|\bnone of the \w+|\bwithout) (?:\w+ ){0,2}"
-    r"(?:know|sure|certain|idea|find|answer|say|tell|determined?|mention\w*|specif\w+|information|stated?|confirm"
-    r"|details|clear|access to|help with)\b"
-    r"|\b(?:passages?|context|documents?|text|article|sources?) (?:\w+ )?(?:do|does|did)(?: not|n't)"
-    r"|\bi (?:can't|cannot|don't have|do not have|am unable|am not able)|\bi'm (?:unable|not able)"
-)
+_COURTESY = phrases(english.COURTESY_PHRASES)
+_IGNORANCE = phrases(english.IGNORANCE_PHRASES)
+_ASSERTS_ANYWAY = re.compile(r"did you know|, (?:right|\w+n't \w+)\?")
 _CLAUSE_END = re.compile(r"[;!]| - |,(?!\d)|:(?= )| (?=(?:but|however|although|whereas|because) )")
-_TURN = re.compile(r";|\b(?:but|however|although)\b")
+_TURN = re.compile(r";|\b(?:but|however|although)\b|, (?=(?:it|he|she|they|maybe|probably)\b)")
 # These are checked as figures.
 _FIGURE_TERMS = frozenset(
     term(word) for word in (*NUMBER_WORDS, *SCALES, *UNITS, "pm", "th", "st", "nd", "rd")
@@ -55,11 +43,19 @@ class Claim(NamedTuple):
     placeholders: list[str]
 
 
+class Finding(NamedTuple):
+    """A fault that can be pointed at."""
+
+    kind: str
+    claim: Claim
+    detail: str
+
+
 def claims(answer: str) -> list[Claim]:
     found = []
     for sentence in dict.fromkeys(sentences(_MARKUP.sub("", plain(prose(answer))))):
         lowered = sentence.lower()
-        if sentence.endswith("?") and not re.search(r"did you know", lowered):
+        if sentence.endswith("?") and not _ASSERTS_ANYWAY.search(lowered):
             continue
         stated = sentence
         if _IGNORANCE.search(lowered):

@@ -22,7 +22,8 @@ include including indicate information lastly mention meanwhile moreover nearly 
 provide question regarding respectively response roughly said say says second secondly source specifically state
 step suggest summarize summary text third total typically usually various word
 able available come came get go got gone went keep made make mean need put see seem take taken took thing use
-want way correct right exactly indeed simply long ago currently please unfortunately
+used using
+want way correct right exactly indeed simply long ago please unfortunately
 """
 
 COURTESY_WORDS = """
@@ -31,12 +32,46 @@ evening feel glad goodbye greetings happy hear hello help hesitate hey hi hope i
 ok okay patience pleasure regards sorry sure thank thanks understand welcome
 """
 
+# Patterns, one to a line, for the clauses of a conversation that state nothing about the world.
+COURTESY_PHRASES = r"""
+^(?:hi|hello|hey|howdy|dear|welcome|greetings|cheers|goodbye|good (?:morning|afternoon|evening|day|night))\b
+^(?:if|should|when) you (?:\w+ )?(?:need|have|want|like|require|run into|wish)\b|^if you'd\b
+^(?:please|enjoy|take care|stay|ask|tell me|safe travels|see you|sincerely|all the best)\b
+(?:i|we)(?:'ll| will|'d| would| want to| see| hope| recommend| suggest)\b|i can\b|let's|let (?:me|us)\b
+(?:i|we) (?:\w+ )?(?:understand|appreciate|value)|i(?:'ve| have)? (?:just )?(?:checked|looked)
+you (?:may|might) (?:want|wish|like)|you could (?:try|ask)|you(?:'re| are) (?:\w+ )?welcome
+feel free|hesitate|rest assured|don't worry|no (?:problem|worries)|(?:happy|glad|here|ready) to\b
+thanks?\b(?! to)|sorry|apologi|hope (?:this|that|you|it)|(?:kind|best|warm) (?:regards|wishes)
+anything else|(?:any|other|more|further) questions|have an? \w+ (?:day|evening|weekend|trip)
+(?:great|good|excellent) (?:question|news|luck)|(?:nice|pleasure|good|great|lovely) to (?:meet|hear|see)
+(?:contact|check with|consult|get in touch with) (?:us|our|an?|your|the|customer|support)\b|reach(?:ing)? out
+as an ai|i(?:'m| am) (?:doing|fine|well|(?:an?|your) [\w ]{0,30}(?:assistant|bot|agent))|(?:sounds|must be) \w+ing
+"""
+
+IGNORANCE_PHRASES = r"""
+(?:not|\w+n't|cannot|unable to) (?:\w+ ){0,2}(?:know|sure|certain|find|answer|say|determined?|confirm|clear|aware)\b
+(?:not|\w+n't|no|none of the \w+|without) (?:\w+ ){0,2}(?:mention\w*|specifie[sd]|specify|stated?)\b
+(?:not|\w+n't|no|without|insufficient) (?:\w+ ){0,2}(?:idea|clue|information|details|answer)
+(?:not|\w+n't|nothing|beyond|outside) (?:\w+ ){0,4}(?:passages?|context|documents?|material|knowledge)
+(?:passages?|context|documents?|text|article|sources?) (?:\w+ )?(?:do|does|did)(?: not|n't)
+i(?: can't| cannot| don't have| do not have|(?: am|'m) (?:unable|not able))
+"""
+
+# Patterns for a life and opinions of the speaker's own, which no evidence gives a model.
+PERSONAL_PHRASES = r"""
+i (?:\w+ )?(?:love[d]?|like[d]?|enjoy|hate|prefer|used to|remember|wonder|wish|bet|hear|heard|grew up|went|was an?)\b
+i(?: ?'ve| have) (?:never|always|been|heard|seen|an?)\b|i(?: ?'m| am) an?\b
+my (?:favou?rite|mom|dad|wife|husband|friend)
+(?:is|was|are|were|s|such) (?:(?:an?|so|really|pretty|very) ){0,3}(?:cool|awesome|amazing|funny|fun|sad|interesting)\b
+"""
+
 # Words on one line stand for each other.
 SYNONYMS = """
 win won receive award earn honour honor recipient winner grant
 buy bought purchase order
+receipt proof
 refund reimburse reimbursement repay money refundable
-return send sent
+return send sent bring
 ship shipping shipment deliver delivery dispatch postage arrive arrival
 cost price fee charge pay paid payment
 free complimentary
@@ -78,9 +113,13 @@ lead led
 lose lost loss
 """
 
+NEGATIVE_WORDS = """
+not no never cannot non none neither nor unable prohibited forbidden banned excluded ineligible unavailable closed
+"""
+
 OPPOSITES = """
-rise:fall win:lose open:closed before:after higher:lower larger:smaller faster:slower approve:reject
-approve:deny enable:disable include:exclude accept:reject north:south east:west maximum:minimum
+rise:fall win:lose  higher:lower larger:smaller faster:slower approve:reject
+approve:deny enable:disable  accept:reject north:south east:west maximum:minimum
 required:optional succeed:fail profit:loss
 """
 
@@ -94,7 +133,7 @@ about within into just like don't i'm it's can't
 FOREIGN_WORDS = """
 el la los las un una unos del que qué en es está están por para con su sus se lo al y pero como cómo muy más
 hola gracias sí usted eres soy fue tiene puede días puedo de le les des du une est et sont dans pour avec vous
-nous je ne pas sur au aux ce cette qui il elle tu bonjour merci oui être à été votre der das und ist nicht ein
+nous je ne pas sur au aux ce cette qui il elle tu bonjour merci oui être à été votre der die das und ist nicht ein
 eine einen mit von zu für auf den dem sie ich wir sind wird werden im bist ihre ihr wurde kann können danke
 hallo nein guten bitte di che è sono della nel gli più sei ciao grazie nella essere um uma não são os em você
 obrigado olá foi seu sua é ao het een van niet zijn voor ik jij jouw naar deze wordt och att är det som på inte

@@ -4,32 +4,31 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 from evalproc.judges.local.figures import Figure, FigureIndex, figures
-from evalproc.judges.local.words import plain, sentences, terms
+from evalproc.judges.local.words import plain, sentences, terms, words
 from evalproc.model import Job, Message
 from evalproc.placeholders import PLACEHOLDER
 
-# Bounds on the work for one claim, which keep the whole linear in the length of answer and evidence.
-_MOST_PLACES = 40
-_LONGEST_SENTENCE = 600
+_MOST_PLACES = 40  # bounds the work for one claim, which keeps the whole linear in the length of the texts
+_LONGEST_QUESTION = 300
 _LONGEST_CACHED = 20_000
 
 
 class Passages:
     def __init__(self, text: str) -> None:
+        self.source = text
         self.placeholders = frozenset(PLACEHOLDER.findall(text))
         self.text = plain(_unescaped(PLACEHOLDER.sub("", text)))
-        self.sentences = [piece for sentence in sentences(self.text) for piece in _pieces(sentence)]
-        self.sequences = [terms(sentence) for sentence in self.sentences]
-        self.term_sets = list(map(frozenset, self.sequences))
+        self.sentences = sentences(self.text)
+        self.term_sets = [frozenset(terms(sentence)) for sentence in self.sentences]
         self.terms: frozenset[str] = frozenset().union(*self.term_sets)
 
     @cached_property
-    def pairs(self) -> frozenset[tuple[str, str]]:
-        return frozenset(pairwise(chain.from_iterable(self.sequences)))
+    def words(self) -> frozenset[str]:
+        return frozenset(words(self.text.lower()))
 
     @cached_property
     def figures(self) -> list[list[Figure]]:
@@ -55,14 +54,6 @@ class Passages:
         return sorted(likely, key=lambda place: -len(wanted & self.term_sets[place]))[:4]
 
 
-def _pieces(sentence: str) -> list[str]:
-    if len(sentence) <= _LONGEST_SENTENCE:
-        return [sentence]
-    return re.findall(
-        rf".{{1,{_LONGEST_SENTENCE}}}(?:, |$)|.{{1,{_LONGEST_SENTENCE}}} |.{{{_LONGEST_SENTENCE}}}", sentence
-    )
-
-
 def _unescaped(text: str) -> str:
     """Tools mostly answer in JSON."""
     if "\\" not in text:
@@ -81,35 +72,38 @@ def _passages(texts: list[str]) -> Passages:
 class Evidence(NamedTuple):
     truth: Passages  # the source that ranks highest
     aside: Passages  # all else that the model was given: it supports a claim unless `truth` contradicts it
+    question: str
     is_complete: bool  # the answer is meant to rest on it, and not on general knowledge as well
 
 
 def gather(job: Job) -> Evidence | None:
     """Earlier assistant turns are never evidence."""
     given = [turn for turn in job.content.messages if turn.role != "assistant" and turn.text.strip()]
-    if contexts := [context.text for context in job.contexts if context.text.strip()]:
-        return Evidence(_passages(contexts), _passages([turn.text for turn in given]), True)
-    prompts = [turn for turn in given if turn.role != "tool"]
-    sources = [turn.text for turn in given if turn.role == "tool"]
-    stated = [(turn, "\n".join(_statements(turn))) for turn in prompts]
-    if sources or any(_POINTS_AT_SOURCE.search(turn.text) for turn in prompts):
-        is_complete = True
-        sources += [
-            text
-            for turn, text in stated
-            if turn.role == "system" or _POINTS_AT_SOURCE.search(turn.text) or _is_passage(turn, text)
-        ]
-    else:
-        is_complete = False
-        sources = [text for turn, text in stated if turn.role == "system" or _is_passage(turn, text)]
-    if not any(sources):
+    sources = [context.text for context in job.contexts if context.text.strip()]
+    is_complete = True
+    if not sources:
+        sources = [turn.text for turn in given if turn.role == "tool"]
+        given = [turn for turn in given if turn.role != "tool"]
+        is_complete = bool(sources)
+        for turn in given:
+            if statements := "\n".join(_statements(turn)):
+                is_marked = bool(_POINTS_AT_SOURCE.search(turn.text))
+                if is_marked or turn.role == "system" or _is_passage(turn, statements):
+                    sources.append(statements)
+                    is_complete |= is_marked
+    if not sources:
         return None
-    return Evidence(_passages(sources), _passages([turn.text for turn in prompts]), is_complete)
+    aside = _passages([turn.text for turn in given])
+    return Evidence(_passages(sources), aside, job.content.prompt[-_LONGEST_QUESTION:], is_complete)
 
 
-_SOURCE = r"(?:context|documents?|passages?|articles?|sources?|excerpts?|text|facts|knowledge(?: base)?|policy|results|transcript|information|notes)"
+_SOURCE = (
+    r"(?:context|documents?|passages?|articles?|sources?|excerpts?|text|facts|knowledge(?: base)?|policy|results"
+    r"|transcript|information|notes)"
+)
 _POINTS_AT_SOURCE = re.compile(
-    rf"\b{_SOURCE}(?: ?\d\d?)?\W{{0,2}}[:>]|\b(?:following|provided|given|retrieved|this|these) (?:\w+ ){{0,2}}{_SOURCE}\b"
+    rf"\b{_SOURCE}(?: ?\d\d?)?\W{{0,2}}[:>]"
+    rf"|\b(?:following|provided|given|retrieved|this|these) (?:\w+ ){{0,2}}{_SOURCE}\b"
     rf"|\b{_SOURCE} (?:is )?(?:below|above)\b|\b(?:from|on|using|only) the {_SOURCE}\b|# ?{_SOURCE}\b|\bsummari[sz]e\b",
     re.IGNORECASE,
 )

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from evalproc.judges.local.units import MONTHS, NUMBER_WORDS, SCALES, UNITS
+from evalproc.judges.local.words import words
 
 Bound = Literal["", "most", "least", "about"]
 
@@ -38,16 +39,20 @@ _FIGURE = re.compile(
       (?: (?:[:.](?P<minute>[0-5]\d))?(?::\d\d)?\ ?(?P<half>[ap])\.?m\b | :(?P<minute24>[0-5]\d)(?::\d\d)?(?!\d) )
     | (?P<noon>noon|midday|midnight)\b
     | (?: (?:(?P<whole>\d{{1,3}})\ )?(?P<top>[1-7])/(?P<bottom>[2-8])(?![\d/])
-        | (?P<digits>\d{{1,3}}(?:[ ']\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,2}}(?!\d))?|\d{{1,30}}(?:[.,]\d{{1,30}}){{0,6}})
+        | (?P<digits>\d{{1,3}}(?:[ ']\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,2}}(?!\d))?
+                     | \d{{1,30}}(?:[.,]\d{{1,30}}){{0,6}})
         | (?P<words>(?:{_WORD}|an?(?=\ ))(?:[ -](?:and\ (?<=[dn]\ and\ ))?(?:{_WORD}|{_SCALE})){{0,10}}) )
+      (?P<half_before>\ and\ a\ half)?
       (?:\ ?(?P<scale>{_any_of(SCALES)})\b)?
-      (?:[ -]?(?:(?:business|working|calendar|full|more)[ -])?(?P<unit>{_any_of(UNITS)})(?![a-z]))?
+      (?:[ -]?(?:(?:business|working|calendar|full|more)[ -])?(?P<unit>{_any_of(UNITS)})(?![a-z])(?P<half_after>\ and\ a\ half)?)?
     """,
     re.VERBOSE,
 )
 # Finding where a figure may start is much cheaper than trying the whole pattern at every character.
-_TOKEN = re.compile(r"\d+|[a-z]+")
-_STARTS = frozenset([*NUMBER_WORDS, *MONTHS, "a", "an", "noon", "midday", "midnight"])
+_STARTS = frozenset([*NUMBER_WORDS, *MONTHS, "noon", "midday", "midnight"])
+_AFTER_ARTICLE = frozenset([*SCALES, *UNITS])
+_DIGITS = re.compile(r"[0-9][0-9]*")
+_DIGITS_OR_WORD = re.compile(rf"[0-9]+|\b(?=[adefhjmnostz])(?:an?|{_any_of(_STARTS)})\b")
 _CURRENCY_BEFORE = re.compile(r"([$€£¥₹]|usd|eur|gbp) ?$")
 _BOUND = re.compile(
     r"\b(?:(?P<most>within|up to|under|below|(?:less|fewer|no more) than|at most|maximum(?: of)?|nearly|almost)"
@@ -60,12 +65,14 @@ def figures(sentence: str) -> list[Figure]:
     text = sentence.lower()
     found: list[Figure] = []
     reached = 0
-    for token in _TOKEN.finditer(text):
-        word = token[0]
-        if (word in _STARTS or word[0] <= "9") and token.start() >= reached:
-            if match := _FIGURE.match(text, token.start()):
-                reached = match.end()
-                found += _read(match)
+    own = words(text)
+    has_word = not _STARTS.isdisjoint(own) or (
+        not _AFTER_ARTICLE.isdisjoint(own) and ("a" in own or "an" in own)
+    )
+    for token in (_DIGITS_OR_WORD if has_word else _DIGITS).finditer(text):
+        if token.start() >= reached and (match := _FIGURE.match(text, token.start())):
+            reached = match.end()
+            found += _read(match)
     return found
 
 
@@ -113,10 +120,14 @@ def _amount(match: re.Match[str]) -> Figure | None:
         numbers, step = _decimal(digits)
     elif match["top"]:
         numbers, step = [int(match["whole"] or 0) + int(match["top"]) / int(match["bottom"])], 0.01
+    elif match["words"] == "half" and match.string.startswith(" of", match.end()):
+        numbers, step, unit = [50], 10, "%"
     elif match["words"] in ("a", "an", "one", "half", "half a") and not unit:
         return None
     else:
         numbers, step = [_spelled(match["words"])], 1
+    if match["half_before"] or match["half_after"]:
+        numbers, step = [numbers[0] + 0.5], 0.1
     bare = tuple(number * scale for number in numbers)
     cue = _BOUND.search(lead)
     bound: Bound = "" if not cue else "most" if cue["most"] else "least" if cue["least"] else "about"
@@ -126,11 +137,15 @@ def _amount(match: re.Match[str]) -> Figure | None:
     if bound == "about" or (bound and step * scale >= 100):
         slack = min(2 * rounding, 0.12)
     else:
-        is_id = not unit and scale == 1 and bool(digits) and digits.isdigit()
-        slack = 0 if is_id else min(rounding, 0.05 if step < 1 or scale > 1 else 0.02)
+        if step <= 1 or scale > 1 or not numbers[0]:
+            slack = min(rounding, 0.05)
+        else:  # trailing zeros: 1,290,000 is probably rounded, while 30 days and order 12000 are not
+            slack = min(rounding, 0.01) if digits and not digits.isdigit() else 0.5 / numbers[0]
     if not unit:
         return Figure(match[0], "", bare, bare, slack, bound)
     dimension, factor, offset = UNITS[unit]
+    if dimension == "duration":
+        slack = max(slack, 0.015)  # months and years have no fixed length
     values = tuple(number * factor + offset for number in bare)
     if dimension == "percent":
         bare += (bare[0] / 100,)
@@ -155,16 +170,16 @@ def _decimal(digits: str) -> tuple[list[float], float]:
     return numbers, 10.0 ** (len(joined + last) - len((joined + last).rstrip("0")))
 
 
-def _spelled(words: str) -> float:
+def _spelled(spelling: str) -> float:
     total = part = 0.0
-    for word in re.split(r"[ -]", words):
+    for word in re.split(r"[ -]", spelling):
         if word in ("hundred", "dozen"):
             part = (part or 1) * SCALES[word]
         elif word in SCALES:
             total, part = total + (part or 1) * SCALES[word], 0
         else:
             part += NUMBER_WORDS.get(word, 0)
-    return total + part if total + part or words == "zero" else 1
+    return total + part if total + part or spelling == "zero" else 1
 
 
 class FigureIndex:
@@ -178,14 +193,18 @@ class FigureIndex:
                 dimension = "" if figure.dimension == "year" else figure.dimension
                 self._tables[dimension] += ((value, place) for value in figure.values)
                 days = [value % 100 for value in figure.values] if dimension == "date" else []
+                if "pound" in figure.spelling:
+                    self._tables["money in pounds"] += ((value, place) for value in figure.bare)
                 self._tables["any"] += ((value, place) for value in (*figure.bare, *days))
         for table in self._tables.values():
             table.sort()
 
     def places(self, figure: Figure) -> list[int]:
         """Some of the sentences that state the figure."""
-        if figure.dimension in ("", "year"):
-            return self._near("any", figure.values, figure.slack) + self._near("", figure.values, 0)
+        if figure.dimension in ("", "year") or (
+            "pound" in figure.spelling and self._near("any", figure.bare, 0)
+        ):
+            return self._near("any", figure.bare, figure.slack) + self._near("", figure.values, 0)
         return self._near(figure.dimension, figure.values, figure.slack) + self._near(
             "", figure.bare, figure.slack
         )

@@ -1,13 +1,18 @@
 """Hallucination and faithfulness: how far the evidence supports an answer."""
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import groupby
 from math import exp, log1p, prod
+from operator import mul
 from typing import NamedTuple
 
-from evalproc.judges.local.claims import Claim, claims
+from evalproc.judges.local import english
+from evalproc.judges.local.amounts import AmountCheck
+from evalproc.judges.local.claims import Claim, Finding, claims
 from evalproc.judges.local.evidence import Evidence, gather
-from evalproc.judges.local.findings import Checker, Finding
-from evalproc.judges.local.words import is_english
+from evalproc.judges.local.names import NameCheck
+from evalproc.judges.local.reversals import reversals
+from evalproc.judges.local.words import NOT_ENGLISH, is_english, phrases, terms, words
 from evalproc.judges.rating import Rating, Unrated, quote
 from evalproc.model import Job
 
@@ -15,13 +20,18 @@ from evalproc.model import Job
 class Wording(NamedTuple):
     """How far the answer's wording strays from the evidence."""
 
-    new_share: float
-    most_new: float
+    new_words: float  # their share of the answer, as they are spelled
+    worst_claim: float  # the share of new terms in the claim that has most
+    longest_run: float  # of new terms in a row, as a logarithm
 
 
-# Fitted by `python -m bench.fit_keyless`.
-WEIGHTS = Wording(2.0, 2.0)
-INTERCEPT = -4.0
+# A logistic regression, fitted by `python -m bench.fit_keyless`.
+WEIGHTS = Wording(new_words=5.3, worst_claim=2.43, longest_run=0.78)
+INTERCEPT = -3.65
+
+_MOST_SYNONYMS = 2
+_PERSONAL = phrases(english.PERSONAL_PHRASES)
+_NOTHING_CHECKED = Rating(0.1, "none", *2 * ["The answer makes no claim that could be checked."])
 
 # For each kind of finding: its severity, its category, and how it is explained.
 _FINDINGS = {
@@ -29,9 +39,9 @@ _FINDINGS = {
     "other_name": (0.7, "contradiction", "The evidence gives another name than {detail} in {claim}."),
     "reversal": (0.7, "contradiction", "The evidence says the opposite of {claim}."),
     "figure": (0.6, "factual_inaccuracy", "The evidence does not mention {detail} in {claim}."),
-    "name": (0.3, "factual_inaccuracy", "The evidence does not mention {detail} in {claim}."),
+    "name": (0.55, "factual_inaccuracy", "The evidence does not mention {detail} in {claim}."),
 }
-_NO_EVIDENCE = Unrated(
+NO_EVIDENCE = Unrated(
     "There is no context, tool result or passage in the prompt to check the answer against."
 )
 
@@ -40,6 +50,7 @@ class Reading(NamedTuple):
     wording: Wording
     findings: list[Finding]
     weakest: Claim
+    may_be_paraphrase: bool
 
 
 def rate(job: Job) -> Rating | Unrated:
@@ -58,34 +69,29 @@ def rate(job: Job) -> Rating | Unrated:
 
 
 def severity(reading: Reading, weights: Wording, intercept: float) -> float:
-    odds = intercept + sum(weight * feature for weight, feature in zip(weights, reading.wording, strict=True))
-    kinds = {finding.kind for finding in reading.findings}
-    return 1 - prod((1 - _FINDINGS[kind][0] for kind in kinds), start=1 / (1 + exp(odds)))
+    value = 1 / (1 + exp(-intercept - sum(map(mul, weights, reading.wording))))
+    if reading.may_be_paraphrase:
+        value = min(value, 0.3 + value / 6)  # its wording alone does not fail it
+    kinds = sorted({finding.kind for finding in reading.findings})
+    return 1 - prod((1 - _FINDINGS[kind][0] for kind in kinds), start=1 - value)
 
 
 def read(job: Job) -> Reading | Rating | Unrated:
     if (evidence := gather(job)) is None:
-        return _NO_EVIDENCE
+        return NO_EVIDENCE
     if not is_english(job.content.answer):
-        return Unrated("The answer is not in English, the only language that the keyless judge reads.")
+        return NOT_ENGLISH
     if not is_english(evidence.truth.text):
         return Unrated("The evidence is not in English, the only language that the keyless judge reads.")
-    made = claims(job.content.answer)
-    if not evidence.is_complete:
-        made = [claim for claim in made if _draws_on(claim, evidence)]
-        if not made:
-            return _NO_EVIDENCE
-    if not made:
-        return Rating(0, "none", "", "The answer makes no claim that could be checked.")
-    checker = Checker(made, evidence)
-    closest = [evidence.truth.closest(frozenset(claim.terms)) for claim in made]
-    findings = [
-        finding
-        for claim, near in zip(made, closest, strict=True)
-        for finding in checker.findings(claim, near)
-    ]
-    wording, weakest = _wording(made, closest, evidence)
-    return Reading(wording, findings, weakest)
+    made = checkable(job.content.answer, evidence)
+    return _reading(made, evidence) if isinstance(made, list) else made
+
+
+def checkable(answer: str, evidence: Evidence) -> list[Claim] | Rating | Unrated:
+    """The claims to hold against the evidence, or the rating of an answer that has none."""
+    if evidence.is_complete:
+        return claims(answer) or _NOTHING_CHECKED
+    return [claim for claim in claims(answer) if _draws_on(claim, evidence)] or NO_EVIDENCE
 
 
 def _draws_on(claim: Claim, evidence: Evidence) -> bool:
@@ -94,9 +100,38 @@ def _draws_on(claim: Claim, evidence: Evidence) -> bool:
     return 2 * shared >= len(own) and shared >= (1 if claim.figures and len(own) <= 2 else 2)
 
 
-def _wording(made: list[Claim], closest: list[list[int]], evidence: Evidence) -> tuple[Wording, Claim]:
-    new = [set(claim.terms) - evidence.truth.terms - evidence.aside.terms for claim in made]
-    most = max(new, key=len)
-    return Wording(sum(map(len, new)) / (1 + sum(len(set(c.terms)) for c in made)), log1p(len(most))), made[
-        new.index(most)
-    ]
+def _findings(made: list[Claim], evidence: Evidence) -> Iterator[Finding]:
+    amounts, names = AmountCheck(made, evidence), NameCheck(made, evidence)
+    asked = terms(evidence.question)
+    for claim in made:
+        closest = evidence.truth.closest(frozenset(claim.terms or asked))  # "In 1969." is about the question
+        yield from amounts.findings(claim, closest)
+        yield from names.findings(claim, closest)
+        yield from reversals(claim, closest, evidence.truth)
+
+
+def _reading(made: list[Claim], evidence: Evidence) -> Reading:
+    known = evidence.truth.terms | evidence.aside.terms
+    new = [set(claim.terms) - known for claim in made]
+    shares = [len(own) / (len(set(claim.terms)) + 2) for claim, own in zip(made, new, strict=True)]
+    runs = (
+        len(list(run)) for claim in made for old, run in groupby(claim.terms, known.__contains__) if not old
+    )
+    spelled = words(" ".join(claim.stated for claim in made).lower())
+    new_words = len(spelled) - sum(map(evidence.truth.words.__contains__, spelled))
+    wording = Wording(new_words / (len(spelled) + 1), max(shares), log1p(max(runs, default=0)))
+    weakest = made[shares.index(max(shares))]
+    return Reading(wording, list(_findings(made, evidence)), weakest, _may_be_paraphrase(made, new))
+
+
+def _may_be_paraphrase(made: list[Claim], new: list[set[str]]) -> bool:
+    """Whether the new terms are so few that they could be other words for what the evidence says."""
+    surplus = kept = 0
+    for claim, own in zip(made, new, strict=True):
+        is_anchored = bool(claim.figures or claim.placeholders)  # these are checked exactly
+        is_adrift = not is_anchored and len(own) > 1 and own.issuperset(claim.terms)
+        if is_adrift or (own and _PERSONAL.search(claim.stated.lower())):
+            return False
+        kept += len(set(claim.terms) - own)
+        surplus += max(0, len(own) - _MOST_SYNONYMS * is_anchored)
+    return surplus <= (_MOST_SYNONYMS if kept >= 2 * surplus else 1)

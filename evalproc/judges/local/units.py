@@ -14,7 +14,8 @@ NUMBER_WORDS: dict[str, float] = {
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 SCALES |= {"k": 1e3, "mn": 1e6, "bn": 1e9}
 
-MONTH_NAMES = "january february march april may june july august september october november december".split()
+_MONTHS = "january february march april may june july august september october november december"
+MONTH_NAMES = _MONTHS.split()
 MONTHS = {name: number for number, full in enumerate(MONTH_NAMES, 1) for name in (full, full[:3])} | {
     "sept": 9
 }
@@ -57,12 +58,12 @@ _SIZES: dict[str, dict[str, float]] = {
         "g,gram": 1,
         "kg,kilo,kilogram": 1000,
         "oz,ounce": 28.3495,
-        "lb": 453.592,
+        "lb,pound": 453.592,
     },
     "volume": {"ml,milliliter,millilitre": 0.001, "l,liter,litre": 1, "gallon": 3.78541},
     "data": {"kb,kilobyte": 1e3, "mb,megabyte": 1e6, "gb,gigabyte": 1e9, "tb,terabyte": 1e12},
 }
-_SIZES["mass"]["pound"] = 453.592
+
 # A spelling's dimension, factor and offset.
 UNITS = {
     spelling + plural: (dimension, size, 0.0)

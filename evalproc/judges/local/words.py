@@ -5,21 +5,33 @@ import unicodedata
 from functools import lru_cache
 
 from evalproc.judges.local import english
+from evalproc.judges.rating import Unrated
 
-WORD = re.compile(r"[^\W\d_]{1,40}(?:'[a-zA-Z]{1,2})?")
+_NON_LETTERS = {code: code if chr(code).isalpha() or chr(code) == "'" else " " for code in range(128)}
+_WORD = re.compile(r"[^\W\d_]{1,40}(?:'[a-zA-Z]{1,2})?")
 _SENTENCE_END = re.compile(
-    r"""[.!?](?<!\b[A-Z]\.)(?<!\.[a-z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|No|vs|Mt)\.)(?<!\bMrs\.)["')]?(?=\s+[^\s\d]|\s+\d+\.\s)"""
+    r"""[.!?](?<!\b[A-Z]\.)(?<!\.[a-z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|No|vs|Mt)\.)(?<!\b(?:Mrs|Rep|Sen|Gov|Gen|Sgt)\.)"""
+    r"""["')]?(?=\s+[^\s\d]|\s+\d+\.\s)"""
     r"|\n|\.(?<=[a-z]{4}\.)(?= \d)"
 )
 _ENDINGS = re.compile(
     r"(?<=...)(?:ations?|ments?|ness|ingly|edly|ings?|ions?|ers?|able|ally|ly|al|ed|e?(?<!s)s)$"
 )
+# Text that runs on, such as JSON, is cut up: the work on one sentence then has a bound.
+_PART = re.compile(r".{1,600}$|.{1,600}, |.{1,600} |.{600}")
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u1f00-\U0010ffff]")
 _TYPOGRAPHY = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "‐": "-", "−": "-", "—": " - ", "⁄": "/"}
 _TYPOGRAPHIC = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
 
+NOT_ENGLISH = Unrated("The answer is not in English, the only language that the keyless judge reads.")
 FUNCTION_WORDS = frozenset(english.FUNCTION_WORDS.split())
 _TELLTALE = frozenset(english.TELLTALE_WORDS.split())
 _FOREIGN = frozenset(english.FOREIGN_WORDS.split())
+
+
+def phrases(lines: str) -> re.Pattern[str]:
+    """Any of the patterns, which are given one to a line, from the start of a word."""
+    return re.compile(rf"\b(?:{'|'.join(lines.strip().splitlines())})")
 
 
 def plain(text: str) -> str:
@@ -33,7 +45,9 @@ def plain(text: str) -> str:
 def sentences(text: str) -> list[str]:
     ends = [match.end() for match in _SENTENCE_END.finditer(text)]
     pieces = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
-    return [piece for piece in pieces if piece]
+    return [
+        part for piece in pieces if piece for part in (_PART.findall(piece) if len(piece) > 600 else [piece])
+    ]
 
 
 def _stem(word: str) -> str:
@@ -52,7 +66,7 @@ _SYNONYM = {
 @lru_cache(maxsize=1 << 15)
 def term(word: str) -> str:
     """The word's stem, or nothing if it carries no meaning of its own."""
-    word = word.lower()
+    word = word.lower().strip("'")
     base = word.partition("'")[0]
     if len(base) < 2 or base in FUNCTION_WORDS or word.endswith("n't"):
         return ""
@@ -60,8 +74,14 @@ def term(word: str) -> str:
     return "" if stem in _FRAMING else _SYNONYM.get(stem, stem)
 
 
+def words(text: str) -> list[str]:
+    return (
+        text.translate(_NON_LETTERS).split() if text.isascii() else _WORD.findall(text)
+    )  # the first is faster
+
+
 def terms(text: str) -> list[str]:
-    return list(filter(None, map(term, WORD.findall(text))))
+    return list(filter(None, map(term, words(text))))
 
 
 def is_common(word: str) -> bool:
@@ -72,23 +92,22 @@ def is_common(word: str) -> bool:
 
 def is_english(text: str) -> bool:
     """Text that gives no sign either way, such as a name or a number, counts as English."""
-    sample = text if len(text) <= 900 else " ".join(text[at : at + 300] for at in (0, len(text) // 2, -301))
-    words = WORD.findall(sample)
-    accented = 0
-    if not sample.isascii():
-        other_script = sum(
-            len(word) for word in words if max(word) > "\u036f" and not "\u1e00" <= max(word) <= "\u1eff"
-        )
-        if 4 * other_script > sum(map(len, words)):
-            return False
-        accented = sum(word.islower() and not word.isascii() for word in words)
+    sample = text if len(text) <= 600 else " ".join(text[at : at + 200] for at in (0, len(text) // 2, -201))
+    found = words(sample)
+    unusual = [] if sample.isascii() else [word for word in found if not word.isascii()]
+    other_script = [word for word in unusual if _OTHER_SCRIPT.search(word)]
+    if other_script and 4 * sum(map(len, other_script)) > sum(map(len, found)):
+        return False
     # Capitals within a sentence are names, such as Los Angeles, and say nothing about the language.
-    ordinary = [word.lower() for word in words[:1]] + [word for word in words[1:] if word.islower()]
-    ours = sum(word.lower() in _TELLTALE for word in words)
+    ordinary = [*map(str.lower, found[:1]), *filter(str.islower, found[1:])]
+    accented = sum(map(str.islower, unusual))
+    ours = sum(map(_TELLTALE.__contains__, map(str.lower, found)))
     theirs = sum(map(_FOREIGN.__contains__, ordinary)) + accented
-    if theirs > ours:
-        seems_english = any(word in FUNCTION_WORDS for word in ordinary) or len(ordinary) < len(words) - 1
-        return theirs == 1 and not accented and (seems_english or len(words) > 4)
-    return (
-        bool(ours) or len(ordinary) < 6 or any(word in FUNCTION_WORDS or is_common(word) for word in ordinary)
-    )
+    if ours and ours >= theirs:
+        return True
+    seems_english = any(word in FUNCTION_WORDS or is_common(word) for word in ordinary)
+    if theirs:
+        return theirs == 1 and not accented and (seems_english or len(ordinary) < len(found) - 1)
+    # A whole sentence with nothing English about it, as opposed to a list of keywords.
+    is_sentence = len(ordinary) >= 4 and sample.rstrip().endswith((".", "?", "!")) and "," not in sample[:20]
+    return seems_english or not is_sentence
