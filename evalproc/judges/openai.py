@@ -18,7 +18,7 @@ _REASONING_MODEL = re.compile(r"(?:.*/)?(?:gpt-[5-9]|o\d)")
 _PAYS_FOR_CACHE_WRITES = re.compile(r"gpt-(?:5\.[6-9]|[6-9])")
 _HOSTED_MODEL = re.compile("gpt|claude|gemini")
 _ROOM_TO_REASON = 8192
-_WINDOWS = {2**power - less for power in range(11, 18) for less in (0, 1)}
+_WINDOWS = {2**power - less for power in range(10, 18) for less in (0, 1)}
 
 
 class _Details(Struct, frozen=True):
@@ -63,28 +63,37 @@ def _url(judge: JudgeSettings) -> str:
     return remote.join_url(base.geturl(), "/chat/completions")
 
 
+def _overflowed(job: Job, usage: Usage, is_cut_off: bool) -> bool:
+    """Whether a 200 hides an overlong prompt. The sign is a count that fills a usual window exactly."""
+    if is_cut_off and usage.input_tokens + usage.output_tokens in _WINDOWS:
+        return True  # llama.cpp stops the reply there
+    # Ollama drops part of the prompt.
+    return usage.input_tokens in _WINDOWS and fitting.likely_tokens(job) > 1.2 * usage.input_tokens
+
+
 class Api:
     def __init__(self, judge: JudgeSettings) -> None:
         self.url = _url(judge)
         self._judge = judge
-        self._at_home = providers.is_at_home(judge)
+        at_home = providers.is_at_home(judge)
         # An Azure deployment's name need not tell its model.
         reasons = bool(_REASONING_MODEL.match(judge.model)) or (
             judge.provider == "azure" and not judge.model.startswith("gpt-")
         )
+        self._self_hosted = not (at_home or reasons or _HOSTED_MODEL.search(judge.model))
         self._may_reason = reasons or judge.reasoning_effort is not None
-        self._cap = "max_completion_tokens" if reasons or self._at_home else "max_tokens"
+        self._cap = "max_completion_tokens" if reasons or at_home else "max_tokens"
         self._has_schemas = True
         # Small models repeat themselves until they are cut off, unless the schema bounds their text.
         # Hosted ones do not, and some refuse the bound.
-        self._bounds_text = not (self._at_home or reasons or _HOSTED_MODEL.search(judge.model))
+        self._bounds_text = self._self_hosted
         self._optional: dict[str, Any] = {}
         effort = judge.reasoning_effort or ("none" if reasons else None)
         if effort:
             self._optional["reasoning_effort"] = effort
         if effort in ("none", None):
             self._optional["temperature"] = 0
-        if self._at_home and _PAYS_FOR_CACHE_WRITES.match(judge.model):
+        if at_home and _PAYS_FOR_CACHE_WRITES.match(judge.model):
             # By default the whole prompt is written to the cache, at 1.25 times the price, and never read.
             self._optional["prompt_cache_options"] = {"mode": "explicit"}
 
@@ -151,14 +160,9 @@ class Api:
             raise JobFault("content_filtered", "the provider filtered the reply", retry=False, usage=usage)
         if choice.message.refusal:
             raise remote.refused(usage)
-        if choice.finish_reason == "length":
+        is_cut_off = choice.finish_reason == "length"
+        if self._self_hosted and _overflowed(job, usage, is_cut_off):
+            raise JobFault("input_too_long", "the server's window is full", retry=False, usage=usage)
+        if is_cut_off:
             raise remote.cut_off(usage)
-        if self._was_cut_silently(job, usage.input_tokens):
-            raise JobFault(
-                "input_too_long", "the server cut the input to its window", retry=False, usage=usage
-            )
         return Reply(remote.scores(job, choice.message.content or "", usage), completion.model or "", usage)
-
-    def _was_cut_silently(self, job: Job, tokens_read: int) -> bool:
-        """Ollama answers 200 to an overlong prompt. The sign is a count that fills its window exactly."""
-        return tokens_read in _WINDOWS and not self._at_home and fitting.likely_tokens(job) > tokens_read

@@ -4,15 +4,13 @@ A provider's message can quote the request or the key, so it is searched here an
 """
 
 import re
-import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 import msgspec
 
 from evalproc.judges.protocol import JobFault, JudgeDown, Unanswered
+from evalproc.retry_after import retry_after
 
 _CODE_FIELDS = ("type", "code", "error_code", "error_type", "param", "status")
 _LONGEST_WAIT = 3600
@@ -52,18 +50,6 @@ def _fields(node: Any, depth: int = 0) -> Iterator[tuple[str, str]]:
             yield from [(name, value[:400])] if isinstance(value, str) else _fields(value, depth + 1)
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    seconds = None
-    with suppress(ValueError):
-        if "retry-after-ms" in headers:
-            seconds = float(headers["retry-after-ms"]) / 1000
-        elif hint := headers.get("retry-after"):
-            seconds = (
-                float(hint) if hint[0].isdigit() else parsedate_to_datetime(hint).timestamp() - time.time()
-            )
-    return min(seconds, _LONGEST_WAIT) if seconds and seconds > 0 else None
-
-
 class Refusal:
     def __init__(self, status: int, headers: Mapping[str, str], body: bytes, key: str) -> None:
         try:
@@ -86,7 +72,7 @@ class Refusal:
 
     def error(self) -> JudgeDown | JobFault:
         status, complaint, detail = self._status, self.complaint, self._detail
-        wait = _retry_after(self._headers)
+        wait = min(retry_after(self._headers) or 0, _LONGEST_WAIT)
         if status == 402 or (status in (403, 429) and _NO_MONEY.search(complaint)):
             return JudgeDown("quota_spent", detail, wait)
         # OpenAI answers 429 to one request that is larger than a minute's allowance, and always will.

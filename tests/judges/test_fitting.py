@@ -45,10 +45,14 @@ async def test_an_answer_is_never_cut(server):
     assert not server.requests
 
 
-@pytest.mark.parametrize("sign", [Answer(fault="too_long"), Answer(input_tokens=4096)], ids=["400", "silent"])
+@pytest.mark.parametrize(
+    "sign",
+    [Answer(fault="too_long"), Answer(input_tokens=4096), Answer(fault="cut_off", input_tokens=3996)],
+    ids=["400", "prompt cut silently", "no room for the reply"],
+)
 async def test_the_servers_own_overflow_is_answered_by_reducing(server, sign):
     server.script = lambda asked: sign if asked.size > 16_000 else None
-    async with evaluation(server.settings()) as judging:
+    async with evaluation(server.settings(model="qwen3:8b")) as judging:
         outcomes = await judging.evaluate(LONG)
     assert errors(outcomes) == {None}
     assert outcomes[0].by.truncated
