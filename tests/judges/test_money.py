@@ -74,7 +74,7 @@ async def test_anything_that_the_judge_would_see_misses_the_cache(server):
 
 async def test_the_cache_is_bounded_and_holds_no_failure(server):
     async with evaluation(server.settings(cache_size=2)) as judging:
-        server.script = lambda _: Answer(fault="refused")
+        server.script = lambda _: Answer(fault="refused", delay=0.1)
         assert errors_in(await start(judging, "a", "a")) == {"refused"}
         server.script = None
         for answer in "abaca":
