@@ -21,6 +21,9 @@ from evalproc.intake.planner import Planner
 from evalproc.queue import open_queue
 from evalproc.queue.patience import patiently
 from evalproc.queue.protocol import judge_lane
+from evalproc.receive.api.handlers import Api
+from evalproc.receive.api.judging import Judging
+from evalproc.receive.api.routes import api_routes
 from evalproc.receive.export import Export
 from evalproc.receive.grpc_server import GrpcServer
 from evalproc.receive.http_server import HttpServer, otlp_routes, status_routes
@@ -80,18 +83,21 @@ class Service:
         sinks = open_sinks(settings.export, console=True)
         emitter = await stack.enter_async_context(aclosing(Emitter(sinks, self._pulses.watch("emitter"))))
         await stack.enter_async_context(self.loops.running(emitter.run()))
+        judging = await stack.enter_async_context(aclosing(Judging(settings, evaluation)))
+        api = Api(lambda: self._admission.planner, judging, emitter)
 
         # The ports open before the queue does, so that they can say why spans are not taken.
-        await self._listen(stack, metrics)
+        await self._listen(stack, metrics, api)
         await stack.enter_async_context(self.loops.running(self.reloader.run()))
         lanes = [judge_lane(judge) for judge in settings.judges]
         if await self.loops.unless_stopped(patiently(partial(self._queue.start, lanes))):
             await stack.enter_async_context(self.loops.running(*self._queue_loops(evaluation, emitter)))
             await self._announce(emitter)
 
-    async def _listen(self, stack: AsyncExitStack, metrics: Metrics) -> None:
+    async def _listen(self, stack: AsyncExitStack, metrics: Metrics, api: Api) -> None:
         settings = self._settings
         routes = status_routes(self._health, self._readiness, partial(asyncio.to_thread, metrics.page))
+        routes += api_routes(api)
         addresses: tuple[str, ...] = (settings.worker.http,) if settings.worker.http else WORKER_ADDRESSES
         if self._role != "worker":
             routes += otlp_routes(self._export)

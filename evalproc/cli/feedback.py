@@ -1,0 +1,75 @@
+"""`evalproc feedback`"""
+
+import asyncio
+import sys
+
+import msgspec
+
+from evalproc.cli.options import ConfigOption, JsonOption
+from evalproc.cli.output import print_json
+from evalproc.cli.setup import load_planner
+from evalproc.emit.record import Record
+from evalproc.emit.sinks import open_sinks
+from evalproc.emit.sinks.protocol import Sink, SinkDown, SinkRejected
+from evalproc.errors import InputError
+from evalproc.intake.feedback import DELIVERY_WAIT, Feedback, Rating, feedback_record
+from evalproc.intake.immediate import emitting
+from evalproc.intake.planner import Planner
+from evalproc.logs import configure_logging
+
+
+def feedback(
+    trace_id: str,
+    span_id: str,
+    rating: Rating,
+    *,
+    comment: str | None = None,
+    service: str | None = None,
+    id: str | None = None,
+    config: ConfigOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Record a person's rating of a span. It goes straight to the config's `export`; no service need run.
+
+    Parameters
+    ----------
+    trace_id
+        32 hexadecimal digits.
+    span_id
+        16 hexadecimal digits.
+    rating
+        Only a negative one counts as failing.
+    comment
+        Masked like any other text.
+    service
+        The rated service's name.
+    id
+        Your own id for this rating, so that sending it again gives the same result id.
+    """
+    given = {"trace_id": trace_id, "span_id": span_id, "rating": rating}
+    try:
+        rated = msgspec.convert(given | {"comment": comment, "service": service, "id": id}, Feedback)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error).replace("$.", "--")) from None
+    planner = load_planner(config)
+    configure_logging("error")
+    try:
+        record, sinks = asyncio.run(_deliver(planner, rated))
+    except (SinkDown, SinkRejected) as error:
+        sys.exit(f"evalproc: the rating was not recorded: {error}")
+    if json or not sinks:
+        print_json(record.flat())
+    if sinks:
+        print(
+            f"Recorded at {', '.join(sink.name for sink in sinks)}.", file=sys.stderr if json else sys.stdout
+        )
+    else:
+        print("Only printed: to keep ratings, set export.endpoint or export.file.", file=sys.stderr)
+
+
+async def _deliver(planner: Planner, rated: Feedback) -> tuple[Record, list[Sink]]:
+    record = await feedback_record(planner, rated)
+    sinks = open_sinks(planner.settings.export, console=False)
+    async with emitting(sinks, DELIVERY_WAIT) as emitter:
+        await emitter.emit([record])
+    return record, sinks

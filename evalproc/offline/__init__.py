@@ -1,0 +1,1 @@
+"""Judging what lies in files: data sets, batch runs and calibration."""

@@ -1,0 +1,133 @@
+"""The rows of JSON Lines, JSON, CSV and TSV files, as dicts with their places."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from pydantic_core import from_json
+
+from evalproc.errors import InputError
+from evalproc.read.loose_json import without_lone_surrogates
+
+MAX_ROW = 16 * 2**20  # characters
+MAX_JSON_DOCUMENT = 128 * 2**20  # it is read whole, unlike the other formats
+_LINES_ABOVE_HEADER = 50
+_SEPARATORS = ",;\t|"
+
+Rows = Iterator[tuple[str, dict[str, Any]]]
+# How many of these column names a data set knows, or 0 if they cannot be its header.
+HeaderTest = Callable[[list[str]], int]
+
+
+def read_rows(path: Path, header_test: HeaderTest) -> Rows:
+    """Empty rows are left out, and keys are spelled as `column_name` gives them."""
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            start = file.read(4096).lstrip()
+            file.seek(0)
+            is_json = re.match(r'\{\s*"|\[\s*[{\]]', start) or path.suffix.lower() in (".json", ".jsonl")
+            yield from _json_rows(file) if is_json else _csv_rows(file, header_test)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8 (in Excel, as CSV UTF-8)") from None
+    except InputError as error:
+        raise InputError(f"{path}, {error}") from None
+
+
+@lru_cache(1024)
+def column_name(written: str) -> str:
+    """`System Prompt` as `system_prompt`. An attribute's key keeps its spelling."""
+    prefix, dot, key = written.strip().partition(".")
+    return re.sub(r"[\s-]+", "_", prefix.lower()) + dot + key
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: file.readline(MAX_ROW + 1), ""), 1):
+        if len(line) > MAX_ROW:
+            raise InputError(f"line {number}: longer than {MAX_ROW:,} characters")
+        yield line
+
+
+def _json_rows(file: TextIO) -> Rows:
+    first = next((line for line in iter(lambda: file.readline(MAX_ROW), "") if line.strip()), "").strip()
+    file.seek(0)
+    if first.startswith("{") and first.endswith("}"):
+        for number, line in enumerate(_lines(file), 1):
+            if line.strip():
+                yield from _objects(_decoded(line, number), f"line {number}")
+    elif first:
+        text = file.read(MAX_JSON_DOCUMENT + 1)
+        if len(text) > MAX_JSON_DOCUMENT:
+            raise InputError("as one JSON document, is over 128 MiB; write one row a line (JSON Lines)")
+        yield from _objects(_decoded(text, 1), "line 1")
+
+
+def _decoded(text: str, first_line: int) -> Any:
+    try:
+        return from_json(without_lone_surrogates(text.rstrip()))  # it takes the NaN that pandas writes
+    except ValueError as error:
+        problem, _, place = str(error).partition(" at line ")
+        line = first_line + int(place.partition(" ")[0] or 1) - 1
+        raise InputError(f"line {line}: not valid JSON: {problem}") from None
+
+
+def _objects(value: Any, place: str) -> Rows:
+    if isinstance(value, dict):  # a row, or a wrapper such as {"rows": [...]}
+        holders = [value[key] for key in ("rows", "data", "items", "examples") if key in value]
+        if len(holders) == 1 and isinstance(holders[0], list) and not {"text", "answer"} & value.keys():
+            value = holders[0]
+    items = ((f"item {at}", item) for at, item in enumerate(value, 1)) if isinstance(value, list) else None
+    for where, item in items or [(place, value)]:
+        if not isinstance(item, dict):
+            raise InputError(f'{where}: expected an object, such as {{"text": "..."}}')
+        if item:
+            yield where, {column_name(key): cell for key, cell in item.items()}
+
+
+def _csv_rows(file: TextIO, header_test: HeaderTest) -> Rows:
+    csv.field_size_limit(MAX_ROW)
+    lines = _lines(file)
+    top = list(islice(lines, _LINES_ABOVE_HEADER))
+    # The header is the line with the most known names, at whichever separator shows them.
+    candidates = [
+        (names, at, separator)
+        for at, line in enumerate(top)
+        for separator in _SEPARATORS
+        if (names := _names(next(csv.reader([line], delimiter=separator), [])))
+    ]
+    header, above, separator = max(
+        candidates, key=lambda found: (header_test(found[0]), -found[1], len(found[0])), default=([], 0, "")
+    )
+    if not header_test(header):
+        raise InputError("near the top: no header row names a `text` or `answer` column")
+    if twice := [name for name, count in Counter(header).items() if name and count > 1]:
+        raise InputError(f"line {above + 1}: two columns are named {twice[0]!r}")
+
+    reader = csv.reader(
+        chain(top[above + 1 :], lines), delimiter=separator, strict=True, skipinitialspace=separator != "\t"
+    )
+    while True:
+        place = f"line {above + reader.line_num + 2}"
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            raise InputError(f"{place}: a quotation mark is unpaired or misplaced ({error})") from None
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise InputError(f"{place}: more cells than columns; put text that holds {separator!r} in quotes")
+        repeats_header = (
+            len(header) > 1 and cells and _names(cells[:1]) == header[:1] and _names(cells) == header
+        )
+        if any(cell.strip() for cell in cells) and not repeats_header:
+            yield place, dict(zip(header, chain(cells, [""] * len(header)), strict=False))
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [column_name(cell[:200]).strip('"') for cell in cells]
