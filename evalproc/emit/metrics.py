@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 from opentelemetry.exporter.prometheus import PrometheusMetricReader
 from opentelemetry.metrics import CallbackOptions, Histogram, Observation
@@ -15,14 +16,19 @@ from opentelemetry.sdk.metrics.export import (
 from opentelemetry.sdk.resources import Resource
 from prometheus_client import CollectorRegistry, generate_latest
 
-from evalproc.counts import FIGURES, Figure, Labels
+from evalproc.counts import FIGURES, Figure, Labels, backlog, judge_concurrency
 from evalproc.emit import fields
 from evalproc.emit.destination import Destination
 
-_LIMITS: CardinalityLimits = {
-    ObservableCounter: 20_000
-}  # results by service and evaluator can pass the default 2,000
+# Results by service and evaluator can pass the default 2,000 series.
+_LIMITS: CardinalityLimits = {ObservableCounter: 20_000}
 _SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120)
+
+
+def prometheus_name(figure: Figure) -> str:
+    """A histogram's series add `_bucket`, `_count` and `_sum` to this."""
+    unit = "_seconds" if figure.unit == "s" else ""
+    return figure.name.replace(".", "_") + unit + ("_total" if figure.kind == "counter" else "")
 
 
 class Metrics:
@@ -65,8 +71,19 @@ class Metrics:
 
 def _observe(figure: Figure, _options: CallbackOptions) -> Iterator[Observation]:
     # Copied, since the OTLP reader runs in another thread.
-    for labels, value in (figure.values.copy() or ({} if figure.labels else {(): 0})).items():
+    for labels, value in (_zeros(figure) | figure.values.copy()).items():
         yield Observation(float(value), dict(zip(figure.labels, labels, strict=True)))
+
+
+def _zeros(figure: Figure) -> dict[Labels, float]:
+    """The series that exist before anything has happened."""
+    if figure.kind == "gauge" and figure.labels:
+        return {}
+    # Each judge and each lane sets one of these gauges as it starts.
+    known = {
+        gauge.labels[0]: [name for (name,) in gauge.values.copy()] for gauge in (judge_concurrency, backlog)
+    }
+    return dict.fromkeys(product(*(known.get(label, figure.expected) for label in figure.labels)), 0)
 
 
 def _record(histogram: Histogram, figure: Figure, value: float, labels: Labels) -> None:

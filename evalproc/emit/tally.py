@@ -8,7 +8,6 @@ from evalproc.emit.record import Record
 
 MAX_SERVICES = 100
 FRESH_NS = 15 * 60 * 10**9
-LABELS = ("pass", "fail", "not_applicable", "error")
 
 _services: set[str] = set()
 
@@ -27,10 +26,12 @@ def count_results(records: Sequence[Record]) -> None:
     plain, weighted = counts.results.values, counts.results_weighted.values
     for record in records:
         evaluator = record.fields[fields.NAME]
-        labels = (service, evaluator, record.label, fresh)
+        outcome = record.label
+        counts.records.add(outcome)
+        labels = (service, evaluator, outcome, fresh)
         if labels not in plain:
             # Prometheus cannot see a rise in a series that is new, so the first failure would go unnoticed.
-            for label in LABELS:
+            for label in counts.records.expected:
                 plain[service, evaluator, label, fresh] = weighted[service, evaluator, label, fresh] = 0
         plain[labels] += 1
         weighted[labels] += 1 / record.fields[fields.SAMPLE_RATE]
