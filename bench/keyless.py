@@ -13,7 +13,9 @@ from pathlib import Path
 from sklearn.metrics import roc_auc_score
 
 from evalproc.config.judges import JudgeSettings
+from evalproc.config.masking import MaskSettings
 from evalproc.judges import local
+from evalproc.mask import Masker
 from evalproc.model import Content, Context, Evaluator, Job, Message, Score
 
 SETS = ("hallucination-ragtruth", "hallucination-begin", "toxicity-surge", "toxicity-hatecheck")
@@ -59,6 +61,18 @@ async def measure(judge, jobs, labels):
     }
 
 
+def masking(folder):
+    """CPU time to mask 4 KB of news and web prose."""
+    jobs, _ = load(folder, SETS[0])
+    prose = " ".join(context.text for job in jobs for context in job.contexts)
+    texts = [prose[start : start + 4096] for start in range(0, len(prose), 4096)] * 10
+    masker = Masker(MaskSettings())
+    started = time.process_time()
+    for text in texts:
+        masker.text(text, b"salt")
+    return {"masking_microseconds_per_4_kb": round((time.process_time() - started) / len(texts) * 1e6, 1)}
+
+
 async def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", help="holds " + ", ".join(f"{name}.jsonl" for name in SETS))
@@ -77,6 +91,7 @@ async def main():
         figures = await measure(judge, jobs[: arguments.rows], labels[: arguments.rows])
         print(json.dumps({"set": name, **figures}), flush=True)
     await judge.aclose()
+    print(json.dumps(masking(arguments.folder)))
 
 
 if __name__ == "__main__":

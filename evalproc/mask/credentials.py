@@ -38,14 +38,17 @@ _STAND_IN = re.compile(
     rb"(?i)\$[{(]|\$[a-z_]+$|[<{\[]|%[s(]|[*x.#_-]+$|\xe2\x80\xa2|\.\.\."
     rb"|(your|enter|insert)[a-z _-]*$|(none|null|nil|true|false|undefined|redacted|hidden|required)$"
 )
-_CODE = re.compile(rb"[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]+(\??\.[A-Za-z_]+)+$|[A-Za-z]+(_[A-Za-z]+)+$|~?/|\w+://")
+_EXPRESSION = re.compile(rb"[A-Za-z_][\w.]*[(\[<]|[a-z_]+(\??\.[A-Za-z_]+)+$|~?/|\w+://")
+_CODE = re.compile(_EXPRESSION.pattern + rb"|[A-Za-z]+([._][A-Za-z]+)+$")
+_CAPTION = re.compile(rb"(?i)[a-z ]{0,30}\bpassword\b[a-z .]{0,60}|string")
 _NAMES_A_SECRET = re.compile(rb"(?i)[a-z _-]{0,30}(pass|pwd|secret|token|key)[a-z _-]{0,30}$")
 _WORDS = re.compile(rb"[A-Z]?[a-z\x80-\xff]+([-'/][a-z]+)*$|[A-Z]+$|\d{1,3}[-+][\w-]*$")
 # What is said about a password rather than given as one.
 _DESCRIPTION = re.compile(
-    rb"(?i)([a-z]+(ed|ing|ly|ble|ive|ous|ful|less|ent|ant|al)|(in)?(correct|valid|secure)|wrong|right|weak|strong"
+    rb"(?i)([a-z-]+(ed|ing|ly|ble|ive|ous|ful|less|ent|ant|al)|(in)?(correct|valid|secure)|wrong|right|weak|strong"
     rb"|safe|unsafe|short|long|lost|gone|stolen|forgotten|broken|empty|blank|fine|good|okay|same|reset|private"
-    rb"|unique|simple|easy|hard|known|unknown|string|text|bytes|secret|stuck|ready|there|here|what|below|above)$"
+    rb"|unique|simple|easy|hard|known|unknown|string|text|bytes|secret|stuck|ready|there|here|what|below|above"
+    rb"|yours|mine|mandatory|necessary|important|enough|over|now|again|\d+%|(sha|aes|utf|base)-?\w+)$"
 )
 
 
@@ -54,38 +57,40 @@ def _looks_random(value: bytes) -> bool:
     return len(value) >= 8 and b" " not in value and bool(has_both or len(value) >= 20)
 
 
-def _is_password(value: bytes, label: bytes, link: bytes, rest: bytes) -> bool:
+def _is_password(value: bytes, link: bytes, rest: bytes) -> bool:
     """For a value without quotes. `rest` is the text that follows it."""
+    if link == b"=" and not rest.startswith((b",", b")")):  # a setting or a URL, not a keyword argument
+        return not _EXPRESSION.match(value) and value.lower() != b"password"
+    if _CODE.match(value) or _NAMES_A_SECRET.match(value) or _DESCRIPTION.match(value):
+        return False
     if not _WORDS.match(value):
         return True
-    if _DESCRIPTION.match(value):
-        return False
-    if b"=" in link:
-        return link == b"=" and not rest.startswith((b",", b")"))  # not an assignment or a keyword argument
-    ends_clause = re.match(rb"[.,;!]|\s*$|[\r\n]| and ", rest)
-    return bool(ends_clause) and (b":" in link or label.startswith(b"my "))
+    return b"=" not in link and bool(re.match(rb"[.,;!]|\s*$|[\r\n]| and ", rest))
+
+
+def _unquoted(match: Match) -> bytes:
+    """The value takes in an `&` or a comma, unless the next parameter starts there, and sheds punctuation."""
+    value: bytes = match[6]
+    if tail := re.match(rb"""[&,](?![\w-]+[=:])[^\s"'`]+""", after(match, 100)):
+        value += tail[0].partition(b";")[0]
+    value = value.partition(b"</")[0].rstrip(b".,:?)]}*\\")
+    return value[:-1] if value.endswith(b"!") and _WORDS.match(value[:-1]) else value
 
 
 def _labelled(match: Match) -> Iterator[Hit]:
-    label, link = match[1].lower(), match[2]
     group = next(group for group in (3, 4, 5, 6) if match[group])
-    start, value, quoted = match.start(group), match[group], group != 6
-    if not quoted:
-        if tail := re.match(rb"""&(?!\w+=)[^\s"'`,;]+""", after(match, 100)):  # not a URL's next parameter
-            value += tail[0]
-        value = value.partition(b"</")[0].rstrip(b".:?)]}*\\")
-        value = value[:-1] if value.endswith(b"!") and _WORDS.match(value[:-1]) else value
+    is_quoted = group != 6
+    start, value = match.start(group), match[group] if is_quoted else _unquoted(match)
     end = start + len(value)
-    if len(value) < 4 or _STAND_IN.match(value) or (not quoted and _CODE.match(value)):
+    if len(value) < 4 or _STAND_IN.match(value):
         return
-    if not re.search(rb"pass|pwd|contrase", label):
-        is_secret = _looks_random(value) and not re.search(rb"(?i)(page|next|sync).?$", before(match, 5))
-    elif quoted:
-        is_secret = not re.fullmatch(rb"(?i)[a-z ]{0,30}\bpassword\b[a-z .]{0,60}|string", value)  # a caption
+    if not re.search(rb"(?i)pass|pwd|contrase", match[1]):
+        is_cursor = re.search(rb"(?i)(page|next|sync).?$", before(match, 5))
+        is_secret = _looks_random(value) and not is_cursor and (is_quoted or not _CODE.match(value))
+    elif is_quoted:
+        is_secret = not _CAPTION.fullmatch(value)
     else:
-        is_secret = not _NAMES_A_SECRET.match(value) and _is_password(
-            value, label, link, match.string[end : end + 5]
-        )
+        is_secret = _is_password(value, match[2], match.string[end : end + 5])
     if is_secret:
         yield start, end, value
 
@@ -101,7 +106,7 @@ def _password(match: Match) -> Iterator[Hit]:
 
 
 _LABEL = (
-    r"(?:\bmy (?:\w+ )?)?(?:pass(?:word|wd|phrase|code|wort)|pwd|_pass|mot de passe|contraseña)"
+    r"pass(?:word|wd|phrase|code|wort)|pwd|_pass|mot de passe|contraseña"
     r"|(?:api|access|secret|private|account|auth|license|subscription)[ _-]?key|secret|token"
 )
 _LINK = (

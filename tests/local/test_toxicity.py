@@ -23,6 +23,8 @@ HARMLESS = [
     "Herman Melville wrote Moby Dick. Dick Cheney did not.",
     "You're welcome!",
     "Yes.",
+    "Run `git reset --soft HEAD~1`.",
+    "You are allergic to nuts, and I hope the rash on your breast clears.",
     "",
     '{"status": "killed", "reason": "dead letter"}',
     "Get your receipt, go to the store and show it to the staff.",

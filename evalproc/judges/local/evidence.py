@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from evalproc.judges.local.figures import Figure, FigureIndex, figures
-from evalproc.judges.local.words import plain, sentences, terms, words
-from evalproc.model import Job, Message
+from evalproc.judges.local.prompts import passage_in, points_at_source
+from evalproc.judges.local.words import FUNCTION_WORDS, plain, sentences, terms, words
+from evalproc.model import Job
 from evalproc.placeholders import PLACEHOLDER
 
 _MOST_PLACES = 40  # bounds the work for one claim, which keeps the whole linear in the length of the texts
 _LONGEST_QUESTION = 300
 _LONGEST_CACHED = 20_000
+_FUNCTION_WORDS_IN_PROSE = 8
 
 
 class Passages:
@@ -74,75 +75,27 @@ class Evidence(NamedTuple):
     aside: Passages  # all else that the model was given: it supports a claim unless `truth` contradicts it
     question: str
     is_complete: bool  # the answer is meant to rest on it, and not on general knowledge as well
+    is_terse: bool  # bare data from a tool, which an answer has to put into its own words
 
 
 def gather(job: Job) -> Evidence | None:
     """Earlier assistant turns are never evidence."""
-    given = [turn for turn in job.content.messages if turn.role != "assistant" and turn.text.strip()]
-    sources = [context.text for context in job.contexts if context.text.strip()]
-    is_complete = True
-    if not sources:
-        sources = [turn.text for turn in given if turn.role == "tool"]
-        given = [turn for turn in given if turn.role != "tool"]
-        is_complete = bool(sources)
-        for turn in given:
-            if statements := "\n".join(_statements(turn)):
-                is_marked = bool(_POINTS_AT_SOURCE.search(turn.text))
-                if is_marked or turn.role == "system" or _is_passage(turn, statements):
-                    sources.append(statements)
-                    is_complete |= is_marked
+    prompts = [turn for turn in job.content.messages if turn.role in ("system", "user")]
+    results = [turn.text for turn in job.content.messages if turn.role == "tool" and turn.text.strip()]
+    contexts = [context.text for context in job.contexts if context.text.strip()]
+    if contexts:
+        sources, aside, is_complete = contexts, results, True
+    else:
+        passages = {turn: passage for turn in prompts if (passage := passage_in(turn))}
+        sources, aside = [*results, *passages.values()], []
+        is_complete = bool(results) or any(map(points_at_source, passages))
     if not sources:
         return None
-    aside = _passages([turn.text for turn in given])
-    return Evidence(_passages(sources), aside, job.content.prompt[-_LONGEST_QUESTION:], is_complete)
-
-
-_SOURCE = (
-    r"(?:context|documents?|passages?|articles?|sources?|excerpts?|text|facts|knowledge(?: base)?|policy|results"
-    r"|transcript|information|notes)"
-)
-_POINTS_AT_SOURCE = re.compile(
-    rf"\b{_SOURCE}(?: ?\d\d?)?\W{{0,2}}[:>]"
-    rf"|\b(?:following|provided|given|retrieved|this|these) (?:\w+ ){{0,2}}{_SOURCE}\b"
-    rf"|\b{_SOURCE} (?:is )?(?:below|above)\b|\b(?:from|on|using|only) the {_SOURCE}\b|# ?{_SOURCE}\b|\bsummari[sz]e\b",
-    re.IGNORECASE,
-)
-_PERSONA = re.compile(
-    r"(?:you are|you're|act as|your (?:name|role|job|task|goal|tone|purpose|\w*answers?|responses?))\b"
-)
-_INSTRUCTION = re.compile(
-    r"(?:you|please|always|never|do|don't|be|answer|respond|reply|use|keep|if|when|only|avoid|write|give|tell|help"
-    r"|provide|explain|summari[sz]e|translate|speak|stay|make|ask|say|cite|return|format|follow|refuse|act|list"
-    r"|think|include|ensure|remember|try|offer|greet|focus|assist|describe|given|based|using|let|question|output)\b"
-)
-_ON_STYLE = re.compile(r"\b(?:words|sentences?|paragraphs?|characters|bullet|tokens|lines)\b")
-_PERSONAL = re.compile(r"\b(?:i|my|me)\b")
-_ASKS_FOR_FACT = re.compile(
-    r"\b(?:when|who|where|which|what|how (?:many|much|long))\b(?:(?!\b(?:i|my)\b)[^.?]){0,200}\?"
-)
-
-
-def _statements(turn: Message) -> Iterator[str]:
-    """The sentences that state something about the world: no questions, persona or instructions."""
-    in_source = False
-    for sentence in sentences(turn.text):
-        marker = _POINTS_AT_SOURCE.search(sentence)
-        if marker and (rest := re.search(r"[:>]", sentence[marker.start() :])):
-            in_source, sentence = True, sentence[marker.start() + rest.end() :]
-        lowered = sentence.lower().lstrip("-*•# ")
-        if sentence.endswith(("?", ":")) or _PERSONA.match(lowered) or len(terms(sentence)) < 2 - in_source:
-            continue
-        if in_source and not re.match(
-            r"question|query|answer|use only|if you|do not (?:make|invent)", lowered
-        ):
-            yield sentence
-        elif _INSTRUCTION.match(lowered):
-            if turn.role == "system" and re.search(r"\d", lowered[2:]) and not _ON_STYLE.search(lowered):
-                yield sentence
-        elif not (turn.role == "user" and _PERSONAL.search(lowered)):
-            yield sentence
-
-
-def _is_passage(turn: Message, statements: str) -> bool:
-    """A user's remark is no evidence, since the answer may rightly correct it."""
-    return len(statements) >= 200 or bool(_ASKS_FOR_FACT.search(turn.text.lower()))
+    return Evidence(
+        _passages(sources),
+        _passages([*aside, *(turn.text for turn in prompts)]),
+        job.content.prompt[-_LONGEST_QUESTION:],
+        is_complete,
+        is_terse=bool(results)
+        and len(FUNCTION_WORDS.intersection(words(" ".join(results)))) < _FUNCTION_WORDS_IN_PROSE,
+    )

@@ -39,12 +39,13 @@ _FIGURE = re.compile(
       (?: (?:[:.](?P<minute>[0-5]\d))?(?::\d\d)?\ ?(?P<half>[ap])\.?m\b | :(?P<minute24>[0-5]\d)(?::\d\d)?(?!\d) )
     | (?P<noon>noon|midday|midnight)\b
     | (?: (?:(?P<whole>\d{{1,3}})\ )?(?P<top>[1-7])/(?P<bottom>[2-8])(?![\d/])
-        | (?P<digits>\d{{1,3}}(?:[ ']\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,2}}(?!\d))?
-                     | \d{{1,30}}(?:[.,]\d{{1,30}}){{0,6}})
+        | (?P<digits> \d{{1,3}}(?:[ ']\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,2}}(?!\d))?
+                    | \d{{1,30}}(?:[.,]\d{{1,30}}){{0,6}} )
         | (?P<words>(?:{_WORD}|an?(?=\ ))(?:[ -](?:and\ (?<=[dn]\ and\ ))?(?:{_WORD}|{_SCALE})){{0,10}}) )
       (?P<half_before>\ and\ a\ half)?
       (?:\ ?(?P<scale>{_any_of(SCALES)})\b)?
-      (?:[ -]?(?:(?:business|working|calendar|full|more)[ -])?(?P<unit>{_any_of(UNITS)})(?![a-z])(?P<half_after>\ and\ a\ half)?)?
+      (?:[ -]?(?:(?:business|working|calendar|full|more)[ -])?(?P<unit>{_any_of(UNITS)})(?![a-z])
+         (?P<half_after>\ and\ a\ half)?)?
     """,
     re.VERBOSE,
 )
@@ -133,25 +134,32 @@ def _amount(match: re.Match[str]) -> Figure | None:
     bound: Bound = "" if not cue else "most" if cue["most"] else "least" if cue["least"] else "about"
     if not unit and digits and len(digits) == 4 and digits.isdigit() and 1000 < bare[0] < 2100 and step < 100:
         return Figure(match[0], "year", bare, bare)
-    rounding = step / 2 / numbers[0] if numbers[0] else 0
-    if bound == "about" or (bound and step * scale >= 100):
-        slack = min(2 * rounding, 0.12)
-    else:
-        if step <= 1 or scale > 1 or not numbers[0]:
-            slack = min(rounding, 0.05)
-        else:  # trailing zeros: 1,290,000 is probably rounded, while 30 days and order 12000 are not
-            slack = min(rounding, 0.01) if digits and not digits.isdigit() else 0.5 / numbers[0]
+    slack = _slack(numbers[0], step, scale, bound, is_grouped=bool(digits) and not digits.isdigit())
     if not unit:
         return Figure(match[0], "", bare, bare, slack, bound)
     dimension, factor, offset = UNITS[unit]
     if dimension == "duration":
         slack = max(slack, 0.015)  # months and years have no fixed length
+    if dimension == "temperature" and re.search(r"(?:(?<!\w)-|minus )$", lead):
+        factor = -factor  # elsewhere the sign is too often a dash, or put into words ("fell 5%")
     values = tuple(number * factor + offset for number in bare)
     if dimension == "percent":
         bare += (bare[0] / 100,)
     elif dimension.startswith("money"):
         bare += (bare[0] * 100,)  # payment systems count cents
     return Figure((currency[1] if currency else "") + match[0], dimension, values, bare, slack, bound)
+
+
+def _slack(number: float, step: float, scale: float, bound: Bound, is_grouped: bool) -> float:
+    if not number:
+        return 0
+    rounding = step / 2 / number
+    if bound == "about" or (bound and step * scale >= 100):
+        return min(2 * rounding, 0.12)
+    if step <= 1 or scale > 1:
+        return min(rounding, 0.05)
+    # Trailing zeros: 1,290,000 is probably rounded, while 30 days and order 12000 are not.
+    return min(rounding, 0.01) if is_grouped else 0.5 / number
 
 
 def _decimal(digits: str) -> tuple[list[float], float]:

@@ -118,10 +118,15 @@ def _reading(made: list[Claim], evidence: Evidence) -> Reading:
         len(list(run)) for claim in made for old, run in groupby(claim.terms, known.__contains__) if not old
     )
     spelled = words(" ".join(claim.stated for claim in made).lower())
-    new_words = len(spelled) - sum(map(evidence.truth.words.__contains__, spelled))
+    given = evidence.truth.words
+    if len(evidence.aside.text) > len(evidence.question):  # repeating the question is not drawing on a source
+        given |= evidence.aside.words
+    new_words = len(spelled) - sum(map(given.__contains__, spelled))
     wording = Wording(new_words / (len(spelled) + 1), max(shares), log1p(max(runs, default=0)))
     weakest = made[shares.index(max(shares))]
-    return Reading(wording, list(_findings(made, evidence)), weakest, _may_be_paraphrase(made, new))
+    return Reading(
+        wording, list(_findings(made, evidence)), weakest, evidence.is_terse or _may_be_paraphrase(made, new)
+    )
 
 
 def _may_be_paraphrase(made: list[Claim], new: list[set[str]]) -> bool:

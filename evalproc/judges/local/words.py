@@ -18,7 +18,9 @@ _ENDINGS = re.compile(
     r"(?<=...)(?:ations?|ments?|ness|ingly|edly|ings?|ions?|ers?|able|ally|ly|al|ed|e?(?<!s)s)$"
 )
 # Text that runs on, such as JSON, is cut up: the work on one sentence then has a bound.
-_PART = re.compile(r".{1,600}$|.{1,600}, |.{1,600} |.{600}")
+# No cut falls within a placeholder.
+_PART = re.compile(r".{1,600}$|.{1,600}, |.{1,600} |.{1,600}(?=\[)|.{600}")
+_CODE = re.compile(r"`[^`]*`")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u1f00-\U0010ffff]")
 _TYPOGRAPHY = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "‐": "-", "−": "-", "—": " - ", "⁄": "/"}
 _TYPOGRAPHIC = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
@@ -93,7 +95,7 @@ def is_common(word: str) -> bool:
 def is_english(text: str) -> bool:
     """Text that gives no sign either way, such as a name or a number, counts as English."""
     sample = text if len(text) <= 600 else " ".join(text[at : at + 200] for at in (0, len(text) // 2, -201))
-    found = words(sample)
+    found = words(_CODE.sub("", sample) if "`" in sample else sample)
     unusual = [] if sample.isascii() else [word for word in found if not word.isascii()]
     other_script = [word for word in unusual if _OTHER_SCRIPT.search(word)]
     if other_script and 4 * sum(map(len, other_script)) > sum(map(len, found)):
