@@ -1,20 +1,27 @@
 """Settings for reading spans and joining their pieces."""
 
-from pydantic import ByteSize
+from typing import Annotated
+
+from pydantic import AfterValidator, ByteSize, Field
 
 from evalproc.config.base import Seconds, Section
 
+# Rules write `attributes.KEY`, so people write that here too.
+AttributeKey = Annotated[
+    str, Field(min_length=1), AfterValidator(lambda key: key.removeprefix("attributes."))
+]
+
 
 class SpanMapping(Section):
-    prompt: str
+    prompt: AttributeKey
     """The attribute that holds the prompt."""
-    answer: str
+    answer: AttributeKey
     """The attribute that holds the answer. A span that has it is a model call."""
-    context: str | None = None
+    context: AttributeKey | None = None
     """The attribute that holds the passages which the answer should rest on."""
-    system_prompt: str | None = None
+    system_prompt: AttributeKey | None = None
     """The attribute that holds the system prompt."""
-    model: str | None = None
+    model: AttributeKey | None = None
     """The attribute that holds the model's name."""
 
 

@@ -45,7 +45,10 @@ class Attributes(Mapping[str, Any]):
 
     def get(self, key: str, default: Any = None) -> Any:
         pair = self.pairs.get(key)
-        return default if pair is None else plain(pair.value)
+        if pair is None:
+            return default
+        value = pair.value
+        return value.string_value or plain(value)
 
     def text(self, key: str) -> str:
         """The value if it is a string, else the empty string."""
@@ -55,32 +58,33 @@ class Attributes(Mapping[str, Any]):
     def indexed(self, prefix: str) -> list[Any]:
         """The list that was flattened into `PREFIX.0.role`, `PREFIX.1.tool_calls.0.name` and so on."""
         items: dict[Any, Any] = {}
-        nested = False
-        prefix += "."
-        for key, pair in self.pairs.items():
-            if key.startswith(prefix) and len(key) < _LONGEST_INDEXED_KEY:
-                steps, last = _path(key, len(prefix))
+        nested = set()
+        for key in [key for key in self.pairs if prefix in key]:
+            if len(key) < _LONGEST_INDEXED_KEY and (path := _path(key, prefix)):
+                steps, last = path
                 node: Any = items
                 for step in steps:
                     node = node.setdefault(step, {})
                     if type(node) is not dict:
                         break
                 else:
-                    node[last] = plain(pair.value)
-                    nested = nested or len(steps) > 1
-        found = [items[index] for index in sorted(index for index in items if type(index) is int)]
-        return [_with_lists(item) for item in found] if nested else found
+                    node[last] = plain(self.pairs[key].value)
+                    if len(steps) > 1:
+                        nested.add(steps[0])
+        return [_with_lists(items[index]) if index in nested else items[index] for index in sorted(items)]
 
 
 @lru_cache(maxsize=4096)
-def _path(key: str, start: int) -> tuple[tuple[str | int, ...], str | int]:
-    *inner, last = (int(step) if step.isdecimal() else step for step in key[start:].split("."))
+def _path(key: str, prefix: str) -> tuple[tuple[str | int, ...], str | int] | None:
+    *inner, last = (int(step) if step.isdecimal() else step for step in key[len(prefix) + 1 :].split("."))
+    if not (key.startswith(f"{prefix}.") and inner and type(inner[0]) is int):
+        return None
     return tuple(step for step in inner if step not in _ITEM_NAMES), last
 
 
-def _with_lists(node: Any) -> Any:
-    if type(node) is not dict:
-        return node
-    if indices := sorted(step for step in node if type(step) is int):
-        return [_with_lists(node[index]) for index in indices]
-    return {step: _with_lists(child) for step, child in node.items()}
+def _with_lists(node: dict[Any, Any]) -> Any:
+    for step, child in node.items():
+        if type(child) is dict:
+            node[step] = _with_lists(child)
+    indices = [step for step in node if type(step) is int]
+    return [node[index] for index in sorted(indices)] if indices else node

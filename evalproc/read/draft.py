@@ -4,6 +4,7 @@ from typing import Any
 
 from evalproc.model import Content, Message, ToolCall
 from evalproc.read.loose_json import as_text, parse
+from evalproc.read.plain_chat import plain_chat
 from evalproc.read.shapes import ROLES, Turn, clean, dig, first, is_message, is_part
 from evalproc.read.transcript import read_transcript
 
@@ -13,6 +14,13 @@ LOST_TOOL_CALL = ToolCall("")
 _TOOL_REASONS = ("tool_call", "tool-call", "tool_use", "function_call")
 _CONVERSATION = ("messages", "contents", "input", "prompt", "prompts", "inputText")
 _SYSTEM = ("system", "instructions", "system_instruction", "systemInstruction", "system_prompt")
+_BEDROCK_TEXTS = (
+    ("generation",),
+    ("completion",),
+    ("text",),
+    ("results", 0, "outputText"),
+    ("outputs", 0, "text"),
+)
 _RESPONSE_KEYS = {
     *("id", "object", "model", "created", "usage", "role", "content", "parts", "index", "finish_reason"),
     *("choices", "candidates", "generations", "llm_output", "sdk_http_response", "ResponseMetadata", "lc"),
@@ -66,7 +74,10 @@ class Draft:
         """Whether the model stopped for a tool, by its finish reason."""
         reason = self.facts.get("finish_reason")
         reason = reason[0] if type(reason) is list and reason else reason
-        return type(reason) is str and reason.lstrip('["').lower().startswith(_TOOL_REASONS)
+        if type(reason) is not str or not reason.lstrip('["').lower().startswith(_TOOL_REASONS):
+            return False
+        # The Responses API gives no reason, and libraries make this one up after a web search.
+        return not as_text(self.facts.get("response_id")).startswith("resp_")
 
     def content(self) -> Content:
         messages = self.messages
@@ -109,6 +120,9 @@ class Draft:
         """Takes a provider's request or a list of messages, and says so. Anything else is taken as text."""
         if not value or self.messages:
             return False
+        if messages := plain_chat(value):
+            self.messages = messages
+            return True
         parsed, cut = parse(value) if type(value) is str else (value, False)
         self.truncated |= cut
         if self._read_request(parsed):
@@ -121,6 +135,9 @@ class Draft:
         """Takes a provider's response or a list of messages, and says so. Anything else is taken as text."""
         if value is None or self.answer or self.calls:
             return False
+        if (messages := plain_chat(value)) and messages[0].role == "assistant":
+            self.answer = messages[0].text
+            return True
         parsed, cut = parse(value) if type(value) is str else (value, False)
         if self._read_response(parsed):
             self.truncated |= cut
@@ -190,6 +207,10 @@ class Draft:
             return True
         if "kwargs" in request and "args" in request:  # the arguments of a decorated function
             return self._read_request(request["kwargs"]) or self._read_request(request["args"])
+        if "modelId" in request and "body" in request:  # Bedrock's InvokeModel
+            self.note(request)
+            self.read_input(request["body"])
+            return True
         conversation = first(request, *_CONVERSATION)
         if conversation is None and "model" not in request:
             return False
@@ -245,6 +266,11 @@ class Draft:
             self.add_reply(output, choices=False)
         elif is_message(message := dig(output, "message") or response.get("message")):
             self.add_reply([message], choices=False)
+        elif "ResponseMetadata" in response:  # Bedrock's InvokeModel, whose body is in each maker's own shape
+            body = response.get("body")
+            if not self._read_response(body):
+                texts = (dig(body, *path) for path in _BEDROCK_TEXTS)
+                self.add_reply([next(filter(None, texts), None)], choices=False)
         elif is_part(response) and "type" in response:
             self.add_reply([response], choices=False)
         else:

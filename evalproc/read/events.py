@@ -15,10 +15,12 @@ EVENT_NAMES = frozenset({_DETAILS, _CHOICE, *_SPEAKERS})
 
 def read_messages(draft: Draft, fields: Mapping[str, Any]) -> None:
     """The current conventions, which are the same on a span and on an event."""
-    draft.read_system(fields.get("gen_ai.system_instructions"))
     draft.read_input(fields.get("gen_ai.input.messages"))
     draft.read_output(fields.get("gen_ai.output.messages"))
-    draft.read_tools(fields.get("gen_ai.tool.definitions"))
+    if system := fields.get("gen_ai.system_instructions"):
+        draft.read_system(system)
+    if tools := fields.get("gen_ai.tool.definitions"):
+        draft.read_tools(tools)
 
 
 def read_event(draft: Draft, name: str, attributes: Mapping[str, Any], body: Any = None) -> None:

@@ -31,7 +31,7 @@ _HEAD = 4096
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _OTLP_JSON = re.compile(
-    rb'\s*\{\s*("trace"\s*:\s*\{\s*)?"(resource_?(spans|logs|metrics)|batches)"\s*:\s*\[', re.I
+    rb'\s*(\{\}\s*)*\{\s*("trace"\s*:\s*\{\s*)?"(resource_?(spans|logs|metrics)|batches)"\s*:\s*\[', re.I
 )
 _AT_BYTE = re.compile(r" \(byte (\d+)\)")
 
@@ -79,7 +79,7 @@ def _is_protobuf(head: bytes) -> bool:
 def _json_requests(stream: io.BufferedReader, path: Path) -> Iterator[Request]:
     if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{path}: the text is UTF-16; save it as UTF-8")
-    for number, text in _json_documents(stream):
+    for number, text in _json_documents(stream, path):
         try:
             yield from _from_json(text)
         except InputError as error:
@@ -88,12 +88,16 @@ def _json_requests(stream: io.BufferedReader, path: Path) -> Iterator[Request]:
             raise InputError(f"{path}, line {number}: {error}") from error
 
 
-def _json_documents(stream: io.BufferedReader) -> Iterator[tuple[int, bytes]]:
+def _json_documents(stream: io.BufferedReader, path: Path) -> Iterator[tuple[int, bytes]]:
     """Each document with the number of its first line. One that is pretty-printed spans many."""
     lines = enumerate(iter(lambda: stream.readline(_LARGEST_REQUEST + 1), b""), start=1)
     for number, line in lines:
         if line.isspace():
             continue
+        if line.lstrip().startswith(b"["):
+            raise InputError(
+                f"{path}, line {number}: not OTLP/JSON: it is an array; write one request a line"
+            )
         if (
             line.count(b"{", 0, _HEAD) > 2
             or line.rstrip().endswith(b"}")
@@ -160,15 +164,19 @@ def _signal(body: bytes) -> str | None:
             for scope in _children(resource, 2):
                 for item in _children(scope, 2):
                     fields = {field.field_number: field.data for field in _fields(item)}
-                    # A span has its ids in fields 1 and 2, and its times in 7 and 8.
-                    sizes = [len(it) for it in (fields.get(1), fields.get(2)) if type(it) is bytes]
-                    if sizes == [16, 8] or type(fields.get(8)) is type(fields.get(7)) is int:
-                        return "traces"
-                    if type(fields.get(1)) is not bytes:  # a record's time, where a metric has its name
+                    types = {number: type(data) for number, data in fields.items()}
+                    if int in (types.get(1), types.get(11)) or not types.keys() & {1, 7}:  # a record's times
                         return "logs"
+                    if types.get(7) is int or (types.get(1) is bytes and _is_trace_id(fields[1])):
+                        return "traces"  # a span's start, or its trace id
     except DecodeError as error:
         raise InputError("not OTLP protobuf: the data is corrupt or cut short") from error
     return None
+
+
+def _is_trace_id(field: bytes) -> bool:
+    """A metric has its name in the same field."""
+    return len(field) == 16 and not re.fullmatch(rb"[\w./-]+", field)
 
 
 def _fields(message: bytes) -> Any:

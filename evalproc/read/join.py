@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, groupby
 from typing import Generic, TypeVar
 
 from msgspec.structs import replace
@@ -44,11 +44,14 @@ def call_keys(call: Call) -> tuple[bytes, ...]:
 
 def with_fragments(call: Call, fragments: Iterable[Fragment]) -> Call:
     """The call, with what it lacks taken from its fragments, which are given in order of arrival."""
-    pieces = _in_order(fragments)
+    found = list(fragments)
+    # Some servers repeat a response id, so of the records that have nothing else, the nearest counts.
+    nearest = sorted(found, key=lambda fragment: abs(fragment.time_ns - call.origin.end_ns))[:1]
+    pieces = _in_order([fragment for fragment in found if fragment.span_id] or nearest)
     if not pieces:
         return call
     if whole := [piece for piece in pieces if is_whole(piece)]:
-        pieces = whole[:1]
+        pieces = whole[:1]  # a library may write the call both whole and turn by turn
     own = call.content
     messages = tuple(message for piece in pieces for message in piece.messages)
     if own.prompt or not messages:
@@ -72,12 +75,15 @@ def _in_order(fragments: Iterable[Fragment]) -> list[Content]:
     taken: set[tuple[int, int, int]] = set()
     batch = 0
     for fragment in fragments:
-        time, position = fragment.time_ns, fragment.position
-        if (time, position, fragment.content) not in order:
+        time, position, content = fragment.time_ns, fragment.position, fragment.content
+        # A user may say the same twice in one history, but a reply comes once.
+        identity = (time, position if content.messages else -1, content)
+        if identity not in order:
             batch += (time, batch, position) in taken
             taken.add((time, batch, position))
-            order[time, position, fragment.content] = (time, batch, position)
-    return [content for _, _, content in sorted(order, key=order.__getitem__)]
+            order[identity] = (time, batch, position)
+    timed = [(time, content) for time, _, content in sorted(order, key=order.__getitem__)]
+    return [content for (_, content), _ in groupby(timed)]  # a resend within one batch follows its original
 
 
 def with_documents(call: Call, retrievals: Iterable[Retrieval]) -> Call:

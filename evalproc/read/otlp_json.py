@@ -30,7 +30,7 @@ class _Value(_Message):
     int_value: Number = None
     double_value: Number = None
     bool_value: bool | None = None
-    bytes_value: str | None = None
+    bytes_value: Any = None  # some JavaScript exporters write an object
     array_value: "_Array | None" = None
     kvlist_value: "_Pairs | None" = None
 
@@ -235,7 +235,7 @@ def _set_value(into: AnyValue, value: _Value | None, depth: int) -> None:
             into.double_value = float(value.double_value)
         elif value.bool_value is not None:
             into.bool_value = value.bool_value
-        elif value.bytes_value is not None:
+        elif isinstance(value.bytes_value, str):
             into.bytes_value = _base64(value.bytes_value)
         elif value.array_value is not None:
             into.array_value.SetInParent()

@@ -17,9 +17,8 @@ from opentelemetry.proto.resource.v1.resource_pb2 import Resource
 from evalproc.config.reading import SpanMapping
 from evalproc.model import Call, Content, Fragment, Origin, Part, Retrieval, Skip
 from evalproc.read.attributes import Attributes, plain
-from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, openlit
+from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, conventions, openlit
 from evalproc.read.dialects.base import Dialect, Kind, Span
-from evalproc.read.dialects.conventions import guess_kind
 from evalproc.read.dialects.mapped import dialect_for
 from evalproc.read.documents import documents_in
 from evalproc.read.draft import Draft
@@ -76,12 +75,8 @@ class Reader:
     def __init__(self, mappings: Sequence[SpanMapping] = ()) -> None:
         self._dialects = (*map(dialect_for, mappings), *DIALECTS)
         self._marks = frozenset(mark for dialect in self._dialects for mark in dialect.marks)
-        self._facts = [
-            (fact, key)
-            for dialect in sorted(self._dialects, key=lambda it: "gen_ai.request.model" not in it.marks)
-            for fact, keys in dialect.facts.items()
-            for key in keys
-        ]
+        by_authority = (conventions.DIALECT, *(it for it in DIALECTS if it is not conventions.DIALECT))
+        self._facts = [(fact, key) for it in by_authority for fact, keys in it.facts.items() for key in keys]
         self._known = self._marks.union(key for _, key in self._facts)
         self._plan = lru_cache(maxsize=1024)(self._make_plan)
 
@@ -151,7 +146,7 @@ class Reader:
             if kind := dialect.kind(span):
                 break
         else:
-            kind = guess_kind(span)
+            kind = conventions.guess_kind(span)
         if kind is Kind.OTHER:
             return None
         if kind is Kind.ECHO:

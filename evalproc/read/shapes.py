@@ -35,18 +35,21 @@ _PART_KEYS = {
     *(*_CALL_KEYS, *_RESULT_KEYS, "text", "json", "image", "document", "video", "reasoningContent"),
     *("guardContent", "citationsContent", "cachePoint", "inline_data", "inlineData", "thought"),
 }
-_PLACEHOLDERS = ("__REDACTED__", "[REDACTED]", "<elided>", "redacted-by-litellm")
-# Logfire's scrubbing, and Bedrock's blocks that OpenLLMetry writes out as text.
-_STAND_INS = ("[Scrubbed due to '", '{"reasoningContent": {', '{"image": {"format": ')
+_STAND_IN = re.compile(
+    r"""__REDACTED__ | \[REDACTED\] | <elided> | redacted-by-litellm
+    | \[Scrubbed\ due\ to\ '[^']*'\]                  # Logfire
+    | <[\w.<> ]{1,200}\ at\ 0x[0-9a-f]+>              # a stream that was printed, not read
+    | \{"(reasoningContent":\ \{|image":\ \{"format).*  # Bedrock's blocks, which OpenLLMetry writes as text
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 _DATA_URL = re.compile(r"data:[\w.+/-]{1,80};base64,[A-Za-z0-9+/=]*")
 _BLOB = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{1000,}=*")
 
 
 def clean(text: str) -> str:
     """The text without inline files; empty when it only stands in for text that was not recorded."""
-    if text.isspace() or text in _PLACEHOLDERS:
-        return ""
-    if text.startswith(_STAND_INS) and text.endswith(("']", "}}")):
+    if not text or text.isspace() or (text[0] in "_[<{r" and _STAND_IN.fullmatch(text)):
         return ""
     # One character is found many times faster than several.
     return _DATA_URL.sub("[file]", text) if ";" in text and ";base64," in text else text

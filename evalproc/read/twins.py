@@ -76,14 +76,15 @@ class Sighting(NamedTuple):
 
     def may_be_twin(self, other: "Sighting") -> bool:
         """Whether the two spans can be one call, given that their texts agree."""
+        reported = self._reports(other) or other._reports(self)
         if self.response and other.response:
-            # A stream's spans end in any order, and Logfire reports it only after the end.
-            meet = max(self.start, other.start) < min(self.end, other.end)
-            if self.response != other.response or not (meet or self._reports(other) or other._reports(self)):
-                return False
-        elif self.model and other.model and self.model != other.model:
-            return False
-        elif not any((self._holds(other), other._holds(self), self._reports(other), other._reports(self))):
+            # The spans of one stream end in any order.
+            overlap = max(self.start, other.start) < min(self.end, other.end)
+            alike = self.response == other.response and (overlap or reported)
+        else:
+            same_model = self.model == other.model or not (self.model and other.model)
+            alike = same_model and (self._holds(other) or other._holds(self) or reported)
+        if not alike:
             return False
         if self.is_kin(other):
             return True
@@ -94,7 +95,7 @@ class Sighting(NamedTuple):
         return nested and inner.start < self.end and self.start < inner.end
 
     def _reports(self, other: "Sighting") -> bool:
-        """Whether this span is an instant, during the other or just after it."""
+        """Whether this span is an instant during the other or just after it, as Logfire reports a stream."""
         return self.start == self.end and other.start <= self.start <= other.end + _REPORT_DELAY_NS
 
 
@@ -118,7 +119,7 @@ class Window:
         self._by_start: list[list[bytes]] = [[] for _ in range(_BUCKETS)]
         # For a span that has twins, all the records of its call. The first is the one that was judged.
         self._records: dict[bytes, list[bytes]] = {}
-        # Twins that were matched by time alone. Such a match can be wrong, so no other is built on it.
+        # Twins that were matched by time alone. Such a match can be wrong, so their kin must match too.
         self._presumed: set[bytes] = set()
 
     def repeats(self, key: Hashable, origin: Origin) -> bool:
@@ -127,9 +128,11 @@ class Window:
         if new.span in self._by_span:
             return True
         packed = _PACKED.pack(*new)
-        twin = self._kin_of(new)
-        if twin is None and (twin := self._neighbour_of(new, packed)):
-            self._presumed.add(packed)
+        twin = kin = self._kin_of(new)
+        if kin is None or kin in self._presumed:
+            twin = self._likeliest(new, self._records[kin][:1] if kin else self._neighbours(new, packed), kin)
+            if twin:
+                self._presumed.add(packed)
         if twin:
             records = self._records[packed] = self._records.setdefault(twin, [twin])
             records.append(packed)
@@ -151,29 +154,30 @@ class Window:
 
     def _kin_of(self, new: Sighting) -> bytes | None:
         child, parent = self._by_parent.get(new.span), self._by_span.get(new.parent)
+        if not (child or parent):
+            return None
         if parent and self._by_parent.get(new.parent) in self._records.get(parent, ()):
             parent = None  # it has its twin already, so this child is a second call
-        for kin in (child, parent):
-            if kin and kin not in self._presumed and new.may_be_twin(_unpack(kin)):
-                return kin
-        return None
+        return next((kin for kin in (child, parent) if kin and new.may_be_twin(_unpack(kin))), None)
 
-    def _neighbour_of(self, new: Sighting, packed: bytes) -> bytes | None:
-        """The likeliest twin among the judged spans that started at about the same time."""
+    def _neighbours(self, new: Sighting, packed: bytes) -> list[bytes]:
+        """The judged spans with this text that started at about the same time."""
         bucket = self._by_start[new.key % _BUCKETS]
         at, key = bisect_left(bucket, packed), packed[_KEY]
         if not any(near.startswith(key) for near in bucket[max(at - 1, 0) : at + 1]):
-            return None
-        scope = packed[_SCOPE]
+            return []
+        # One library records a call once, so its other spans are other calls.
+        scope, around = packed[_SCOPE], bucket[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
+        return [near for near in around if near[_SCOPE] != scope and near.startswith(key)]
+
+    def _likeliest(self, new: Sighting, judged: list[bytes], kin: bytes | None) -> bytes | None:
         matches = []
-        for near in bucket[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:
-            # One library records a call once, so a call that it has recorded takes no more of its spans.
-            if near[_SCOPE] == scope or any(it[_SCOPE] == scope for it in self._records.get(near, ())):
-                continue
-            old = _unpack(near)
-            if old.key == new.key and new.may_be_twin(old):
+        for packed in judged:
+            old = _unpack(packed)
+            scopes = {_unpack(it).scope for it in self._records.get(packed, ()) if it is not kin}
+            if new.scope not in scopes and new.may_be_twin(old):
                 distance = abs(old.start - new.start) + abs(old.end - new.end)
-                matches.append((old.response != new.response, old.trace != new.trace, distance, near))
+                matches.append((old.response != new.response, old.trace != new.trace, distance, packed))
         return min(matches)[-1] if matches else None
 
     def _drop(self, packed: bytes) -> None:

@@ -1,9 +1,20 @@
+import json
+from copy import copy
+from random import Random
+
 import pytest
 
+from evalproc.config.reading import JoinSettings
+from evalproc.model import Call, Skip
+from evalproc.read.attributes import Attributes
+from evalproc.read.dialects import LOG_EVENT_NAMES, SPAN_MARKS
+from evalproc.read.join import Joiner
 from evalproc.read.offline import Totals, read_calls
 from evalproc.read.reader import Reader
-from tests.support.captures import CAPTURES
+from evalproc.read.twins import Window, text_key
+from tests.support.captures import CAPTURES, capture, span_ids
 
+LEVELS = [("resource_spans", "scope_spans", "spans"), ("resource_logs", "scope_logs", "log_records")]
 each_capture = pytest.mark.parametrize("capture", CAPTURES, ids=lambda capture: capture.name)
 
 
@@ -24,7 +35,17 @@ def as_read(call):
 
 
 def as_expected(call):
-    keys = ["trace_id", "span_id", "model", "system", "prompt", "answer", "tool_calls", "retrieved", "why_not"]
+    keys = [
+        "trace_id",
+        "span_id",
+        "model",
+        "system",
+        "prompt",
+        "answer",
+        "tool_calls",
+        "retrieved",
+        "why_not",
+    ]
     return {key: call[key] for key in keys} | {"truncated": call.get("truncated", False)}
 
 
@@ -35,3 +56,122 @@ def test_every_call_comes_out_as_expected(capture, step):
     calls = list(read_calls(capture.files[::step], Reader(), totals))
     assert [as_read(call) for call in calls] == [as_expected(call) for call in capture.calls]
     assert totals.spans == len(calls) + totals.skipped.total()
+
+
+def one_by_one(capture):
+    """Each span and log record of a capture, as a request of its own."""
+    for request in capture.traces + capture.logs:
+        [(resources, scopes, items)] = [names for names in LEVELS if hasattr(request, names[0])]
+        for resource in getattr(request, resources):
+            for scope in getattr(resource, scopes):
+                for item in getattr(scope, items):
+                    inner = {"resource": resource.resource, scopes: [{"scope": scope.scope, items: [item]}]}
+                    yield type(request)(**{resources: [inner]})
+
+
+def in_batches(pieces, chance):
+    batches = []
+    for piece in pieces:
+        if batches and type(batches[-1]) is type(piece) and chance.random() < 0.6:
+            batches[-1].MergeFrom(piece)
+        else:
+            batches.append(copy(piece))
+    return batches
+
+
+def judged_by_the_service(requests):
+    """The reader, the joiner and the window, wired as in the service, with a rule that wants documents."""
+    reader, joiner, window = Reader(), Joiner(JoinSettings(), lambda call: not call.unfit), Window(100)
+    calls = []
+    for step, request in enumerate(requests):
+        read = reader.spans if hasattr(request, "resource_spans") else reader.logs
+        for part in read(request).parts:
+            joiner.add(part, None, 1, step / 100)
+        calls += joiner.due(step / 100).calls
+    calls += joiner.due(1000).calls
+    assert len(joiner) == 0
+    fit = [call for call in calls if not call.unfit]
+    return [call for call in fit if not window.repeats(text_key(call.content, "answer"), call.origin)]
+
+
+@each_capture
+def test_any_order_batching_and_resend_gives_the_same_judged_calls(capture):
+    pieces = list(one_by_one(capture))
+    for seed in range(12):
+        chance = Random(seed)
+        sent = pieces + chance.sample(pieces, len(pieces) // 2)
+        chance.shuffle(sent)
+        calls = [as_read(call) for call in judged_by_the_service(in_batches(sent, chance))]
+        assert len(calls) == len(capture.judged)
+        for expected in capture.judged:
+            [call] = [call for call in calls if call["span_id"] in span_ids(expected)]
+            either_twin = {key: expected[key] for key in ("trace_id", "span_id")}
+            assert call | either_twin == as_expected(expected)
+
+
+@each_capture
+def test_a_filter_on_the_marks_keeps_every_judged_call(capture):
+    def passes(piece):
+        if hasattr(piece, "resource_spans"):
+            return any(
+                it.key in SPAN_MARKS for it in piece.resource_spans[0].scope_spans[0].spans[0].attributes
+            )
+        record = piece.resource_logs[0].scope_logs[0].log_records[0]
+        return (record.event_name or Attributes(record.attributes).get("event.name")) in LOG_EVENT_NAMES
+
+    everything = list(one_by_one(capture))
+    assert judged_by_the_service(filter(passes, everything)) == judged_by_the_service(everything)
+
+
+@each_capture
+def test_a_length_limit_leaves_only_a_start_of_the_text(capture):
+    """Wherever the cut falls, no piece of JSON or of another turn is taken for the answer."""
+    answers = {span_id: call["answer"] or "" for call in capture.calls for span_id in span_ids(call)}
+    for limit in range(100, 700, 9):
+        for request in capture.traces:
+            for span in (it for r in request.resource_spans for scope in r.scope_spans for it in scope.spans):
+                for pair in (*span.attributes, *(it for event in span.events for it in event.attributes)):
+                    if len(pair.value.string_value) > limit:
+                        pair.value.string_value = pair.value.string_value[:limit]
+            reading = Reader().spans(request)
+            assert Skip.UNREADABLE not in reading.skipped
+            for call in reading.parts:
+                if isinstance(call, Call) and call.content.answer:
+                    whole = answers[call.origin.span_id.hex()]
+                    assert whole.startswith(call.content.answer), limit
+                    assert call.content.answer == whole or call.content.truncated, limit
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [
+        (
+            "langfuse-5.4.0-openai-rag",
+            {"input_tokens": 53, "output_tokens": 18, "temperature": 1, "user": "u-62"},
+        ),
+        ("langsmith-0.18.5-langchain-rag", {"provider": "openai", "session": "s-77", "user": "u-3"}),
+        ("litellm-1.115.1-chat", {"cost": 1.5149999999999999e-05, "user": "u-915", "operation": "chat"}),
+        ("mlflow-3.19.0-openai-rag", {"output_tokens": 17, "response_id": "chatcmpl-e0d45578495b4280aa0f"}),
+        ("openinference-openai-0.1.81-multiturn-non-english", {"session": "s-9042", "input_tokens": 56}),
+        ("openinference-openai-0.1.81-tools", {"response_id": "chatcmpl-65cb4b0c42624d019132"}),
+        ("openlit-1.45.0-chat", {"service": "shop-help", "environment": "default", "user": "u-5521"}),
+        ("openllmetry-langchain-0.62.4-rag", {"session": "s-311", "user": "u-40"}),
+        ("openllmetry-openai-0.40.14-content-off", {"provider": "openai", "input_tokens": 30}),
+        ("pydantic-ai-2.85.0-agent-tools", {"agent": "assistant", "span_kind": "client"}),
+        ("logfire-6.3.0-openai-chat", {"cost": 0.00024}),
+        ("vercel-ai-5.0.299-object", {"provider": "openai", "agent": "review-tagger", "output_tokens": 19}),
+    ],
+)
+def test_the_fields_for_rules_are_filled(name, facts):
+    *_, call = read_calls(capture(name).files, Reader())
+    assert {key: getattr(call if hasattr(call, key) else call.origin, key) for key in facts} == facts
+
+
+@pytest.mark.parametrize(
+    "name", [it.name for it in CAPTURES if it.name.endswith("-tools") and len(it.calls) == 2]
+)
+def test_a_tool_loop_keeps_its_arguments_and_its_result(name):
+    asks, answers = read_calls(capture(name).files, Reader())
+    assert isinstance(json.loads(asks.content.tool_calls[0].arguments), dict)
+    assert answers.content.messages[-1].role == "tool"
+    assert not asks.content.tool_definitions or json.loads(asks.content.tool_definitions)

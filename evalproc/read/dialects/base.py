@@ -26,7 +26,7 @@ Fact = Literal[
     "user",
     "environment",
 ]
-_SHORTEST_LIMIT = 64
+_SHORTEST_LIMIT = 100
 
 
 class Kind(Enum):
@@ -64,7 +64,8 @@ class Span(Attributes):
         length = len(longest)
         if length < _SHORTEST_LIMIT or longest[-1] in ".?!。":
             return
-        as_long = {text for pair in self.pairs.values() if len(text := pair.value.string_value) >= length}
+        values = [pair.value.string_value for pair in self.pairs.values()]
+        as_long = {text for text in (*values, *read) if len(text) >= length}
         if all(len(text) == length for text in as_long):
             draft.truncated |= len(as_long) > 1 or length % 100 == 0 or length % 128 == 0
 

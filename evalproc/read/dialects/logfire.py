@@ -6,7 +6,7 @@ from evalproc.read.events import read_event, read_messages
 from evalproc.read.loose_json import parse
 from evalproc.read.shapes import clean, dig
 
-_REPLIES = ("gen_ai.output.messages", "gen_ai.usage.input_tokens", "response_data")
+_REPLIES = ("gen_ai.output.messages", "gen_ai.usage.input_tokens", "response_data", "events")
 
 
 def _kind(span: Span) -> Kind | None:
@@ -28,14 +28,7 @@ def _read(draft: Draft, span: Span) -> None:
     read_messages(draft, span)
     if draft.messages and draft.has_reply:
         return
-    events, cut = parse(span.text("events"))
-    if type(events) is list:
-        found = Draft()
-        found.truncated = cut
-        for event in events:
-            if type(name := dig(event, "event.name")) is str:
-                read_event(found, name, event)
-        draft.fill_from(found)
+    _read_events(draft, span)
     draft.read_input(span.get("request_data"))
     response, cut = parse(span.text("response_data"))
     if type(response) is dict and not draft.has_reply:
@@ -47,8 +40,26 @@ def _read(draft: Draft, span: Span) -> None:
         draft.note_usage(response.get("usage"))
 
 
+def _read_events(draft: Draft, span: Span) -> None:
+    """Earlier releases keep the GenAI events as a list in one attribute."""
+    events, cut = parse(span.text("events"))
+    found = Draft()
+    found.truncated = cut
+    for event in events if type(events) is list else ():
+        if type(name := dig(event, "event.name")) is str:
+            read_event(found, name, event)
+            if name == "gen_ai.unknown":
+                found.add_message([event.get("data")])
+    # For the Responses API, the reply is written like the turns before it.
+    if not found.has_reply and span.proto.name.startswith(("Responses", "streaming")):
+        while found.messages and found.messages[-1].role == "assistant" and not cut:
+            turn = found.messages.pop()
+            found.answer, found.calls = turn.text + found.answer, [*turn.tool_calls, *found.calls]
+    draft.fill_from(found)
+
+
 DIALECT = Dialect(
-    marks=("request_data", "model_request_parameters"),
+    marks=("request_data", "model_request_parameters", "events"),
     kind=_kind,
     read=_read,
     facts={"cost": ("operation.cost",)},

@@ -11,13 +11,17 @@ _KINDS = {"chat_model": Kind.CALL, "llm": Kind.CALL, "embedding": Kind.EMBEDDING
 
 
 def _value(span: Span, key: str) -> Any:
-    text = span.text(key)
+    return _unquoted(span.text(key))
+
+
+def _unquoted(text: str) -> Any:
     if text.startswith('"'):
         return dig(parse(f"[{text}]" if text.endswith('"') else f"[{text}")[0], 0)
     return None if text in ("", "null") else text
 
 
 def _read(draft: Draft, span: Span) -> None:
+    draft.facts.update({name: _unquoted(it) for name, it in draft.facts.items() if type(it) is str})
     draft.suggest(
         model=_value(span, "model"),
         response_model=_value(span, "mlflow.llm.model"),

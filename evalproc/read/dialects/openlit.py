@@ -44,6 +44,9 @@ def _read_prompt(draft: Draft, prompt: str) -> None:
     words, start, blocks = prompt.partition(" {'type': 'tool_result', ")
     if start and not draft.messages:
         draft.messages = [Message("user", words), Message("tool", start.lstrip() + blocks)]
+    # And it prints a message's parts, with commas between them.
+    if prompt.startswith("{'type': ") and type(parts := parse(f"[{prompt}]")[0]) is list:
+        draft.read_input(parts)
     draft.read_text(prompt)
 
 
