@@ -14,6 +14,7 @@ from evalproc.emit.record import Record
 from evalproc.emit.sinks.protocol import Sink, SinkDown, SinkRejected
 from evalproc.emit.tally import count_results
 from evalproc.health import Beat
+from evalproc.logs import origin_of
 
 LINGER = 0.02
 MAX_BATCH_JOBS = 500
@@ -35,6 +36,7 @@ class Emitter:
         self._patience = patience
         self._waiting: deque[_Waiting] = deque()
         self._arrival = asyncio.Event()
+        self._held_up = False
 
     def emit(self, records: Sequence[Record]) -> asyncio.Future[None]:
         """Done once every sink has the records. Raises SinkRejected, or SinkDown when patience runs out."""
@@ -43,13 +45,17 @@ class Emitter:
         self._arrival.set()
         return done
 
+    def is_held_up(self) -> bool:
+        """Whether records are waiting for a sink that is down."""
+        return self._held_up
+
     async def run(self) -> None:
         while True:
             self._beat()
             if not self._waiting:
                 self._arrival.clear()
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._arrival.wait(), 5)
+                    await asyncio.wait_for(self._arrival.wait(), 1)
             if len(self._waiting) < MAX_BATCH_JOBS:
                 await asyncio.sleep(LINGER)
             batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), MAX_BATCH_JOBS))]
@@ -85,7 +91,7 @@ class Emitter:
             while records := [record for records, done in batch if not done.done() for record in records]:
                 self._beat()
                 try:
-                    await sink.send(records)
+                    await _send(sink, records)
                 except SinkDown as outage:
                     delay = min(outage.retry_after or 0, MAX_RETRY_AFTER) or backoff * random.uniform(0.7, 1)
                     if self._patience is not None and time.monotonic() + delay - started > self._patience:
@@ -93,6 +99,7 @@ class Emitter:
                     if reported != str(outage):
                         reported = str(outage)
                         log.warning("records are waiting for the sink", sink=sink.name, cause=reported)
+                    self._held_up = True
                     counts.sink_down.set(value=1)
                     await self._sleep(delay)
                     backoff = min(backoff * 2, MAX_BACKOFF)
@@ -101,6 +108,7 @@ class Emitter:
                         log.info("the sink takes records again", sink=sink.name)
                     return
         finally:
+            self._held_up = False
             counts.sink_down.set(value=0)
 
     async def _sleep(self, seconds: float) -> None:
@@ -108,3 +116,12 @@ class Emitter:
             await asyncio.sleep(min(seconds, MAX_BACKOFF))
             seconds -= MAX_BACKOFF
             self._beat()
+
+
+async def _send(sink: Sink, records: Sequence[Record]) -> None:
+    try:
+        await sink.send(records)
+    except (SinkDown, SinkRejected):
+        raise
+    except Exception as error:  # a record that cannot be encoded must cost its own job, and no other
+        raise SinkRejected(origin_of(error)) from error

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from msgspec import structs
@@ -17,8 +18,9 @@ from evalproc.logs import origin_of
 from evalproc.model import DeadLetter, Failure, Job, Outcome
 from evalproc.queue.codec import Undecodable, decode_job, encode_job
 from evalproc.queue.patience import bury, patiently
-from evalproc.queue.protocol import Delivery, Envelope, Queue, judge_lane
+from evalproc.queue.protocol import Delivery, Envelope, Queue, QueueUnavailable, judge_lane
 from evalproc.read.twins import Window
+from evalproc.recall import recallable
 
 Result = Literal["done", "duplicate", "expired", "dead"]
 
@@ -37,35 +39,61 @@ class Handler:
 
     async def handle(self, delivery: Delivery) -> Result:
         try:
-            job = decode_job(delivery.body)
+            return await self._once(delivery, decode_job(delivery.body))
         except Undecodable as error:
             await self._bury(delivery, "undecodable", str(error), delivery.body)
-            return "dead"
-        if job.replay:
-            return await self._finish(delivery, job)
+        except Exception as error:
+            # A fault of ours must not stop the lane, nor come back with the job for ever.
+            await self._bury(delivery, "internal_error", origin_of(error), delivery.body)
+        return "dead"
+
+    async def _once(self, delivery: Delivery, job: Job) -> Result:
         # Names alone, so that a resend is still known after a rubric was edited.
         key = hash((delivery.key, *[evaluator.id for evaluator in job.evaluators]))
-        if self._window.repeats(key, job.origin):
+        if not job.replay and self._window.repeats(key, job.origin):
             return "duplicate"
+        unsent: Sequence[Outcome] = ()
         try:
-            return await self._finish(delivery, job)
+            step = await self._step(job, delivery.appended_at)
+            if step is None:
+                return "expired"
+            if step.onward:
+                await self._pass_on(delivery, step.onward)
+            unsent = step.outcomes
+            return await self._emit(delivery, job, step.outcomes)
         except asyncio.CancelledError:
-            # The job stays queued, and must not pass for its own repeat when it comes back.
+            # The job may stay queued, and must not pass for its own repeat when it comes back.
             self._window.forget(key, job.origin)
+            if unsent and await self._save(delivery, job, unsent):
+                return "done"
             raise
 
-    async def _finish(self, delivery: Delivery, job: Job) -> Result:
-        step = await self._step(job, delivery.appended_at)
-        if step is None:
-            return "expired"
-        if step.onward:
-            await self._pass_on(delivery, step.onward)
-        failures = [outcome for outcome in step.outcomes if isinstance(outcome, Failure)]
+    async def _step(self, job: Job, appended_at: float) -> Step | None:
+        """None if the job passes `queue.max_age`, in the queue or while it waits for its judge."""
+        if not self._max_age:
+            return await self._evaluation.step(job)
+        time_left = appended_at + self._max_age - time.time()
+        if time_left > 0:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(time_left):
+                    return await self._evaluation.step(job)
+        return None
+
+    async def _pass_on(self, delivery: Delivery, job: Job) -> None:
+        envelope = Envelope(judge_lane(job.judge), delivery.key, encode_job(job))
+        if await patiently(lambda: self._queue.put([envelope])):
+            await self._bury(delivery, "too_large", f"for the lane of {job.judge}", envelope.body)
+        else:
+            counts.jobs_queued.add(job.judge)
+
+    async def _emit(self, delivery: Delivery, job: Job, outcomes: Sequence[Outcome]) -> Result:
+        failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]
         try:
-            if step.outcomes:
-                await self._emitter.emit(records(job, step.outcomes, explanations=self._explanations))
+            if outcomes:
+                with recallable(when=self._emitter.is_held_up):
+                    await self._emitter.emit(records(job, outcomes, explanations=self._explanations))
         except SinkRejected as error:
-            reached = [outcome for outcome in step.outcomes if not isinstance(outcome, Failure)]
+            reached = [outcome for outcome in outcomes if not isinstance(outcome, Failure)]
             await self._bury(delivery, "sink_rejected", str(error), _what_remains(job, failures, reached))
             return "dead"
         if failures:
@@ -75,30 +103,14 @@ class Handler:
             return "dead"
         return "done"
 
-    async def _step(self, job: Job, appended_at: float) -> Step | None:
-        """None if the job passes `queue.max_age`, in the queue or while it waits for its judge."""
-        try:
-            if not self._max_age:
-                return await self._evaluation.step(job)
-            time_left = appended_at + self._max_age - time.time()
-            if time_left <= 0:
-                return None
-            return await asyncio.wait_for(self._evaluation.step(job), time_left)
-        except Exception as error:
-            if self._max_age and isinstance(error, TimeoutError):
-                return None
-            # A fault of ours must not stop the lane, nor come back with the job for ever.
-            failures = [
-                Failure(evaluator, "internal_error", origin_of(error)) for evaluator in job.evaluators
-            ]
-            return Step([*job.decided, *failures], None)
-
-    async def _pass_on(self, delivery: Delivery, job: Job) -> None:
-        envelope = Envelope(judge_lane(job.judge), delivery.key, encode_job(job))
-        if await patiently(lambda: self._queue.put([envelope])):
-            await self._bury(delivery, "too_large", f"for the lane of {job.judge}", envelope.body)
-        else:
-            counts.jobs_queued.add(job.judge)
+    async def _save(self, delivery: Delivery, job: Job, outcomes: Sequence[Outcome]) -> bool:
+        """Queues outcomes in place of their job, so that its next owner need not buy them again."""
+        body = _what_remains(structs.replace(job, replay=True), (), outcomes)
+        with suppress(QueueUnavailable):
+            if not await self._queue.put([Envelope(self._lane, delivery.key, body)]):
+                counts.jobs_queued.add(job.judge)
+                return True
+        return False
 
     async def _bury(self, delivery: Delivery, reason: str, detail: str, body: bytes) -> None:
         await bury(

@@ -1,7 +1,7 @@
 """Works off one judge's lane, many jobs at once."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -10,10 +10,12 @@ from evalproc.health import Beat
 from evalproc.judges.budget import Budget
 from evalproc.queue.patience import patiently
 from evalproc.queue.protocol import Consumer, Delivery, Queue, judge_lane
+from evalproc.recall import recall
 from evalproc.work.handling import Handler
 
 MAX_BYTES_IN_HAND = 24 * 2**20
 REVOKE_GRACE = 4.0
+RECALL_INTERVAL = 0.1
 
 
 class LaneWorker:
@@ -41,7 +43,7 @@ class LaneWorker:
 
     async def revoked(self, partitions: Collection[int]) -> None:
         tasks = [task for task, delivery in self._running.items() if delivery.partition in partitions]
-        await _finish_or_abandon(tasks, REVOKE_GRACE)
+        await _wind_down(tasks, REVOKE_GRACE)
         counts.partitions_held.add(judge_lane(self._judge), amount=-len(partitions))
         if self._budget:
             self._budget.release(partitions)
@@ -63,7 +65,7 @@ class LaneWorker:
             raise self._crash
         finally:
             try:
-                await _finish_or_abandon(list(self._running), drain_timeout)
+                await _wind_down(list(self._running), drain_timeout)
             finally:
                 await consumer.close()
 
@@ -95,12 +97,18 @@ class LaneWorker:
             self._room.set()
 
 
-async def _finish_or_abandon(tasks: list[asyncio.Task[None]], grace: float) -> None:
-    if not tasks:
-        return
+async def _wind_down(tasks: list[asyncio.Task[None]], grace: float) -> None:
+    """Jobs that only wait end at once, and the others within `grace`. Unfinished ones stay queued."""
     try:
-        await asyncio.wait(tasks, timeout=grace)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(_urge(tasks, recall), grace)
     finally:
+        await _urge(tasks, asyncio.Task.cancel)
+
+
+async def _urge(tasks: list[asyncio.Task[None]], to_end: Callable[[asyncio.Task[None]], object]) -> None:
+    while tasks := [task for task in tasks if not task.done()]:
         for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
+            if not task.cancelling():  # a second cancel would stop it from saving its scores
+                to_end(task)
+        await asyncio.wait(tasks, timeout=RECALL_INTERVAL)

@@ -45,7 +45,9 @@ class HttpSink:
                 self._target.url, content=gzip.compress(body, 1) if self._target.gzip else body
             )
         except httpx.RequestError as error:
-            raise SinkDown(f"{type(error).__name__}: {error}") from error
+            # A server's own words may quote the records, but a failed connection's cannot.
+            words = f": {error}" if isinstance(error, httpx.ConnectError) else ""
+            raise SinkDown(type(error).__name__ + words) from error
         status = reply.status_code
         if status in _RETRIED or 300 <= status < 400:
             raise SinkDown(f"HTTP {status}", retry_after(reply.headers))
