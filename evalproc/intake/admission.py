@@ -63,7 +63,10 @@ class Admission:
         await _store(await _plan(self.planner, calls, joined=True), self._queue.put)
 
     def wants_retrieval(self, call: Call) -> bool:
-        return self.planner.rulebook.uses_retrieval and self.planner.decide(call).wants_retrieval
+        try:
+            return self.planner.rulebook.uses_retrieval and self.planner.decide(call).wants_retrieval
+        except Exception:  # the call stops waiting, and `joined` reports it
+            return False
 
 
 async def _plan(planner: Planner, parts: Iterable[Part], *, joined: bool) -> _Batch:

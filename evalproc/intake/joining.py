@@ -17,6 +17,8 @@ from evalproc.read.join import Joiner, Released
 
 TAKE_LIMIT = 1000
 TAKE_BYTES = 4 * 2**20
+# All that is held can fall due at once, and one write of it might never end in time.
+CALLS_PER_WRITE = 200
 
 
 class Joining:
@@ -53,8 +55,11 @@ class Joining:
         released = [joiner.due(consumer.clock(partition)) for partition, joiner in self._joiners.items()]
         released += self._shed()
         counts.parts_waiting.set(value=sum(map(len, self._joiners.values())))
-        if calls := [call for release in released for call in release.calls]:
-            await patiently(partial(self._admission.joined, calls), self._beat)
+        calls = [call for release in released for call in release.calls]
+        for start in range(0, len(calls), CALLS_PER_WRITE):
+            self._beat()
+            some = calls[start : start + CALLS_PER_WRITE]
+            await patiently(partial(self._admission.joined, some), self._beat)
         for release in released:
             for delivery in release.tokens:
                 consumer.ack(delivery)
