@@ -3,10 +3,24 @@
 import logging
 import sys
 import traceback
+from contextlib import suppress
+from typing import TextIO, cast
 
 import structlog
 
 from evalproc.terminal import printable
+
+
+class _StandardError:
+    """A log that cannot be written, on a full disk or into a closed pipe, is no reason to stop work."""
+
+    def write(self, line: str) -> None:
+        with suppress(OSError):
+            sys.stderr.write(line)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            sys.stderr.flush()
 
 
 def configure_logging(level: str) -> None:
@@ -19,7 +33,7 @@ def configure_logging(level: str) -> None:
             _for_terminal if on_terminal else structlog.processors.JSONRenderer(),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda: structlog.WriteLogger(sys.stderr),
+        logger_factory=lambda: structlog.WriteLogger(cast(TextIO, _StandardError())),
     )
     # These repeat at length what we log once, and may quote what they were given.
     for library in ("aiokafka", "aiohttp", "grpc"):

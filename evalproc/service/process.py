@@ -2,11 +2,13 @@
 
 import asyncio
 import gc
+import itertools
 import os
 import signal
 import threading
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import Any
 
 import structlog
 import uvloop
@@ -44,6 +46,7 @@ def run_service(
 async def _run(planner: Planner, config: Path | None, role: Role, when_ready: WhenReady | None) -> None:
     service = Service(planner, config, role)
     loop = asyncio.get_running_loop()
+    loop.set_exception_handler(_log_stray_error)
     loop.add_signal_handler(signal.SIGTERM, service.loops.stop)
     loop.add_signal_handler(signal.SIGINT, service.loops.stop)
     loop.add_signal_handler(signal.SIGHUP, service.reloader.requested.set)
@@ -57,5 +60,18 @@ async def _run(planner: Planner, config: Path | None, role: Role, when_ready: Wh
         last_resort.daemon = True
         last_resort.start()
 
-    async with service.loops.running(accompany()):
+    async with service.loops.running(accompany(), _collect_garbage()):
         await service.run()
+
+
+async def _collect_garbage() -> None:
+    """The collector counts objects, not bytes, and one cycle of a few objects can hold a whole request."""
+    for generation in itertools.cycle([1] * 9 + [2]):
+        await asyncio.sleep(0.5)
+        gc.collect(generation)
+
+
+def _log_stray_error(_loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """In place of asyncio's report, whose messages and arguments may quote judged text."""
+    if error := context.get("exception"):
+        log.warning("an error in the background", error=origin_of(error))
