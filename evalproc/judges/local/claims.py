@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import msgspec
+import re2
 
 from evalproc.judges.local import english
 from evalproc.judges.local.figures import Figure, figures
@@ -26,6 +27,8 @@ _REFERENCE = re.compile(
 )
 _COURTESY = phrases(english.COURTESY_PHRASES)
 _IGNORANCE = phrases(english.IGNORANCE_PHRASES)
+# Most sentences are neither, which RE2 tells in one pass.
+_EITHER = re2.compile(f"{_COURTESY.pattern}|{_IGNORANCE.pattern}")
 _ASSERTS_ANYWAY = re.compile(r"did you know|, (?:right|\w+n't \w+)\?")
 _CLAUSE_END = re.compile(r"[;!]| - |,(?!\d)|:(?= )| (?=(?:but|however|although|whereas|because) )")
 _TURN = re.compile(r";|\b(?:but|however|although)\b|, (?=(?:it|he|she|they|maybe|probably)\b)")
@@ -58,12 +61,15 @@ def claims(answer: str) -> list[Claim]:
         if sentence.endswith("?") and not _ASSERTS_ANYWAY.search(lowered):
             continue
         stated = sentence
-        if _IGNORANCE.search(lowered):
+        is_either = _EITHER.search(lowered.encode(errors="replace"))
+        if is_either and _IGNORANCE.search(lowered):
             stated = " ".join(part for part in _TURN.split(stated) if not _IGNORANCE.search(part.lower()))
         placeholders = PLACEHOLDER.findall(stated)
-        stated = _REFERENCE.sub("", PLACEHOLDER.sub("", stated))
+        stated = PLACEHOLDER.sub("", stated)
+        if re.search("[0-9]", stated):
+            stated = _REFERENCE.sub("", stated)
         amounts = figures(stated)
-        if _COURTESY.search(lowered):  # its figures are checked all the same
+        if is_either and _COURTESY.search(lowered):  # its figures are checked all the same
             stated = ", ".join(part for part in clauses(stated) if not _COURTESY.search(part.strip().lower()))
         own = [word for word in terms(stated) if word not in _FIGURE_TERMS]
         if own or amounts or placeholders:

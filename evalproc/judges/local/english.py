@@ -41,7 +41,7 @@ COURTESY_PHRASES = r"""
 (?:i|we) (?:\w+ )?(?:understand|appreciate|value)|i(?:'ve| have)? (?:just )?(?:checked|looked)
 you (?:may|might) (?:want|wish|like)|you could (?:try|ask)|you(?:'re| are) (?:\w+ )?welcome
 feel free|hesitate|rest assured|don't worry|no (?:problem|worries)|(?:happy|glad|here|ready) to\b
-thanks?\b(?! to)|sorry|apologi|hope (?:this|that|you|it)|(?:kind|best|warm) (?:regards|wishes)
+thank you|thanks(?: [^t]|[^ ]|$)|sorry|apologi|hope (?:this|that|you|it)|(?:kind|best|warm) (?:regards|wishes)
 anything else|(?:any|other|more|further) questions|have an? \w+ (?:day|evening|weekend|trip)
 (?:great|good|excellent) (?:question|news|luck)|(?:nice|pleasure|good|great|lovely) to (?:meet|hear|see)
 (?:contact|check with|consult|get in touch with) (?:us|our|an?|your|the|customer|support)\b|reach(?:ing)? out

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -49,10 +50,13 @@ class Passages:
 
     def closest(self, wanted: frozenset[str]) -> list[int]:
         """The few sentences that share the most terms, best first."""
-        shared = sorted(wanted & self.terms)
-        counts = Counter(chain.from_iterable(self._places[word][:_MOST_PLACES] for word in shared))
-        likely = sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_PLACES]
-        return sorted(likely, key=lambda place: -len(wanted & self.term_sets[place]))[:4]
+        likely: Sequence[int] = range(len(self.sentences))
+        if len(likely) > 2 * _MOST_PLACES:
+            shared = sorted(wanted & self.terms)
+            counts = Counter(chain.from_iterable(self._places[word][:_MOST_PLACES] for word in shared))
+            likely = sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_PLACES]
+        fits = [(-fit, place) for place in likely if (fit := len(wanted & self.term_sets[place]))]
+        return [place for _, place in sorted(fits)[:4]]
 
 
 def _unescaped(text: str) -> str:

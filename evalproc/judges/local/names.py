@@ -8,7 +8,7 @@ from itertools import combinations
 from evalproc.judges.local.claims import Claim, Finding
 from evalproc.judges.local.evidence import Evidence, Passages
 from evalproc.judges.local.reversals import NEGATION
-from evalproc.judges.local.units import MONTH_NAMES
+from evalproc.judges.local.units import MONTH_NAMES, MONTHS
 from evalproc.judges.local.words import is_common, term, terms
 
 _CAPITALISED = r"[A-ZÀ-Þ][^\W\d_]{1,40}"
@@ -20,6 +20,7 @@ _HEADING = re.compile(r"[\w &/-]{0,30}:")
 _ASKS_FOR_NAME = re.compile(r"(?i)\b(?:who|where|which|capital|name)\b")
 _WEEKDAYS = terms("monday tuesday wednesday thursday friday")
 _WEEKEND = terms("saturday sunday")
+_MONTHS = frozenset(map(term, MONTHS))
 _SAME_START = 4  # letters: Italy and Italian
 
 
@@ -95,7 +96,9 @@ class NameCheck:
     def _implied(self) -> frozenset[str]:
         """The starts of the words that the evidence has or implies."""
         truth = self._evidence.truth
-        known = {*truth.terms, *_initials(truth), *_months(truth), *_months(self._evidence.aside)}
+        known = {*truth.terms, *_initials(truth)}
+        if not self._answer_terms.isdisjoint(_MONTHS):
+            known.update(_months(truth), _months(self._evidence.aside))
         if {_WEEKDAYS[0], _WEEKDAYS[-1]} <= known or known & {term("weekday"), term("daily")}:
             known.update(_WEEKDAYS)
         if {_WEEKDAYS[0], _WEEKEND[-1]} <= known or known & {term("weekend"), term("daily")}:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from evalproc.judges.local import english
 from evalproc.judges.rating import Unrated
@@ -65,8 +64,7 @@ _SYNONYM = {
 }
 
 
-@lru_cache(maxsize=1 << 15)
-def term(word: str) -> str:
+def _term(word: str) -> str:
     """The word's stem, or nothing if it carries no meaning of its own."""
     word = word.lower().strip("'")
     base = word.partition("'")[0]
@@ -74,6 +72,19 @@ def term(word: str) -> str:
         return ""
     stem = _stem(base)
     return "" if stem in _FRAMING else _SYNONYM.get(stem, stem)
+
+
+class _Terms(dict[str, str]):
+    """Every word passes through here, and a plain dict is twice as fast as `lru_cache`."""
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= 1 << 15:
+            self.clear()
+        self[word] = found = _term(word)
+        return found
+
+
+term = _Terms().__getitem__
 
 
 def words(text: str) -> list[str]:
