@@ -12,8 +12,8 @@ from cyclopts import Parameter
 from evalproc.cli.options import JsonOption
 from evalproc.cli.output import print_json
 from evalproc.config.loading import DEFAULT_FILE
-from evalproc.config.schema import json_schema
 from evalproc.errors import InputError
+from evalproc.schema import json_schema
 from evalproc.terminal import printable
 
 _TEMPLATES = files("evalproc") / "templates"

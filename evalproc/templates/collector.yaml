@@ -1,5 +1,6 @@
 # OpenTelemetry Collector (contrib or k8s, 0.146 or later): what it needs to feed evalproc.
-# Add these entries to the same sections of your config. They take a copy of what your `otlp` receiver gets.
+# Add these entries to the same sections of your config. They take a copy of what your `otlp` receiver gets,
+# before your own processors: if you redact or drop anything, list those processors here too.
 # If evalproc sends its scores to this Collector, a logs pipeline of yours must store them: these two do not.
 extensions:
   file_storage/evalproc:
