@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,12 +14,13 @@ from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 from evalproc.emit import fields
 from evalproc.errors import InputError
 from evalproc.read.attributes import plain
-from evalproc.read.files import _HEAD, _is_protobuf, _json_documents, _opened, read_file
+from evalproc.read.files import _opened, is_otlp, read_file
 from evalproc.read.otlp_json import decode_document
 from evalproc.terminal import one_line
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
+_LONGEST_LINE = 128 * 2**20
 _YEAR_2200 = 7_258_118_400
 
 
@@ -65,19 +67,21 @@ _NAME_KEY = f'"{fields.NAME}"'
 def read_results(path: Path) -> Iterator[Result]:
     """Other logs are passed over, and so is a last line that is still being written."""
     with _opened(path) as stream:
-        head = stream.peek(_HEAD)[:_HEAD]
-        if b"\0" in head or _is_protobuf(head):
-            yield from _from_binary(path)
+        head = stream.peek()[:100]
+        # JSON Lines are known without opening the file again, so they may come through a pipe.
+        if not head.lstrip().startswith(b'{"') and (b"\0" in head or is_otlp(path)):
+            yield from _from_whole_requests(path)
             return
-        for number, text in _json_documents(stream):
+        for number, line in enumerate(iter(partial(stream.readline, _LONGEST_LINE), b""), start=1):
             try:
-                yield from _from_json(text)
+                yield from () if line.isspace() else _from_json(line)
             except (ValueError, RecursionError) as error:
-                if b"\n" in text or "truncated" not in str(error):
-                    raise InputError(f"{path}, line {number}: {_cause(error, text)}") from error
+                if not _is_unfinished(line, error):
+                    raise InputError(f"{path}, line {number}: {_cause(error, line)}") from error
 
 
-def _from_binary(path: Path) -> Iterator[Result]:
+def _from_whole_requests(path: Path) -> Iterator[Result]:
+    """Protobuf, or JSON that is spread over lines."""
     try:
         for request in read_file(path):
             if isinstance(request, ExportLogsServiceRequest):
@@ -132,9 +136,18 @@ def _checked(result: Result) -> Result:
     return result
 
 
+def _is_unfinished(line: bytes, error: Exception) -> bool:
+    is_last = not line.endswith(b"\n") and len(line) < _LONGEST_LINE
+    return (
+        is_last and line.startswith(b"{") and (not line.rstrip().endswith(b"}") or "truncated" in str(error))
+    )
+
+
 def _cause(error: Exception, text: bytes) -> str:
-    if not text.lstrip().startswith(b"{"):
-        return "not a JSON object; a report reads JSON Lines, as `export.file` writes them"
+    if len(text) >= _LONGEST_LINE:
+        return "it is longer than 128 MiB"
+    if not (text.lstrip().startswith(b"{") and text.rstrip().endswith(b"}")):
+        return "not a whole JSON object; a report reads one record a line, as `export.file` writes them"
     if isinstance(error, RecursionError):
         return "it is nested too deeply"
-    return "the text is not UTF-8" if isinstance(error, UnicodeError) else one_line(str(error))
+    return one_line(str(error))
