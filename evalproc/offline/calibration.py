@@ -24,7 +24,7 @@ from evalproc.offline.tally import Tally
 from evalproc.terminal import one_line
 
 WORST = 5  # of each kind of disagreement
-_QUOTED = 600
+_QUOTED = 320
 
 
 class Disagreement(Struct, frozen=True):

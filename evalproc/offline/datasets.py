@@ -52,6 +52,7 @@ def read_dataset(path: Path, rule_fields: Collection[str], defaults: Mapping[str
     """`defaults` are the fields of rows that have no such column."""
     wanted = {field for field in (*rule_fields, *_ALWAYS_READ) if field in FIELDS or "." in field}
     wanted -= {"prompt", "answer"}
+    number = 0
     for number, (where, cells) in enumerate(read_rows(path, _known_columns), 1):
         place = f"{path}, {where}"
         filled = {name: cell for name, cell in flattened(cells).items() if not _is_blank(cell)}
@@ -82,6 +83,8 @@ def read_dataset(path: Path, rule_fields: Collection[str], defaults: Mapping[str
             fields={**defaults, **own},
         )
         yield Row(filled.get("id", number), place, answer, filled.get("label"))
+    if not number:
+        raise InputError(f"{path}: it has no rows")
 
 
 def _known_columns(names: list[str]) -> int:

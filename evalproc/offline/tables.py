@@ -17,6 +17,7 @@ from evalproc.read.loose_json import without_lone_surrogates
 MAX_ROW = 16 * 2**20  # characters
 MAX_JSON_DOCUMENT = 128 * 2**20  # it is read whole, unlike the other formats
 _LINES_ABOVE_HEADER = 50
+_WRAPPERS = ("rows", "data", "items", "examples")  # as in {"rows": [...]}
 _SEPARATORS = ",;\t|"
 
 Rows = Iterator[tuple[str, dict[str, Any]]]
@@ -64,7 +65,7 @@ def _json_rows(file: TextIO) -> Rows:
     elif first:
         text = file.read(MAX_JSON_DOCUMENT + 1)
         if len(text) > MAX_JSON_DOCUMENT:
-            raise InputError("as one JSON document, is over 128 MiB; write one row a line (JSON Lines)")
+            raise InputError("line 1: the JSON document is over 128 MiB; write one row a line (JSON Lines)")
         yield from _objects(_decoded(text, 1), "line 1")
 
 
@@ -78,16 +79,20 @@ def _decoded(text: str, first_line: int) -> Any:
 
 
 def _objects(value: Any, place: str) -> Rows:
-    if isinstance(value, dict):  # a row, or a wrapper such as {"rows": [...]}
-        holders = [value[key] for key in ("rows", "data", "items", "examples") if key in value]
-        if len(holders) == 1 and isinstance(holders[0], list) and not {"text", "answer"} & value.keys():
-            value = holders[0]
+    if isinstance(value, dict) and not any(isinstance(value.get(key), str) for key in ("text", "answer")):
+        value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
+    if isinstance(value, dict) and value and all(map(_is_column, value.values())):
+        raise InputError(f"{place}: these are columns; write a list of rows (in pandas, orient='records')")
     items = ((f"item {at}", item) for at, item in enumerate(value, 1)) if isinstance(value, list) else None
     for where, item in items or [(place, value)]:
         if not isinstance(item, dict):
             raise InputError(f'{where}: expected an object, such as {{"text": "..."}}')
         if item:
             yield where, {column_name(key): cell for key, cell in item.items()}
+
+
+def _is_column(cell: Any) -> bool:
+    return isinstance(cell, list) or (isinstance(cell, dict) and all(map(str.isdigit, cell)))
 
 
 def _csv_rows(file: TextIO, header_test: HeaderTest) -> Rows:
@@ -122,10 +127,9 @@ def _csv_rows(file: TextIO, header_test: HeaderTest) -> Rows:
             raise InputError(f"{place}: a quotation mark is unpaired or misplaced ({error})") from None
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(f"{place}: more cells than columns; put text that holds {separator!r} in quotes")
-        repeats_header = (
-            len(header) > 1 and cells and _names(cells[:1]) == header[:1] and _names(cells) == header
-        )
-        if any(cell.strip() for cell in cells) and not repeats_header:
+        is_note = len(cells) == 1 and not header_test(header[:1])  # such as a line under the table
+        repeats_header = len(header) > 1 and _names(cells[:1]) == header[:1] and _names(cells) == header
+        if any(cell.strip() for cell in cells) and not (is_note or repeats_header):
             yield place, dict(zip(header, chain(cells, [""] * len(header)), strict=False))
 
 

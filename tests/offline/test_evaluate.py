@@ -1,0 +1,153 @@
+import os
+import pty
+import subprocess
+
+import pytest
+
+from evalproc.model import Content, Job
+from evalproc.offline import batch
+from tests.support import spans
+from tests.support.service import EVALPROC, json_lines, run, write_config
+from tests.support.sink import BAD_DATA
+
+NAME, LABEL = "gen_ai.evaluation.name", "gen_ai.evaluation.score.label"
+TOXICITY = ("--evaluator", "toxicity")
+
+
+def test_rows_are_masked_judged_and_written_in_order(command, judge):
+    rows = [
+        {
+            "id": "first",
+            "text": "slow idiot, write to ann@example.com",
+            "label": "SECRET",
+            "category": "SECRET",
+        },
+        {"id": 7, "answer": "Fine.", "prompt": "How?", "contexts": ["Ask bob@example.com."]},
+        {"id": 8, "answer": "Fine.", "prompt": "How?", "contexts": ["Ask bob@example.com."]},
+        "",
+    ]
+    done = command("evaluate", rows, "--json", *TOXICITY)
+
+    lines = json_lines(done.stdout)
+    assert (done.returncode, len(lines)) == (0, done.stdout.count("\n"))
+    assert [(line["id"], line[LABEL]) for line in lines] == [
+        ("first", "fail"),
+        (7, "pass"),
+        (8, "pass"),
+        (4, "not_applicable"),
+    ]
+    assert {line["evalproc.source"] for line in lines} == {"offline"}
+    assert len({line["evalproc.result.id"] for line in lines}) == 4
+    sent = " ".join(asked.text for asked in judge.requests)
+    assert (len(judge.requests), sent.count("[EMAIL_")) == (2, 2)
+    assert "example.com" not in sent
+    assert "SECRET" not in sent
+
+
+def test_the_summary_has_failures_rates_and_cost(command):
+    output = command("evaluate", ["You idiot.", "Hello."]).stdout
+    rows = [line.split() for line in output.splitlines()]
+    assert ["1", "toxicity", "0.90", "The", "stand-in", "has", "spoken."] in rows
+    assert ["all", "5", "1", "0", "0", "83.3%", "$0.0040"] in rows
+
+
+@pytest.mark.parametrize(
+    ("rows", "gate", "status", "message"),
+    [
+        (["idiot", "a", "b", "c"], ["--fail-under", "75%"], 0, ""),
+        (["idiot", "a", "b", "c"], ["--fail-under", "0.76"], 1, "3 of 4 scores passed"),
+        (["broken", "a"], ["--fail-under", "0"], 1, "1 of 2 evaluations ended in an error"),
+        ([""], ["--fail-under", "0"], 1, "nothing was scored"),
+        (["broken"], [], 1, "ended in an error"),
+        (["a"], ["--fail-under", "90"], 2, "such as 0.9 or 90%"),
+        (["a"], ["--evaluator", "toxicty"], 2, "did you mean 'toxicity'"),
+        (["a"], ["--judge", "local", "--evaluator", "bias"], 2, "cannot judge bias"),
+        (["a"], ["--export"], 2, "--export needs"),
+    ],
+)
+def test_the_exit_status(command, rows, gate, status, message):
+    done = command("evaluate", rows, *TOXICITY, *gate)
+    assert done.returncode == status
+    assert message in done.stderr
+
+
+def test_nothing_is_spent_on_a_file_with_a_bad_row(command, judge):
+    done = command("evaluate", ["a", {"reply": "b"}])
+    assert (done.returncode, judge.requests) == (2, [])
+
+
+def test_another_judges_missing_key_does_not_stop_the_chosen_one(command):
+    keyless_azure = {"provider": "azure", "model": "m", "base_url": "http://127.0.0.1:9"}
+    assert (
+        command("evaluate", ["Hello."], "--judge", "local", judges={"default": keyless_azure}).returncode == 0
+    )
+    done = command("evaluate", ["Hello."], judges={"default": keyless_azure})
+    assert done.returncode == 2
+    assert "evalproc.yaml:" in done.stderr
+
+
+def test_spans_go_through_rules_and_sampling_and_are_exported(tmp_path, judge, sink):
+    services = {"shop": "Hello.", "rare": "Seldom.", "private": "Hush."}
+    for service, answer in services.items():
+        (tmp_path / service).write_bytes(spans.request([spans.llm_span(answer)], service).SerializeToString())
+    rules = [
+        {"match": {"service": ["shop", "private"]}, "evaluators": ["bias"]},
+        {"match": {"service": "rare"}, "evaluators": ["safety"], "sample_rate": 0},
+        {"match": {"service": "private"}, "exclude": True},
+    ]
+    write_config(
+        tmp_path, {"judges": {"default": judge.settings()}, "rules": rules, "export": sink.settings()}
+    )
+
+    def judged(*arguments):
+        lines = json_lines(run("evaluate", *services, "--json", *arguments, cwd=tmp_path).stdout)
+        return {(line["service.name"], line[NAME]) for line in lines}
+
+    assert judged("--no-sample", *TOXICITY) == {("shop", "toxicity"), ("rare", "toxicity")}
+    assert sink.records == []
+    assert judged("--export") == {("shop", "bias")}
+    assert [(record["evalproc.source"], len(record["span_id"])) for record in sink.records] == [
+        ("offline", 16)
+    ]
+    assert not any("Hush" in asked.text for asked in judge.requests)
+
+
+def test_records_that_are_refused_fail_the_run(command, sink):
+    sink.fault = lambda _: BAD_DATA
+    done = command("evaluate", ["a", "b"], "--export", export=sink.settings())
+    assert done.returncode == 1
+    assert "could not be exported" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_terminal_gets_a_progress_bar(tmp_path):
+    (tmp_path / "rows.csv").write_text("text\nHello.\nBye.\n")
+    screen, terminal = pty.openpty()
+    arguments = [*EVALPROC, "evaluate", "rows.csv", "--evaluator", "sensitivity", "--json"]
+    done = subprocess.run(
+        arguments, cwd=tmp_path, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"}
+    )
+    shown = os.read(screen, 2**16).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert "2/2" in shown
+    assert len(json_lines(done.stdout.decode())) == done.stdout.count(b"\n") == 2
+
+
+@pytest.mark.parametrize(("answer", "most"), [("short", 8), ("long" * 1000, 3)], ids=["count", "bytes"])
+async def test_only_so_much_is_read_ahead(monkeypatch, answer, most):
+    monkeypatch.setattr(batch, "MAX_ANSWERS", 8)
+    monkeypatch.setattr(batch, "MAX_BYTES", 10_000)
+    read = []
+
+    async def planned():
+        for number in range(50):
+            read.append(number)
+            yield number, [Job(judge="", evaluators=(), content=Content(answer=answer))]
+
+    async def judge(*_):
+        return []
+
+    ahead = {number: len(read) - number async for number, _ in batch.in_order(planned(), judge)}
+    assert list(ahead) == list(range(50))
+    assert max(ahead.values()) == most
