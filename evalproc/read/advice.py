@@ -25,6 +25,8 @@ _SWITCHES = {
         "This is the Anthropic client's own span. Set ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE=content, "
         "or ANTHROPIC_OPEN_TELEMETRY=false if a library records the call too."
     ),
+    "gcp.vertex.agent": f"Set {_CAPTURE}=true, {_SEND_LOGS}.",
+    "agent_framework": "Call enable_instrumentation(enable_sensitive_data=True).",
     "pydantic-ai": "Use InstrumentationSettings(include_content=True).",
     "logfire": "Check that Logfire's scrubbing does not remove the messages.",
     "langfuse": "Leave capture_input and capture_output on, and check the client's mask function.",

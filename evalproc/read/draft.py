@@ -5,7 +5,7 @@ from typing import Any
 from evalproc.model import Content, Message, ToolCall
 from evalproc.read.loose_json import as_text, parse
 from evalproc.read.plain_chat import plain_chat
-from evalproc.read.shapes import ROLES, Turn, clean, dig, first, is_message, is_part
+from evalproc.read.shapes import ROLES, Turn, clean, dig, first, is_message, is_part, messages_in
 from evalproc.read.transcript import read_transcript
 
 LOST_TOOL_CALL = ToolCall("")
@@ -139,6 +139,10 @@ class Draft:
             self.answer = messages[0].text
             return True
         parsed, cut = parse(value) if type(value) is str else (value, False)
+        if (
+            type(value) is list and value and type(value[0]) is str
+        ):  # an array attribute: a text for each choice
+            parsed = value = value[0]
         if self._read_response(parsed):
             self.truncated |= cut
             return True
@@ -150,10 +154,10 @@ class Draft:
 
     def read_text(self, text: str) -> None:
         """Takes a prompt, or a conversation in lines of `role: text`."""
-        self.messages = self.messages or read_transcript(text) or Turn(text, "user").messages()
+        self.messages = self.messages or read_transcript(text) or messages_in(text)
 
     def add_message(self, item: Any) -> None:
-        self.messages += Turn(item, "user").messages()
+        self.messages += messages_in(item)
 
     def add_reply(self, items: list[Any], *, choices: bool) -> None:
         """The items of one reply or, with `choices`, what may be several replies, of which the first counts."""
@@ -191,8 +195,8 @@ class Draft:
 
     def suggest(self, **facts: Any) -> None:
         for name, value in facts.items():
-            if value is not None:
-                self.facts.setdefault(name, value)
+            if value is not None and name not in self.facts:
+                self.facts[name] = value
 
     def _read_request(self, request: Any) -> bool:
         if type(request) is str:
@@ -233,7 +237,7 @@ class Draft:
             return self._read_conversation(head)  # LangChain's batch of one
         if any(map(is_message, items)):
             for item in items:
-                self.messages += Turn(item, "user").messages()
+                self.messages += messages_in(item)
         elif type(head) is str or is_part(head):
             self.add_message(items)
         else:

@@ -12,7 +12,7 @@ _SAME_START_NS = 100_000_000
 def without_empty_twins(calls: list[Call], *, logs_may_follow: bool) -> list[Call]:
     """Of two records of one call that lack text, one stays, so that the lack is reported once."""
     empty = [index for index, call in enumerate(calls) if not is_whole(call.content)]
-    if not empty or len({call.origin.scope for call in calls}) == 1:
+    if not empty or not _may_hold_twins(calls):
         return calls
     seen = [Sighting.of(0, call.origin) for call in calls]
     by_start = sorted(range(len(calls)), key=lambda index: seen[index].start)
@@ -26,7 +26,7 @@ def without_empty_twins(calls: list[Call], *, logs_may_follow: bool) -> list[Cal
         near = by_start[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
         waits = logs_may_follow and needs_logs(call)
         for other in (by_span.get(sighting.parent), by_parent.get(sighting.span), *near):
-            if other is None or seen[other].scope == sighting.scope or other in dropped:
+            if other is None or other == index or other in dropped:
                 continue
             if (other, sighting.scope) in paired or (waits and not is_whole(calls[other].content)):
                 continue
@@ -35,6 +35,12 @@ def without_empty_twins(calls: list[Call], *, logs_may_follow: bool) -> list[Cal
                 paired.add((other, sighting.scope))
                 break
     return [call for index, call in enumerate(calls) if index not in dropped]
+
+
+def _may_hold_twins(calls: list[Call]) -> bool:
+    origins = [call.origin for call in calls]
+    nested = not {it.span_id for it in origins}.isdisjoint(it.parent_span_id for it in origins)
+    return nested or len({it.scope for it in origins}) > 1
 
 
 def _worth(call: Call) -> tuple[bool, bool, int]:

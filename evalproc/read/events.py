@@ -34,7 +34,7 @@ def read_event(draft: Draft, name: str, attributes: Mapping[str, Any], body: Any
         if type(body) is dict:
             read_messages(draft, body)
         return
-    fields = body if type(body) is dict else dict(attributes)
+    fields: dict[str, Any] = body if type(body) is dict else {key: attributes.get(key) for key in attributes}
     if name == _CHOICE:
         if fields.get("index") in (None, 0, "0"):
             draft.add_reply([_chosen(draft, fields)], choices=False)

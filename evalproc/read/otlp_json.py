@@ -56,14 +56,14 @@ class _Described(_Message):
 
 
 class _Status(_Message):
-    code: int | str | None = None
+    code: Number = None
 
 
 class _Span(_Described):
     trace_id: str | None = None
     span_id: str | None = None
     parent_span_id: str | None = None
-    kind: int | str | None = None
+    kind: Number = None
     start_time_unix_nano: Number = None
     end_time_unix_nano: Number = None
     dropped_attributes_count: Number = None
@@ -259,10 +259,8 @@ _SPAN_KINDS = dict(Span.SpanKind.items())
 _STATUS_CODES = dict(Status.StatusCode.items())
 
 
-def _enum(value: int | str | None, names: Mapping[str, int]) -> Any:
-    if isinstance(value, str):
-        return int(value) if value.isdecimal() else names.get(value, 0)
-    return value or 0
+def _enum(value: Number, names: Mapping[str, int]) -> Any:
+    return names.get(value, 0) if isinstance(value, str) and not value.isdecimal() else _integer(value)
 
 
 def _id(text: str | None, size: int) -> bytes:

@@ -90,12 +90,14 @@ class Reader:
                 spans = scope_spans.spans[:]
                 reading.spans += len(spans)
                 scope = scope_spans.scope.name
-                if not scope.startswith(openlit.SCOPE):  # which leaves a failed call without attributes
-                    spans = [span for span in spans if not unmarked(map(_key, span.attributes[:]))]
+                bare_calls = scope.startswith(openlit.SCOPE)  # it leaves a failed call without attributes
                 for proto in spans:
+                    pairs = proto.attributes[:]  # a slice iterates faster than the field
+                    if unmarked(map(_key, pairs)) and not bare_calls:
+                        continue
                     source = source or _Source.of(resource_spans.resource, wanted)
                     try:
-                        found = self._read_span(Span(proto, scope), source)
+                        found = self._read_span(Span(proto, pairs, scope), source)
                     except Exception as error:
                         log.debug("unreadable span", scope=scope, error=type(error).__name__)
                         found = Skip.UNREADABLE

@@ -71,7 +71,8 @@ def is_part(value: Any) -> bool:
         return False
     kind = value.get("type")
     if kind is None:
-        return bool(value) and all(key in _PART_KEYS for key, held in value.items() if held is not None)
+        keys = value.keys()
+        return bool(keys) and (keys <= _PART_KEYS or all(value[key] is None for key in keys - _PART_KEYS))
     return type(kind) is str and kind in _PART_TYPES
 
 
@@ -79,7 +80,7 @@ def embedded(body: Any) -> tuple[Any, bool]:
     """A body that may be text or a list of parts written as JSON, and whether that list was cut."""
     if type(body) is str and body.startswith("[{"):
         parts, cut = parse(body)
-        if type(parts) is list and is_part(parts[0]) and all(is_part(part) for part in parts[1:] if part):
+        if type(parts) is list and is_part(parts[0]) and all(map(is_part, filter(None, parts[1:]))):
             return parts, cut
     return body, False
 
@@ -171,7 +172,9 @@ class Turn:
             self._add_result(first(part["source"], "data", "content"))
 
     def _add_untyped(self, part: dict[str, Any]) -> None:
-        if call := first(part, *_CALL_KEYS):
+        if len(part) == 1 and "text" in part:
+            self._add_body(part["text"])
+        elif call := first(part, *_CALL_KEYS):
             self.calls += tool_calls(call)
         elif type(result := first(part, *_RESULT_KEYS)) is dict:
             self._add_result(first(result, "content", "response"))
@@ -192,6 +195,15 @@ class Turn:
             result = "\n".join(inner.results + inner.texts)
         if text := clean(as_text(result)):
             self.results.append(_BLOB.sub("[file]", text) if len(text) > 1000 else text)
+
+
+def messages_in(item: Any) -> list[Message]:
+    """The turns in one item of a request. Most items are only a role and its text."""
+    if type(item) is dict and len(item) == 2:
+        role, text = item.get("role"), item.get("content")
+        if type(text) is str and role in ("system", "user", "assistant"):
+            return [Message(role, text)] if (text := clean(text)) else []
+    return Turn(item, "user").messages()
 
 
 def _langchain(message: dict[str, Any]) -> tuple[str | None, dict[str, Any]]:

@@ -5,7 +5,7 @@ import re
 from evalproc.model import Message, Role
 from evalproc.read.shapes import ROLES, clean
 
-_SPEAKER = re.compile(r"^(system|developer|user|assistant|tool|function|model): ", re.MULTILINE)
+_SPEAKER = re.compile(r"\n(system|developer|user|assistant|tool|function|model): ")
 _PART_LABEL = re.compile(r"(?:^|, )(text|image_url): ")
 # Such a line inside somebody's text looks the same, so only a turn that a chat would have next starts one.
 _MAY_FOLLOW: dict[Role, tuple[Role, ...]] = {
@@ -18,6 +18,7 @@ _MAY_FOLLOW: dict[Role, tuple[Role, ...]] = {
 
 def read_transcript(text: str) -> list[Message]:
     """The turns of `text`, or none if it does not start with a role."""
+    text = f"\n{text}"
     if not _SPEAKER.match(text):
         return []
     starts: list[tuple[Role, re.Match[str]]] = []
@@ -27,7 +28,7 @@ def read_transcript(text: str) -> list[Message]:
             starts.append((role, line))
     if len(starts) > 1 and starts[-1][0] == "assistant":  # a request does not end with the model's turn
         starts.pop()
-    ends = [line.start() - 1 for _, line in starts[1:]] + [len(text)]
+    ends = [line.start() for _, line in starts[1:]] + [len(text)]
     turns = [(role, text[line.end() : end]) for (role, line), end in zip(starts, ends, strict=True)]
     return [
         Message(role, said)

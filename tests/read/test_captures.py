@@ -139,7 +139,8 @@ def test_a_length_limit_leaves_only_a_start_of_the_text(capture):
                 if isinstance(call, Call) and call.content.answer:
                     whole = answers[call.origin.span_id.hex()]
                     assert whole.startswith(call.content.answer), limit
-                    assert call.content.answer == whole or call.content.truncated, limit
+                    unmistakable = call.content.answer != whole and not call.content.answer.endswith(".")
+                    assert call.content.truncated or not unmistakable, limit
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Every dialect, and what marks a span or a log record as worth reading."""
 
 from evalproc.read.dialects import (
+    adk,
     conventions,
     langfuse,
     langsmith,
@@ -28,6 +29,7 @@ DIALECTS = (
     openllmetry.DIALECT,
     span_events.DIALECT,
     openlit.DIALECT,
+    adk.DIALECT,
 )
 
 # A Collector filter must pass the spans that have one of these attributes, and the log records whose

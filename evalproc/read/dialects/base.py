@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Literal
 
+from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
 from evalproc.read.attributes import Attributes
@@ -27,6 +28,7 @@ Fact = Literal[
     "environment",
 ]
 _SHORTEST_LIMIT = 100
+_SENTENCE_ENDS = (".", "?", "!", "。", "}", "]", "\n")
 
 
 class Kind(Enum):
@@ -42,32 +44,35 @@ class Span(Attributes):
 
     __slots__ = ("proto", "scope")
 
-    def __init__(self, proto: trace_pb2.Span, scope: str) -> None:
-        self.pairs = {pair.key: pair for pair in proto.attributes[:]}  # a slice iterates faster
+    def __init__(self, proto: trace_pb2.Span, pairs: Iterable[KeyValue], scope: str) -> None:
+        self.pairs = {pair.key: pair for pair in pairs}
         self.proto = proto
         self.scope = scope
 
     def events(self, names: Iterable[str]) -> list[tuple[str, Attributes]]:
         return [
-            (event.name, Attributes(event.attributes)) for event in self.proto.events if event.name in names
+            (event.name, Attributes(event.attributes[:]))
+            for event in self.proto.events[:]
+            if event.name in names
         ]
 
     def check_for_cuts(self, draft: Draft, *texts: object) -> None:
         """Plain text carries no sign of a length limit, so this looks for the limit itself.
 
-        A cut text stops in mid-sentence, no attribute is longer, and its length is round or another's too.
+        No attribute is longer than a cut text. Another is as long, or it stops in mid-sentence at a round length.
         `texts` are values that the draft holds only in pieces.
         """
         read = [draft.answer, *[message.text for message in draft.messages]]
         read += [text for text in texts if type(text) is str]
         longest = max(read, key=len)
         length = len(longest)
-        if length < _SHORTEST_LIMIT or longest[-1] in ".?!。":
+        is_round, mid_sentence = length % 100 == 0 or length % 128 == 0, not longest.endswith(_SENTENCE_ENDS)
+        if length < _SHORTEST_LIMIT or not (is_round or mid_sentence):
             return
         values = [pair.value.string_value for pair in self.pairs.values()]
         as_long = {text for text in (*values, *read) if len(text) >= length}
         if all(len(text) == length for text in as_long):
-            draft.truncated |= len(as_long) > 1 or length % 100 == 0 or length % 128 == 0
+            draft.truncated |= len(as_long) > 1 or (is_round and mid_sentence)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

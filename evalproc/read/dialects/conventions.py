@@ -17,8 +17,8 @@ _REPLIES = ("gen_ai.output.messages", "gen_ai.completion")
 MARKS = ("gen_ai.operation.name", "gen_ai.retrieval.documents", *_MODELS, *_REPLIES)
 
 
-def _kind(span: Span) -> Kind | None:
-    operation = span.text("gen_ai.operation.name").lower()
+def operation_kind(operation: str) -> Kind | None:
+    operation = operation.lower()
     if kind := _OPERATIONS.get(operation):
         return kind
     return Kind.OTHER if any(word in operation for word in _NOT_CALLS) else None
@@ -32,17 +32,16 @@ def guess_kind(span: Span) -> Kind:
         return Kind.EMBEDDING
     if span.proto.name.startswith(("invoke_", "execute_", "create_agent")) or "gen_ai.tool.call.id" in span:
         return Kind.OTHER
-    if any(key in span for key in _MODELS) or (
-        span.proto.status.code and span.proto.name.startswith("chat ")
-    ):
+    if "gen_ai.agent.name" in span and "gen_ai.response.id" not in span:
+        return Kind.OTHER
+    if any(key in span for key in (*_MODELS, *_REPLIES, "gen_ai.completion.0.content")):
         return Kind.CALL
-    replied = any(key in span for key in _REPLIES) or "gen_ai.completion.0.content" in span
-    return Kind.CALL if replied and "gen_ai.agent.name" not in span else Kind.OTHER
+    return Kind.CALL if span.proto.status.code and span.proto.name.startswith("chat ") else Kind.OTHER
 
 
 DIALECT = Dialect(
     marks=MARKS,
-    kind=_kind,
+    kind=lambda span: operation_kind(span.text("gen_ai.operation.name")),
     read=read_messages,
     documents=lambda span: span.get("gen_ai.retrieval.documents"),
     facts={

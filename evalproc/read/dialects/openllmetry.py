@@ -3,16 +3,15 @@
 from typing import Any
 
 from evalproc.read.dialects.base import Dialect, Kind, Span
+from evalproc.read.dialects.conventions import operation_kind
 from evalproc.read.draft import Draft
 from evalproc.read.loose_json import parse
 from evalproc.read.shapes import embedded
 
-_REQUEST_TYPES = {"chat": Kind.CALL, "completion": Kind.CALL, "embedding": Kind.EMBEDDING}
-
 
 def _kind(span: Span) -> Kind | None:
-    if request_type := span.text("llm.request.type"):
-        return _REQUEST_TYPES.get(request_type, Kind.OTHER)
+    if kind := operation_kind(span.text("llm.request.type")):
+        return kind
     if "traceloop.span.kind" in span:
         return Kind.RETRIEVAL if "retriever" in span.text("traceloop.entity.name").lower() else Kind.OTHER
     return None

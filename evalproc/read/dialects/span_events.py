@@ -7,10 +7,11 @@ from evalproc.read.events import EVENT_NAMES, read_event
 
 
 def _read(draft: Draft, span: Span) -> None:
-    found = Draft()
-    for name, attributes in span.events(EVENT_NAMES):
-        read_event(found, name, attributes)
-    draft.fill_from(found)
+    if events := span.events(EVENT_NAMES):
+        found = Draft()
+        for name, attributes in events:
+            read_event(found, name, attributes)
+        draft.fill_from(found)
 
 
 DIALECT = Dialect(marks=conventions.MARKS, read=_read)
