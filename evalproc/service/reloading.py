@@ -79,7 +79,10 @@ class Reloader:
 
 def _named_files(settings: Settings) -> list[Path]:
     files = [context.file for context in settings.contexts.values()]
-    files += [evaluator.check.json_schema for evaluator in settings.evaluators.values() if evaluator.check]
+    for check in filter(None, (evaluator.check for evaluator in settings.evaluators.values())):
+        files.append(check.json_schema)
+        if check.python:
+            files.append(check.folder / f"{check.python.partition(':')[0].removesuffix('.py')}.py")
     for context in settings.contexts.values():
         if context.dir:
             with suppress(OSError):
