@@ -56,7 +56,8 @@ class Service:
     """`evalproc serve` on a config file, as a context manager that waits until it is ready."""
 
     def __init__(self, config_file, *arguments, env=None, launcher=()):
-        self._folder = Path(config_file).parent
+        self.config_file = Path(config_file)
+        self._folder = self.config_file.parent
         self._command = [*launcher, *EVALPROC, "serve", "-c", str(config_file), *arguments]
         self._env = os.environ | (env or {})
         name = f"evalproc-{next(_numbers)}"
@@ -120,3 +121,22 @@ class Service:
         families = text_string_to_metric_families(httpx.get(f"{self.url}/metrics", timeout=30).text)
         samples = [sample for family in families for sample in family.samples if sample.name == name]
         return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
+
+    def probe(self, path):
+        """The reply of /healthz or /readyz."""
+        return httpx.get(self.url + path, timeout=30)
+
+    def queue(self, *arguments):
+        """The lines of `evalproc queue ... --json` on the same config."""
+        done = run("queue", *arguments, "--json", "-c", self.config_file)
+        assert done.returncode == 0, done.stderr
+        return json_lines(done.stdout)
+
+    def backlog(self, lane):
+        return {status["lane"]: status["backlog"] for status in self.queue("status")}[lane]
+
+
+def after(prelude):
+    """A launcher that runs some Python in the service's process first, to plant a fault or shorten a wait."""
+    own_arguments = f"import sys, evalproc.cli; del sys.argv[1 : {1 + len(EVALPROC)}]; evalproc.cli.main()"
+    return [sys.executable, "-c", f"{prelude}\n{own_arguments}"]
