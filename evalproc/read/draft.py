@@ -21,6 +21,7 @@ _BEDROCK_TEXTS = (
     ("results", 0, "outputText"),
     ("outputs", 0, "text"),
 )
+_CHOICE_KEYS = {"message", "delta", "content", "text", "index", "finish_reason", "finishReason"}
 _RESPONSE_KEYS = {
     *("id", "object", "model", "created", "usage", "role", "content", "parts", "index", "finish_reason"),
     *("choices", "candidates", "generations", "llm_output", "sdk_http_response", "ResponseMetadata", "lc"),
@@ -161,18 +162,20 @@ class Draft:
 
     def add_reply(self, items: list[Any], *, choices: bool) -> None:
         """The items of one reply or, with `choices`, what may be several replies, of which the first counts."""
+        texts = [self.answer] if self.answer else []
         for item in items:
             turn = Turn(item, "assistant")
             if turn.role == "tool":
                 turn.results += turn.texts
-            elif turn.role != "assistant" or (choices and turn.texts and (self.answer or self.calls)):
+            elif turn.role != "assistant" or (choices and turn.texts and (texts or self.calls)):
                 continue
             else:
-                self.answer += "".join(turn.texts)
+                texts += turn.texts
                 self.calls += turn.calls
             if turn.results:  # the provider ran these tools itself, so the reply does not wait on them
                 self.evidence += turn.results
                 del self.calls[: len(turn.results)]
+        self.answer = "".join(texts)
 
     def note(self, fields: Any) -> None:
         """Takes the facts among a request's parameters."""
@@ -262,8 +265,8 @@ class Draft:
     def _read_envelope(self, response: dict[str, Any]) -> bool:
         choices = first(response, "choices", "candidates", "generations")
         output = response.get("output")
-        if type(choices) is list and type(dig(choices, 0) or {}) in (dict, list):
-            self._read_choice(dig(choices, 0, 0) or dig(choices, 0))
+        if type(choices) is list and _is_choice(choice := dig(choices, 0, 0) or dig(choices, 0)):
+            self._read_choice(choice)
         elif _is_reply(response) or response.keys() in ({"content", "tool_calls"}, {"tool_calls"}):
             self.add_reply([response], choices=False)
         elif type(output) is list and ("usage" in response or "object" in response):
@@ -293,6 +296,11 @@ class Draft:
             self.add_reply([first(choice, "message", "delta", "content", "text")], choices=False)
 
 
+def _is_choice(value: Any) -> bool:
+    """A model's own JSON may list `choices` or `candidates` too."""
+    return not value or (type(value) is dict and not _CHOICE_KEYS.isdisjoint(value))
+
+
 def _is_reply(value: Any) -> bool:
     """Stricter than `is_message`, since a model's own JSON may have a `role` too."""
     if not is_message(value):
@@ -308,4 +316,5 @@ def _starts_a_response(value: Any) -> bool:
 
 def _repeats(system: str, messages: list[Message]) -> bool:
     """Whether the system prompt is among the messages too, whole or in its parts."""
-    return any(message.role == "system" and message.text in system for message in messages)
+    own = next((message.text for message in messages if message.role == "system"), None)
+    return own is not None and own in system

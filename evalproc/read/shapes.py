@@ -143,7 +143,7 @@ class Turn:
             if text := clean(body):
                 self.texts.append(text)
             elif self.texts and body.isspace():  # a piece of a stream
-                self.texts[-1] += body
+                self.texts.append(body)
         elif type(body) is list:
             for part in body:
                 if type(part) is dict:

@@ -85,6 +85,7 @@ def test_a_stand_in_is_no_answer(missing):
         '{"role": "pilot", "content": "14:05"}',
         '{"a": 1} and so on',
         "[1, 2]",
+        '{"candidates": [{"name": "Ann"}]}',
     ],
 )
 def test_an_answer_that_looks_like_something_else_is_kept(answer):
