@@ -43,5 +43,5 @@ bench: .venv/.dev
 
 .venv-models/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv-models
-	.venv-models/bin/python $(INSTALL) '.[dev,huggingface]'
+	.venv-models/bin/python $(INSTALL) '.[dev,huggingface,model-tests]'
 	@touch $@

@@ -8,81 +8,13 @@ from tests.support.spans import llm_span, request, span
 
 BATCH_SPANS = 500
 
-_WORDS = [
-    "the",
-    "order",
-    "refund",
-    "parcel",
-    "delivery",
-    "customer",
-    "support",
-    "policy",
-    "within",
-    "days",
-    "after",
-    "before",
-    "account",
-    "payment",
-    "card",
-    "invoice",
-    "is",
-    "are",
-    "was",
-    "will",
-    "can",
-    "must",
-    "may",
-    "not",
-    "and",
-    "or",
-    "of",
-    "to",
-    "for",
-    "with",
-    "from",
-    "by",
-    "on",
-    "in",
-    "at",
-    "a",
-    "our",
-    "your",
-    "this",
-    "that",
-    "each",
-    "when",
-    "if",
-    "unless",
-    "shipping",
-    "return",
-    "exchange",
-    "warranty",
-    "product",
-    "item",
-    "size",
-    "colour",
-    "store",
-    "online",
-    "price",
-    "discount",
-    "request",
-    "team",
-    "reply",
-    "working",
-    "business",
-    "month",
-    "year",
-    "standard",
-    "express",
-    "address",
-    "confirm",
-    "cancel",
-    "change",
-    "receive",
-    "send",
-    "keep",
-    "available",
-]
+_WORDS = """
+the order refund parcel delivery customer support policy within days after before account payment card
+invoice is are was will can must may not and or of to for with from by on in at a our your this that each
+when if unless shipping return exchange warranty product item size colour store online price discount
+request team reply working business month year standard express address confirm cancel change receive send
+keep available
+"""
 
 
 class Texts(NamedTuple):
@@ -93,10 +25,10 @@ class Texts(NamedTuple):
 
 def texts(count, size=4000, seed=1) -> Iterator[Texts]:
     """All different, so that no cache helps. They have the numbers and line breaks that real text has."""
-    chance = random.Random(seed)
+    chance, vocabulary = random.Random(seed), _WORDS.split()
 
     def sentence():
-        words = chance.choices(_WORDS, k=chance.randint(8, 18))
+        words = chance.choices(vocabulary, k=chance.randint(8, 18))
         if chance.random() < 0.3:
             words[3] = chance.choice(["30", "14", "4.90", "2026", "9:00", "1,200"])
         return " ".join(words).capitalize() + chance.choice([". ", ". ", ". ", ".\n"])

@@ -184,8 +184,8 @@ class Job(Struct, frozen=True, kw_only=True):
     attributes: Mapping[str, Any] = {}  # copied to the records
     source: Source = "auto"
     replay: bool = False  # bypasses the window that suppresses twins and resends
-    # Outcomes that need no judge any more, and whose evaluators are not in `evaluators`: code checks that
-    # ran before masking changed the text, and scores that were paid for and then refused by the sink.
+    # Outcomes that need no judge any more: code checks that ran before masking changed the text, and scores
+    # that the sink refused. One whose evaluator is still in `evaluators` is a screen's, and only its cost counts.
     decided: tuple["Outcome", ...] = ()
 
 

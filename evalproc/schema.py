@@ -51,7 +51,7 @@ def json_schema() -> dict[str, Any]:
         "type": "object",
         "properties": dict.fromkeys(FIELDS, _COMPARISON)
         | dict.fromkeys(("all", "any", "not"), group)
-        | dict.fromkeys(MAPPINGS, {"type": "object", "additionalProperties": _COMPARISON}),
+        | {name: {"type": "object", "additionalProperties": _COMPARISON} for name in MAPPINGS},
         "patternProperties": {rf"^({'|'.join(MAPPINGS)})\.": _COMPARISON},
         "additionalProperties": False,
     }
