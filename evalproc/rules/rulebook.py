@@ -79,6 +79,8 @@ class Rulebook:
             return Decision(skipped=unfit or Skip.NO_RULE)
         if any(rule.exclude for rule in matched):
             return Decision(names, skipped=Skip.EXCLUDED)
+        if unfit and not any(tool.name for tool in call.content.tool_calls):  # its library lost them
+            return Decision(names, skipped=Skip.NO_CONTENT)
         place = draw(call.origin.trace_id) if sample else -1
         panels = self._panels(tuple([rule for rule in matched if place < rule.sample_rate]))
         if not panels:

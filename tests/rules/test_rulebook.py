@@ -4,6 +4,7 @@ import pytest
 from msgspec import structs
 
 from evalproc.model import Skip, ToolCall
+from evalproc.read.draft import LOST_TOOL_CALL
 from tests.support.planning import LANGUAGE_MODEL, asked, call_with, planner_for
 
 JUDGES = {"default": LANGUAGE_MODEL, "other": LANGUAGE_MODEL}
@@ -142,3 +143,5 @@ def test_tool_calls_are_judged_only_by_a_rule_that_targets_them():
         {"name": "note", "arguments": "not JSON"},
     ]
     assert planner.decide(call_with({"tool": "refund", "answer": "Done."})).skipped is Skip.NO_RULE
+    lost = structs.replace(call, content=structs.replace(call.content, tool_calls=(LOST_TOOL_CALL,)))
+    assert planner_for(rules=[{"target": "tool_calls"}]).decide(lost).skipped is Skip.NO_CONTENT
