@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack, aclosing, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -79,9 +79,14 @@ def evaluate(
         sys.exit(
             f"evalproc: stopped after {run.answers:,} answers, as records could not be exported: {error}"
         )
-    run.sum_up()
-    if problem := _gate(run.overall, least):
+    except BrokenPipeError:
+        if least is None:
+            raise
+        sys.exit("evalproc: the output was closed before all was judged, so the gate cannot pass")
+    with suppress(BrokenPipeError):
+        run.sum_up()
         sys.stdout.flush()
+    if problem := _gate(run.overall, least):
         sys.exit(f"evalproc: {problem}")
 
 

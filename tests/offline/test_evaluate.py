@@ -151,3 +151,21 @@ async def test_only_so_much_is_read_ahead(monkeypatch, answer, most):
     ahead = {number: len(read) - number async for number, _ in batch.in_order(planned(), judge)}
     assert list(ahead) == list(range(50))
     assert max(ahead.values()) == most
+
+
+def test_a_reader_that_leaves_early_does_not_pass_the_gate(tmp_path):
+    (tmp_path / "rows.csv").write_text("text\n" + "Hello.\n" * 2000)
+    arguments = [
+        *EVALPROC,
+        "evaluate",
+        "rows.csv",
+        "--evaluator",
+        "sensitivity",
+        "--json",
+        "--fail-under",
+        "1",
+    ]
+    with subprocess.Popen(arguments, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert b"the gate cannot pass" in process.stderr.read()
+    assert process.returncode != 0
