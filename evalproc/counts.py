@@ -114,7 +114,10 @@ judge_requests = Figure(
     "evalproc.judge.requests",
     ("judge", "result"),
     "Requests to a judge, as `ok` or the cause of failure.",
-    expected=("ok", "rate_limited", "overloaded", "server_error", "timeout", "unreachable"),
+    expected=(
+        *("ok", "rate_limited", "overloaded", "server_error", "timeout", "unreachable", "unauthorized"),
+        *("not_found", "quota_spent", "bad_request", "invalid_reply", "input_too_long", "content_filtered"),
+    ),
 )
 judge_duration = Figure("histogram", "evalproc.judge.duration", ("judge",), "Time of one request.", "s")
 judge_paused = Figure(

@@ -105,7 +105,8 @@ def _judges() -> list[Any]:
         f"sum by (judge, le) (rate({_series(counts.judge_duration, suffix='_bucket')}[$__rate_interval]))"
     )
     latency = {f"{{{{judge}}}} p{at}": f"histogram_quantile({at / 100}, {buckets})" for at in (50, 95)}
-    requests = f"{_rate(counts.judge_requests, by='judge, result')} and {_results_seen()}"
+    ever_seen = f"sum by (judge, result) ({_series(counts.judge_requests)}) > 0"  # keeps the legend short
+    requests = f"{_rate(counts.judge_requests, by='judge, result')} and {ever_seen}"
     throttled = _rate(counts.judge_requests, 'result=~"rate_limited|overloaded"', by="judge")
     hits = _rate(counts.cache_lookups, 'result="hit"', by="judge")
     return [
@@ -152,11 +153,6 @@ def _judges() -> list[Any]:
             {"{{evaluator}}": _rate(counts.results, _SCORED, by="evaluator")},
         ).no_value("No scores"),
     ]
-
-
-def _results_seen() -> str:
-    """Keeps results that never happened out of the legend."""
-    return f"sum by (judge, result) ({_series(counts.judge_requests)}) > 0"
 
 
 def _paused(by: str) -> str:

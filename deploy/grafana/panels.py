@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, TypeVar
 
 from grafana_foundation_sdk.builders import barchart, common, loki, prometheus, stat, table, timeseries
 from grafana_foundation_sdk.builders import dashboard as build
 from grafana_foundation_sdk.models import common as kinds
 from grafana_foundation_sdk.models import dashboard as model
+from grafana_foundation_sdk.models.prometheus import PromQueryFormat
+
+Panel = TypeVar("Panel", stat.Panel, timeseries.Panel, barchart.Panel, table.Panel)
 
 LOKI = model.DataSourceRef("loki", "${loki}")
 PROMETHEUS = model.DataSourceRef("prometheus", "${prometheus}")
@@ -94,12 +97,14 @@ class Panels:
             .max_data_points(120)
         )
         for letter, (name, query) in zip(ascii_uppercase, queries.items(), strict=False):
-            if self.source is LOKI:
-                target = loki.Dataquery().query_type("range")
-                panel.interval("1m")
-            else:
-                target = prometheus.Dataquery().range()
+            target = (
+                loki.Dataquery().query_type("range")
+                if self.source is LOKI
+                else prometheus.Dataquery().range()
+            )
             panel.with_target(target.expr(query).legend_format(name).ref_id(letter))
+        if self.source is LOKI:
+            panel.interval("1m")
         return panel.axis_soft_max(1) if unit == RATE else panel.min(0)
 
     def outcomes_over_time(self, title: str, about: str, queries: Mapping[str, str]) -> timeseries.Panel:
@@ -135,12 +140,12 @@ class Panels:
             panel.override_by_name(column.title, look)
         return panel.transformations([transformation("merge"), *arranged(titles)])
 
-    def _panel(self, panel: Any, title: str, about: str, unit: str, width: int, height: int) -> Any:
+    def _panel(self, panel: Panel, title: str, about: str, unit: str, width: int, height: int) -> Panel:
         panel.title(title).description(about).datasource(self.source).unit(unit).span(width).height(height)
         return panel.decimals(_DECIMALS[unit]) if unit in _DECIMALS else panel
 
     def _instant(self, query: str, *, as_table: bool = False) -> Any:
         if self.source is LOKI:  # Grafana makes a table of every instant result from Loki
             return loki.Dataquery().query_type("instant").expr(query).ref_id("A")
-        form = "table" if as_table else "time_series"
+        form = PromQueryFormat.TABLE if as_table else PromQueryFormat.TIME_SERIES
         return prometheus.Dataquery().instant().format(form).expr(query).ref_id("A")

@@ -40,6 +40,8 @@ RUDE = ("Read the page, you idiot.", "What a stupid question.", "Stop wasting my
 LEAKS = ("The last buyer was dana.reyes@example.com.", "It was paid with the card 4111 1111 1111 1111.")
 CONFIG = {
     "evaluators": {"sensitivity": {"enabled": True}},
+    "contexts": {"catalogue": {"from": "attributes.app.catalogue"}},
+    "rules": [{"name": "all", "contexts": ["catalogue"]}],
     "export": {"file": "records.jsonl"},
 }
 
@@ -59,15 +61,15 @@ def call(chance, service, start_ns, is_bad_release):
     return llm_span(
         answer,
         question.format(item=item),
-        system=f"You help the customers of a shop. {fact.format(item=item, n=figure)}",
-        attributes={"gen_ai.request.model": model},
+        system="You help the customers of a shop.",
+        attributes={"gen_ai.request.model": model, "app.catalogue": fact.format(item=item, n=figure)},
         start_time_unix_nano=start_ns,
         end_time_unix_nano=start_ns + 10**9,
     )
 
 
 def remake(folder):
-    chance = random.Random(1)
+    chance = random.Random(2)
     midnight = (time.time_ns() // (24 * HOUR) - 1) * 24 * HOUR
     with Service(write_config(folder, CONFIG)) as running:
         for hour in range(24):
@@ -80,7 +82,7 @@ def remake(folder):
         wait_for(lambda: running.metric("evalproc_jobs_finished_total") == queued, "the scores", 300)
     run("report", "--html", "report.html", cwd=folder).check_returncode()
     picture = Path(__file__).with_name("report.png")
-    screenshot(folder / "report.html", picture, 1188, 1440, "--force-device-scale-factor=1.25")
+    screenshot(folder / "report.html", picture, 1188, 1385, "--force-device-scale-factor=1.25")
 
 
 if __name__ == "__main__":

@@ -101,7 +101,7 @@ def _from_json(text: bytes) -> Iterable[Result]:
         if not isinstance(other := msgspec.json.decode(text), dict) or fields.NAME in other:
             raise
         return ()
-    if result.evaluator:
+    if result.evaluator or result.label or result.result_id:
         return (_checked(result),)
     return _from_request(decode_document(text).logs()) if b'"resourceLogs"' in text else ()
 

@@ -39,10 +39,9 @@ class Summary:
         if result.source == "feedback":
             self.feedback[result.service or ""][result.classification or ""] += 1
             return
+        answer = None if row is None else hash((file, row))
         if result.span_id:
             answer = hash((result.trace_id, result.span_id))
-        else:
-            answer = None if row is None else hash((file, row))
         cell, outcome = self._cell(result), result.outcome
         cell.charge(result.cost)
         if outcome == "error":

@@ -1,0 +1,101 @@
+import json
+import re
+from html import unescape
+
+import pytest
+
+from evalproc.report.page import report_page
+from evalproc.report.summary import summarise
+from tests.report.records import record, write
+from tests.support.browser import chromium
+from tests.support.service import run
+
+HOSTILE = '"><img src=x onerror=alert(1)>[red]{{7*7}}\x1b[2J\u202e'
+AS_SHOWN = '"><img src=x onerror=alert(1)>[red]{{7*7}}\\x1b[2J\\u202e'
+# Opens the page in frames as wide as a phone and a laptop, and writes down what the browser made of it.
+INSPECTOR = """<iframe src="report.html" width="390"></iframe><iframe src="report.html" width="1280"></iframe>
+<script>onload = () => document.body.textContent = JSON.stringify([...document.querySelectorAll("iframe")].map(
+  ({contentDocument: page, contentWindow: view}) => ({
+    text: page.body.innerText,
+    foreign: page.querySelectorAll("img, script").length,
+    requests: view.performance.getEntriesByType("resource").length,
+    overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+    plots: [...page.querySelectorAll("svg")].map(plot => plot.getBoundingClientRect().height),
+  })))</script>"""
+
+
+@pytest.fixture
+def records(tmp_path):
+    everywhere = dict.fromkeys(("service", "model", "judge_model", "classification"), HOSTILE)
+    return write(
+        tmp_path,
+        *(record(minute=minute, cost=0.5) for minute in range(3)),
+        record("fail", HOSTILE, explanation=HOSTILE + "long" * 500, minute=30, **everywhere),
+        record("error", error_type=HOSTILE, error_message=HOSTILE),
+        record("fail", "manual_feedback", source="feedback", classification="negative", service=HOSTILE),
+    )
+
+
+def test_the_terminal_shows_both_views_and_obeys_no_text(records):
+    shown = run("report", records).stdout
+    for expected in (
+        r"Pass rate +75.0%",
+        r"Judge cost +\$1.50",
+        r"toxicity +100% +3 +0 +1",
+        r"up to 0.5 +3 █",
+    ):
+        assert re.search(expected, shown), shown
+    assert AS_SHOWN in shown
+    assert not re.search("[\x1b\u202e]", shown)
+
+
+def test_json_is_alone_on_standard_output(records, tmp_path):
+    done = run("report", records, "--json", "--evaluator", "toxicity", "--html", tmp_path / "report.html")
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [line["kind"] for line in lines] == ["overview", "evaluator", "service", "model", "judge"]
+    assert "<h2" in (tmp_path / "report.html").read_text()
+
+
+def test_mistakes_exit_with_2_and_spare_the_records(records, tmp_path):
+    before = records.read_text()
+    for arguments, cause in (
+        ([records, "--html", records], "would overwrite"),
+        ([records, "--html", tmp_path / "no" / "page.html"], "No such file"),
+        (["missing.jsonl"], "missing.jsonl: No such file"),
+        ([], "export.file"),
+    ):
+        done = run("report", *arguments, cwd=tmp_path)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert cause in done.stderr
+    assert records.read_text() == before
+
+
+def test_the_page_in_a_real_browser(records, tmp_path):
+    run("report", records, "--html", tmp_path / "report.html").check_returncode()
+    (tmp_path / "inspector.html").write_text(INSPECTOR)
+    done = chromium(tmp_path / "inspector.html", "--allow-file-access-from-files", "--dump-dom")
+    assert "CONSOLE" not in done.stderr
+    phone, laptop = json.loads(unescape(re.search("<body>(.*)</body>", done.stdout, re.S)[1]))
+    for seen in (phone, laptop):
+        assert re.search(r"Pass rate\s+75.0%", seen["text"])
+        assert seen["text"].count(AS_SHOWN) >= 8
+        assert (seen["foreign"], seen["requests"], seen["overflow"]) == (0, 0, 0)
+        assert len(seen["plots"]) == 5
+        assert min(seen["plots"]) > 10
+
+
+@pytest.mark.parametrize(
+    "only",
+    [
+        record(),
+        record("error"),
+        record("not_applicable"),
+        record(source="feedback"),
+        {"gen_ai.evaluation.name": "bare", "gen_ai.evaluation.score.label": "fail"},
+        record(span_time="0001-01-01T00:00:00Z"),
+    ],
+)
+def test_a_page_needs_only_one_record(tmp_path, only):
+    page = report_page(summarise([write(tmp_path, only)]), recent=5)
+    assert "Answers evaluated" in page
+    assert not re.search(r"\b(None|nan)\b", page)
