@@ -1,4 +1,4 @@
-"""Writes the reference pages and the config's schema from the code: `python -m docs.generate`."""
+"""Writes the reference pages, the config's schema and the OpenAPI file from the code: `python -m docs.generate`."""
 
 import json
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from evalproc.emit.fields import MEANINGS
 from evalproc.emit.metrics import prometheus_name
 from evalproc.model import Skip
 from evalproc.read.advice import advice
+from evalproc.receive.api.openapi import openapi
 from evalproc.schema import json_schema
 
 ROOT = Path(__file__).parents[1]
@@ -125,6 +126,7 @@ def outputs():
         ROOT / "docs/reference/settings.md": settings_page(),
         ROOT / "docs/reference/record.md": record_page(),
         ROOT / "docs/reference/metrics.md": metrics_page(),
+        ROOT / "docs/openapi.json": json.dumps(openapi(), indent=2) + "\n",
         ROOT / "config/evalproc.schema.json": json.dumps(json_schema(), indent=1) + "\n",
     }
 

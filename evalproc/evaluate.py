@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from evalproc.config import Settings
 from evalproc.config.judges import IN_PROCESS, EscalateSettings, JudgeSettings
 from evalproc.evaluators.catalogue import Catalogue
-from evalproc.evaluators.checks import EMPTY_ANSWER, run_checks
+from evalproc.evaluators.checks import BY_CODE, EMPTY_ANSWER, run_checks
 from evalproc.judges import fitting, providers
 from evalproc.judges.budget import Budget
 from evalproc.judges.judge import Judge
@@ -30,10 +30,12 @@ from evalproc.model import (
     Outcome,
     Score,
 )
+from evalproc.placeholders import PLACEHOLDER
 
 log = structlog.get_logger()
 
 _PROBE_DEADLINE = 30
+_MASKED = "Part of the answer was masked before this check could see it."
 
 
 class Step(Struct):
@@ -156,7 +158,11 @@ class Evaluation:
             evaluators = tuple(each for each, why in reasons.items() if not why)
         plan = self._plan(judge.name, evaluators)
         for evaluator in plan.checks:
-            step.outcomes.append(await run_checks(evaluator, job))
+            # Intake runs the checks itself when it masks an answer, unless that had to wait in the queue first.
+            masked = PLACEHOLDER.search(job.content.answer)
+            step.outcomes.append(
+                NotApplicable(evaluator, _MASKED, BY_CODE) if masked else await run_checks(evaluator, job)
+            )
 
         outcomes = await judge.outcomes(replace(job, evaluators=plan.asked)) if plan.asked else []
         if outcomes is None:

@@ -119,7 +119,7 @@ def _summary(letter: DeadLetter, message: Job | Part | None) -> dict[str, Any]:
         "detail": letter.detail,
         "trace_id": span.trace_id.hex() if span else None,
         "span_id": span.span_id.hex() if span else None,
-        "evaluators": [evaluator.id for evaluator in evaluators],
+        "evaluators": list(dict.fromkeys(evaluator.id for evaluator in evaluators)),
     }
 
 

@@ -25,8 +25,9 @@ from evalproc.model import (
     Skip,
     Source,
 )
+from evalproc.rules.contexts import resolve
 from evalproc.rules.rule import assign
-from evalproc.rules.rulebook import Decision, _resolve
+from evalproc.rules.rulebook import Decision
 from evalproc.rules.samples import sample_call
 
 _PLAIN_CALL = sample_call({})
@@ -58,11 +59,6 @@ class Selection:
         settings, rulebook = planner.settings, planner.rulebook
         self._rules = {rule.name: rule for rule in rulebook.rules}
         self._written = dict(zip(self._rules, settings.rules, strict=False))
-        self._own_contexts = [
-            rulebook.contexts[name]
-            for name, context in settings.contexts.items()
-            if context.match is not None
-        ]
         self._catalogue = catalogue = copy(rulebook.catalogue)
         if judge is not None:
             if judge not in settings.judges:
@@ -107,10 +103,9 @@ class Selection:
                 call, (rule,), [NotApplicable(each, reason) for each in self._asked()]
             )
 
-        sources = [source for name in decision.rules for source in self._rules[name].contexts]
-        sources += [source for source in self._own_contexts if source.condition.holds(seen)]
+        sources = self.planner.rulebook.context_sources([self._rules[name] for name in decision.rules], seen)
         # A row's contexts are its retrieved documents, whether or not a rule asks for those.
-        contexts, missing = _resolve(sources, call)
+        contexts, missing = resolve(sources, call)
         shared = Job(
             judge="",
             evaluators=(),

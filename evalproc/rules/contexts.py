@@ -1,6 +1,6 @@
 """Where ground truth comes from: text, a file, a folder by key, or the call's own trace."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ from evalproc.rules.fields import getter, is_missing
 
 MAX_FILE_SIZE = 2**20
 RETRIEVAL = "retrieval"
+
+_CLUTTER = ("thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,6 +50,17 @@ def compile_context(name: str, settings: ContextSettings) -> ContextSource:
         )
     context = Context(name, _read(settings.file, (*path, "file")) if settings.file else settings.text or "")
     return ContextSource(name, condition, lambda _: context, fixed=(context,))
+
+
+def resolve(sources: Iterable[ContextSource], call: Call) -> tuple[tuple[Context, ...], tuple[str, ...]]:
+    """The contexts, and the names of those without which an answer cannot fairly be checked."""
+    found = {source: source.find(call) for source in sources}
+    contexts = tuple([context for context in found.values() if context])
+    # A folder need not have a file for every key, as long as some other ground truth is there.
+    missing = [
+        source.name for source, context in found.items() if not context and not (source.fixed and contexts)
+    ]
+    return contexts, tuple(missing)
 
 
 def _origin(field: str, path: KeyPath) -> Callable[[Call], Any]:
@@ -92,9 +105,6 @@ def folder_files(folder: Path) -> list[Path]:
         and file.name[-1] != "~"
         and file.name.lower() not in _CLUTTER
     )
-
-
-_CLUTTER = ("thumbs.db", "desktop.ini")
 
 
 def _read_folder(folder: Path, path: KeyPath) -> dict[str, str]:

@@ -12,9 +12,9 @@ from evalproc.config.mistakes import Mistake
 from evalproc.config.rules import RuleSettings
 from evalproc.evaluators.catalogue import Catalogue
 from evalproc.judges.providers import check_judges
-from evalproc.model import Call, Content, Context, Evaluator, Job, Skip, Target
+from evalproc.model import Call, Content, Evaluator, Job, Skip, Target
 from evalproc.rules.conditions import Comparison
-from evalproc.rules.contexts import RETRIEVAL, ContextSource, compile_context
+from evalproc.rules.contexts import RETRIEVAL, ContextSource, compile_context, resolve
 from evalproc.rules.fields import TEXT_FIELDS
 from evalproc.rules.index import Index
 from evalproc.rules.rule import Rule, compile_rule
@@ -87,9 +87,8 @@ class Rulebook:
             asks = any(rule.assignments for rule in matched)
             return Decision(names, skipped=Skip.SAMPLED_OUT if asks else Skip.NO_EVALUATOR)
 
-        sources = [source for rule in matched for source in rule.contexts]
-        sources += self._own_contexts.matching(seen_as)
-        contexts, missing = _resolve(sources, call)
+        sources = self.context_sources(matched, seen_as)
+        contexts, missing = resolve(sources, call)
         content = _tool_calls_as_answer(call.content) if unfit else call.content
         jobs = [
             Job(
@@ -107,6 +106,12 @@ class Rulebook:
         ]
         wants_retrieval = self.uses_retrieval and any(source.field == RETRIEVAL for source in sources)
         return Decision(names, tuple(jobs), wants_retrieval=wants_retrieval)
+
+    def context_sources(self, matched: Iterable[Rule], seen_as: Call) -> list[ContextSource]:
+        return [
+            *(source for rule in matched for source in rule.contexts),
+            *self._own_contexts.matching(seen_as),
+        ]
 
     def sampler(self, resource: Mapping[str, Any]) -> Callable[[bytes], bool] | None:
         """Tells from a trace id alone whether any rule for this service could sample it. None: read them all."""
@@ -149,17 +154,6 @@ def _panels(sampled: tuple[Rule, ...]) -> list[tuple[str, tuple[Evaluator, ...],
         (judge, tuple(rates), {evaluator.id: rate for evaluator, rate in rates.items() if rate < 1})
         for judge, rates in by_judge.items()
     ]
-
-
-def _resolve(sources: Iterable[ContextSource], call: Call) -> tuple[tuple[Context, ...], tuple[str, ...]]:
-    """The contexts, and the names of those without which an answer cannot fairly be checked."""
-    found = {source: source.find(call) for source in sources}
-    contexts = tuple([context for context in found.values() if context])
-    # A folder need not have a file for every key, as long as some other ground truth is there.
-    missing = [
-        source.name for source, context in found.items() if not context and not (source.fixed and contexts)
-    ]
-    return contexts, tuple(missing)
 
 
 def _tool_calls_as_answer(content: Content) -> Content:

@@ -5,13 +5,17 @@ from contextlib import AsyncExitStack, aclosing
 from functools import partial
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 import structlog
 
+from evalproc.config import Settings
+from evalproc.config.serving import host_and_port, is_loopback
 from evalproc.emit.destination import destination
 from evalproc.emit.emitter import Emitter
 from evalproc.emit.metrics import Metrics
 from evalproc.emit.sinks import open_sinks
+from evalproc.errors import InputError
 from evalproc.evaluate import Evaluation
 from evalproc.health import Pulses
 from evalproc.intake.admission import Admission
@@ -71,6 +75,7 @@ class Service:
 
     async def _start(self, stack: AsyncExitStack) -> None:
         settings = self._settings
+        _check_not_exporting_to_itself(settings)
         metrics = Metrics(destination(settings.export, "metrics"))
         stack.callback(metrics.close)
         stack.push_async_callback(self._queue.close)
@@ -161,3 +166,15 @@ class Service:
         if self.loops.stopping.is_set():
             return "stopping"
         return None if self.ready.is_set() else "the queue is down or full"
+
+
+def _check_not_exporting_to_itself(settings: Settings) -> None:
+    """The receiver would accept the records and drop them. It happens in a shell that is shared with the app."""
+    target = destination(settings.export)
+    own_ports = {host_and_port(address)[1] for address in (settings.receiver.grpc, settings.receiver.http)}
+    if target and is_loopback((url := urlsplit(target.url)).hostname or "") and url.port in own_ports:
+        source = "export.endpoint" if settings.export.endpoint else "OTEL_EXPORTER_OTLP_ENDPOINT"
+        raise InputError(
+            f"{source} is {target.address}, which is evalproc's own receiver, so the scores would be lost; "
+            "unset it, or point it at a Collector"
+        )

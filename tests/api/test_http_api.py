@@ -176,7 +176,7 @@ def test_a_rating_that_did_not_arrive_is_not_acknowledged(api, fault):
     assert post(api, "/v1/feedback", IDS | {"rating": "negative"})[0] == 503
 
 
-def test_the_openapi_file_is_current_and_served(api):
+def test_the_openapi_file_is_served_as_published(api):
     served = httpx.get(f"{api.url}/openapi.json", headers=TOKEN).json()
     assert json.loads((ROOT / "docs/openapi.json").read_text()) == served == openapi()
 

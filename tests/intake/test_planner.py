@@ -1,6 +1,9 @@
+from contextlib import aclosing
+
 from msgspec import structs
 
-from evalproc.model import Content, Message, Skip
+from evalproc.evaluate import Evaluation
+from evalproc.model import Content, Message, NotApplicable, Score, Skip
 from evalproc.placeholders import PLACEHOLDER
 from evalproc.queue.codec import decode_part, encode_job, encode_part
 from tests.support.planning import call_with, planner_for
@@ -78,3 +81,13 @@ def test_a_large_call_loses_its_oldest_turns_and_then_is_refused():
     assert [message.text[0] for message in job.content.messages] == ["s", "b", "c"]
     assert job.content.truncated
     assert planner.decide(call_with({"answer": "x" * 251})).skipped is Skip.TOO_LARGE
+
+
+async def test_a_check_gives_no_verdict_on_an_answer_that_was_masked_while_it_waited():
+    planner = planner_for(
+        evaluators={"no_address": {"check": {"not_regex": "@"}}}, rules=[{"evaluators": ["no_address"]}]
+    )
+    async with aclosing(Evaluation(planner.settings, patient=False)) as evaluation:
+        for answer, kind in ((f"Write to {ADDRESS}.", NotApplicable), ("Write to us.", Score)):
+            job = await job_for(planner, planner.portable(call_with({"answer": answer})))
+            assert [type(outcome) for outcome in await evaluation.evaluate(job)] == [kind]

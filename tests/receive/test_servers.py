@@ -223,3 +223,9 @@ def test_a_port_in_use_is_reported(service, tmp_path, port):
     second = run("serve", "-c", write_config(tmp_path, {"receiver": {port: service.ready[port]}}))
     assert second.returncode == 2
     assert f"{service.ready[port]}; is it in use?" in second.stderr
+
+
+def test_it_refuses_to_send_its_scores_to_itself(tmp_path):
+    done = run("serve", cwd=tmp_path, env={"OTEL_EXPORTER_OTLP_ENDPOINT": "http://localhost:14317"})
+    assert done.returncode == 2
+    assert "evalproc's own receiver" in done.stderr

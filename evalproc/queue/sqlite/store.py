@@ -46,7 +46,10 @@ _SCHEMA = (
 
 def create_file(path: Path) -> None:
     """An empty file for its owner only. SQLite gives its -wal and -shm files the same mode."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not path.parent.is_dir():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (path.parent / ".gitignore").touch(0o600)
+        (path.parent / ".gitignore").write_text("*\n")  # by default it lies in the user's project
     # Closing a descriptor of a file that is in use would drop this process's SQLite locks on it.
     with suppress(FileExistsError):
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))

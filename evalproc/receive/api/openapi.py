@@ -1,6 +1,5 @@
 """The API's operations, and their OpenAPI document. `python -m evalproc.receive.api.openapi` prints it."""
 
-import json
 from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any, NamedTuple, get_type_hints
@@ -98,7 +97,3 @@ def _described(operation: Operation) -> dict[str, Any]:
             **{str(status): {"description": meaning, **content(Problem)} for status, meaning in failures},
         },
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(openapi(), indent=2))
