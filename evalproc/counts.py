@@ -8,8 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from evalproc.model import Skip
-
 Labels = tuple[str, ...]
 
 
@@ -47,13 +45,7 @@ calls_received = Figure(
     "counter", "evalproc.calls.received", (), "Spans among them that record a model call."
 )
 spans_queued = Figure("counter", "evalproc.spans.queued", (), "Spans that gave at least one job.")
-spans_skipped = Figure(
-    "counter",
-    "evalproc.spans.skipped",
-    ("reason",),
-    "Spans that gave no job.",
-    expected=tuple(skip.value for skip in Skip),
-)
+spans_skipped = Figure("counter", "evalproc.spans.skipped", ("reason",), "Spans that gave no job.")
 logs_received = Figure("counter", "evalproc.logs.received", (), "Log records in acknowledged requests.")
 requests_refused = Figure(
     "counter",

@@ -69,7 +69,7 @@ def call(chance, service, start_ns, is_bad_release):
 
 
 def remake(folder):
-    chance = random.Random(2)
+    chance = random.Random(3)
     midnight = (time.time_ns() // (24 * HOUR) - 1) * 24 * HOUR
     with Service(write_config(folder, CONFIG)) as running:
         for hour in range(24):

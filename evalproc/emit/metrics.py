@@ -16,9 +16,10 @@ from opentelemetry.sdk.metrics.export import (
 from opentelemetry.sdk.resources import Resource
 from prometheus_client import CollectorRegistry, generate_latest
 
-from evalproc.counts import FIGURES, Figure, Labels, backlog, judge_concurrency
+from evalproc.counts import FIGURES, Figure, Labels, backlog, judge_concurrency, spans_skipped
 from evalproc.emit import fields
 from evalproc.emit.destination import Destination
+from evalproc.model import Skip
 
 # Results by service and evaluator can pass the default 2,000 series.
 _LIMITS: CardinalityLimits = {ObservableCounter: 20_000}
@@ -83,7 +84,8 @@ def _zeros(figure: Figure) -> dict[Labels, float]:
     known = {
         gauge.labels[0]: [name for (name,) in gauge.values.copy()] for gauge in (judge_concurrency, backlog)
     }
-    return dict.fromkeys(product(*(known.get(label, figure.expected) for label in figure.labels)), 0)
+    expected = [skip.value for skip in Skip] if figure is spans_skipped else figure.expected
+    return dict.fromkeys(product(*(known.get(label, expected) for label in figure.labels)), 0)
 
 
 def _record(histogram: Histogram, figure: Figure, value: float, labels: Labels) -> None:
