@@ -37,9 +37,9 @@ SAMPLE_RATE = _field("evalproc.sample_rate", "The chance that this call had of t
 SOURCE = _field("evalproc.source", "`auto`, `manual`, `offline` or `feedback`.")
 THRESHOLD = _field("evalproc.threshold", "The score above which the evaluator fails.")
 TARGET = _field("evalproc.target", "`tool_calls` when those were judged in place of an answer.")
-RULES = _field("evalproc.rules", "The rules that matched.")
+RULES = _field("evalproc.rules", "The rules that matched, up to 50.")
 CONTEXTS = _field(
-    "evalproc.contexts", "Each context that the judge was given, as `name@hash` of its content."
+    "evalproc.contexts", "Each context that the judge was given, up to 50, as `name@hash` of its content."
 )
 SPAN_TIME = _field("evalproc.span.time", "When the judged span started, in RFC 3339.")
 TRUNCATED = _field(

@@ -15,6 +15,7 @@ from evalproc.model import Evaluator, Failure, Job, Outcome, Score
 
 # Loki refuses a line whose metadata passes 64 KB.
 MAX_TEXT = 1000
+MAX_NAMES = 50  # of rules, and of contexts
 
 Severity = Literal["INFO", "WARN", "ERROR"]
 
@@ -72,7 +73,8 @@ def records(job: Job, outcomes: Iterable[Outcome], *, explanations: bool = True)
         if by.cost_usd is not None:
             own[fields.COST] = float(by.cost_usd)
         own |= shared
-        made.append(Record(job, own, severity, now))
+        # Loki takes entries with the same time and line for copies, and `events` have no line.
+        made.append(Record(job, own, severity, now + len(made)))
     return made
 
 
@@ -106,18 +108,18 @@ def _call_fields(job: Job) -> dict[str, Any]:
     origin = job.origin
     shared: dict[str, Any] = {fields.SOURCE: job.source}
     if origin.model:
-        shared[fields.MODEL] = origin.model[:MAX_TEXT]
+        shared[fields.MODEL] = clipped(origin.model)
     if origin.response_id:
-        shared[fields.RESPONSE_ID] = origin.response_id[:MAX_TEXT]
+        shared[fields.RESPONSE_ID] = clipped(origin.response_id)
     if origin.session:
-        shared[fields.CONVERSATION_ID] = origin.session[:MAX_TEXT]
+        shared[fields.CONVERSATION_ID] = clipped(origin.session)
     if origin.start_ns:
         shared[fields.SPAN_TIME] = rfc3339(origin.start_ns)
     if job.target != "answer":
         shared[fields.TARGET] = job.target
-    shared[fields.RULES] = job.rules
+    shared[fields.RULES] = job.rules[:MAX_NAMES]
     shared[fields.CONTEXTS] = [
-        f"{context.name}@{_digest(context.text.encode(), 4)}" for context in job.contexts
+        f"{context.name}@{_digest(context.text.encode(), 4)}" for context in job.contexts[:MAX_NAMES]
     ]
     return shared | exported_attributes(job)
 
@@ -132,6 +134,11 @@ def evaluator_version(evaluator: Evaluator, judge_model: str) -> str:
     checks = [(check.kind, check.argument) for check in evaluator.checks]
     rubric = (evaluator.description, evaluator.prompt, evaluator.categories, evaluator.rubric, checks)
     return _digest(msgspec.json.encode((rubric, evaluator.threshold, judge_model)), 6)
+
+
+def clipped(text: str) -> str:
+    """To MAX_TEXT bytes, which is what Loki counts."""
+    return text[:MAX_TEXT] if text.isascii() else text.encode()[:MAX_TEXT].decode(errors="ignore")
 
 
 def _digest(data: bytes, size: int) -> str:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import structs
 
 from evalproc.config import Settings
+from evalproc.emit.record import clipped
 from evalproc.evaluators.checks import run_checks
 from evalproc.intake.size import within
 from evalproc.mask import Masker
@@ -14,8 +15,6 @@ from evalproc.model import Call, Context, Fragment, Job, Origin, Outcome, Part, 
 from evalproc.read.reader import Reader
 from evalproc.rules.fields import TEXT_FIELDS
 from evalproc.rules.rulebook import Decision, Rulebook
-
-MAX_ATTRIBUTE_LENGTH = 1000
 
 _RESOURCE_KEYS = ("service.namespace", "service.version")
 
@@ -158,7 +157,7 @@ class Planner:
             if isinstance(value, dict | list | tuple | bytes):
                 value = msgspec.json.encode(value).decode()  # a record is flat
             if value is not None:
-                exported[key] = value[:MAX_ATTRIBUTE_LENGTH] if isinstance(value, str) else value
+                exported[key] = clipped(value) if isinstance(value, str) else value
         return exported
 
 
@@ -169,4 +168,4 @@ def _record_resource(call: Call) -> tuple[tuple[str, str], ...]:
         *[(key, call.resource.get(key)) for key in _RESOURCE_KEYS],
         ("deployment.environment.name", call.environment),
     ]
-    return tuple([(key, str(value)[:MAX_ATTRIBUTE_LENGTH]) for key, value in values if value])
+    return tuple([(key, clipped(str(value))) for key, value in values if value])

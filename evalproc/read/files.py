@@ -36,8 +36,12 @@ _OTLP_JSON = re.compile(
 _AT_BYTE = re.compile(r" \(byte (\d+)\)")
 
 
+class CutShort(InputError):
+    """The last message is incomplete, as it is while the Collector writes it."""
+
+
 def read_file(path: Path) -> Iterator[Request]:
-    with _opened(path) as stream:
+    with opened(path) as stream:
         head = stream.peek(_HEAD)[:_HEAD]
         if _ZSTD in (head[:4], head[4:8]):
             raise InputError(f"{path}: compressed with zstd; turn off the file exporter's `compression`")
@@ -51,13 +55,14 @@ def read_file(path: Path) -> Iterator[Request]:
 
 def is_otlp(path: Path) -> bool:
     """Whether the file holds OTLP, as opposed to the rows of a data set."""
-    with _opened(path) as stream:
+    with opened(path) as stream:
         head = stream.peek(_HEAD)[:_HEAD]
     return head.startswith(_ZSTD) or _is_protobuf(head) or bool(_OTLP_JSON.match(head))
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[io.BufferedReader]:
+def opened(path: Path) -> Iterator[io.BufferedReader]:
+    """The file's bytes, unzipped and without a BOM. Raises InputError."""
     try:
         with io.BufferedReader(io.FileIO(path), 2**20) as file:
             stream: io.BufferedReader[Any] = file
@@ -141,7 +146,7 @@ def _framed_requests(stream: io.BufferedReader, path: Path) -> Iterator[Request]
             raise InputError(f"{place}: {_TOO_LARGE}")
         body = stream.read(size)
         if len(prefix) < 4 or len(body) < size:
-            raise InputError(f"{place}: the file ends in the middle of it")
+            raise CutShort(f"{place}: the file ends in the middle of it")
         yield from _placed(place, body)
 
 

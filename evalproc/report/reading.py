@@ -14,7 +14,7 @@ from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 from evalproc.emit import fields
 from evalproc.errors import InputError
 from evalproc.read.attributes import plain
-from evalproc.read.files import _opened, is_otlp, read_file
+from evalproc.read.files import CutShort, is_otlp, opened, read_file
 from evalproc.read.otlp_json import decode_document
 from evalproc.terminal import one_line
 
@@ -66,7 +66,7 @@ _NAME_KEY = f'"{fields.NAME}"'
 
 def read_results(path: Path) -> Iterator[Result]:
     """Other logs are passed over, and so is a last line that is still being written."""
-    with _opened(path) as stream:
+    with opened(path) as stream:
         head = stream.peek()[:100]
         # JSON Lines are known without opening the file again, so they may come through a pipe.
         if not head.lstrip().startswith(b'{"') and (b"\0" in head or is_otlp(path)):
@@ -86,9 +86,10 @@ def _from_whole_requests(path: Path) -> Iterator[Result]:
         for request in read_file(path):
             if isinstance(request, ExportLogsServiceRequest):
                 yield from _from_request(request)
-    except InputError as error:
-        if not str(error).endswith("the file ends in the middle of it"):
-            raise
+    except CutShort:
+        return
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {one_line(str(error))}") from error
 

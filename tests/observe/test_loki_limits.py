@@ -8,15 +8,9 @@ from tests.support.service import Service, write_config
 from tests.support.spans import llm_span, request
 from tests.support.tools import wait_for
 
-UNCUT = pytest.mark.xfail(
-    reason="rules and contexts are listed whole, and text is cut by characters, not bytes"
-)
 
-
-@pytest.mark.parametrize(
-    ("mode", "letter"),
-    [("logs", "x"), pytest.param("logs", "😀", marks=UNCUT), pytest.param("events", "😀", marks=UNCUT)],
-)
+@pytest.mark.parametrize("mode", ["logs", "events"])
+@pytest.mark.parametrize("letter", ["x", "😀"])
 def test_the_largest_record_stays_inside_them(tmp_path, sink, judge, mode, letter):
     long = f"{letter} " * 10 + letter * 20_000
     exported = [f"app.attribute_{number}" for number in range(32)]
