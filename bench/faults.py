@@ -12,7 +12,7 @@ import cyclopts
 
 from bench.driving import peak_megabytes
 from bench.workload import batches
-from tests.faults.driver import Driver, every_fault
+from tests.faults.driver import Driver, every_fault, send_until_acknowledged
 from tests.support.judge_server import Answer, JudgeServer
 from tests.support.kafka import Kafka
 from tests.support.service import Service, write_config
@@ -63,7 +63,7 @@ def behind_a_stalled_judge(folder, calls, kafka):
         config = write_config(folder, {"queue": queue, "judges": {"default": judge.settings("openai")}})
         with Service(config) as both:
             for request in batches(calls, ordinary=1, batch_spans=200):
-                both.send(request)
+                send_until_acknowledged(both.send, request)
             figures = {
                 "queued": both.backlog("jobs.default"),
                 "role_all_MB": peak_megabytes(both.process.pid),

@@ -21,6 +21,7 @@ PROCESS_FAULTS = ("kill_receiver", "kill_worker", "worker_joins", "worker_leaves
 OUTAGES = ("judge_down", "rate_limit", "quota", "bad_key", "server_error", "sink_down", "sink_throttled")
 QUEUE_FAULT = {"sqlite": "disk_full", "kafka": "kafka_restart"}
 
+JUDGE_DELAY = 0.2
 BATCH = 50
 LOG_BORNE_IN_BATCH = 5
 POISON, BATCHES_PER_POISON = "This answer spoils every reply.", 5
@@ -29,6 +30,19 @@ PATIENCE = 120  # seconds with no new record, after which the missing ones count
 
 def every_fault(backend):
     return (*PROCESS_FAULTS, *OUTAGES, QUEUE_FAULT[backend])
+
+
+def send_until_acknowledged(send, message):
+    """As the Collector does."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            return send(message, timeout=5)
+        except grpc.RpcError as error:
+            passing = error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+            if not passing or time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)
 
 
 @dataclass
@@ -60,14 +74,15 @@ class Driver:
         """Every pass has each fault once, in a new order, and each fault strikes amid its share of the calls."""
         order = [fault for _ in range(passes) for fault in self._chance.sample(faults, len(faults))]
         batches = range(call_count // BATCH)
+        assert len(batches) >= len(order), f"these faults need at least {len(order) * BATCH} calls"
         with self._stack:
             self._start_all()
             sender = self._stack.enter_context(ThreadPoolExecutor(1))
             self._stack.callback(setattr, self, "_ended", True)
             for turn, fault in enumerate(order):
-                earlier = len(self._acknowledged)
+                earlier, asked = len(self._acknowledged), self._figures.judge_requests
                 sending = sender.submit(self._send, batches[turn :: len(order)])
-                time.sleep(self._chance.uniform(0.05, 0.6))
+                self._wait_for_more_requests_than(asked)
                 getattr(self, fault)()
                 self._figures.faults += 1
                 sending.result()
@@ -116,6 +131,10 @@ class Driver:
     sink_down = partialmethod(_refuse, sink=DOWN)
     sink_throttled = partialmethod(_refuse, sink=THROTTLED)
 
+    def _wait_for_more_requests_than(self, count):
+        wait_for(lambda: self._figures.judge_requests > count, "a judge request", PATIENCE)
+        time.sleep(self._chance.uniform(0, JUDGE_DELAY))
+
     def _last_a_while(self):
         time.sleep(self._chance.uniform(0.3, 1.2))
 
@@ -151,29 +170,23 @@ class Driver:
         for number in batch_numbers:
             poisoned = number % BATCHES_PER_POISON == 0
             spans = calls(BATCH - poisoned) + calls(poisoned, answer=POISON)
-            self._send_until_acknowledged(move_text_to_logs(spans[:LOG_BORNE_IN_BATCH]))
-            self._send_until_acknowledged(request(spans))
+            send_until_acknowledged(self._send_once, move_text_to_logs(spans[:LOG_BORNE_IN_BATCH]))
+            send_until_acknowledged(self._send_once, request(spans))
             self._acknowledged += [span.span_id.hex() for span in spans]
             self._figures.poison += poisoned
             time.sleep(0.02)
 
-    def _send_until_acknowledged(self, message):
-        """As the Collector does."""
-        deadline = time.monotonic() + PATIENCE
-        while True:
-            try:
-                return self._receiver.send(message, timeout=5)
-            except grpc.RpcError as error:
-                passing = error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
-                if not passing or self._ended or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.2)
+    def _send_once(self, message, **options):
+        assert not self._ended
+        self._receiver.send(message, **options)
 
     def _answer(self, asked):
         self._judge.requests.clear()  # a long run would fill the memory
         self._figures.judge_requests += 1
         self._figures.judge_replies += not self._judge_fault
-        return self._judge_fault or Answer(delay=0.2, fault="malformed" if POISON in asked.text else None)
+        return self._judge_fault or Answer(
+            delay=JUDGE_DELAY, fault="malformed" if POISON in asked.text else None
+        )
 
     def _receive(self, records):
         self._sink.attempts.clear()

@@ -1,7 +1,16 @@
 import pytest
 
-from tests.faults.calls import ENDLESS_DRAIN, send_calls, wait_for_metric, wait_for_scores, wait_until_shared
+from tests.faults.calls import (
+    ENDLESS_DRAIN,
+    calls,
+    move_text_to_logs,
+    send_calls,
+    wait_for_metric,
+    wait_for_scores,
+    wait_until_shared,
+)
 from tests.support.judge_server import Answer
+from tests.support.spans import request
 from tests.support.tools import wait_for
 
 
@@ -54,3 +63,19 @@ def test_the_deadline_or_a_second_signal_ends_a_drain(services, judge, drain_tim
         service.process.terminate()
     assert service.process.wait(60) == 0
     assert service.backlog("jobs.default") == 5
+
+
+def test_a_kill_loses_neither_jobs_in_hand_nor_pieces_that_wait(services, judge, sink, queue_settings):
+    judge.script = lambda _: Answer(fault="hang")
+    service = services.start(queue=queue_settings, join={"wait": 120, "settle": 0.1})
+    whole, log_borne = send_calls(service, 20), calls(5)
+    late_logs = move_text_to_logs(log_borne)
+    service.send(request(log_borne))
+    wait_for(lambda: judge.in_flight == 20, "requests in flight")
+    wait_for_metric(service, "parts_waiting", 5)
+    service.kill()
+
+    judge.script = None
+    services.another().send(late_logs)
+    wait_for_scores(sink, whole + log_borne)
+    assert len(judge.requests) == 20 + 25
