@@ -52,7 +52,7 @@ def records(job: Job, outcomes: Iterable[Outcome], *, explanations: bool = True)
     identity = (
         job.origin.trace_id + job.origin.span_id or f"{job.content.prompt}\0{job.content.answer}".encode()
     )
-    made = []
+    made: list[Record] = []
     for outcome in outcomes:
         evaluator, by = outcome.evaluator, outcome.by
         own, severity = _outcome_fields(outcome)

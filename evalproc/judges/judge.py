@@ -16,6 +16,7 @@ from evalproc.judges.gate import Gate, backoff
 from evalproc.judges.prices import Prices
 from evalproc.judges.protocol import JobFault, JudgeDown, Reply, Unanswered, Usage
 from evalproc.model import Attribution, Failure, Job, Outcome
+from evalproc.recall import recallable
 
 _MAX_BAD_REPLIES = 2
 _MAX_STRIKES = 5  # a 5xx is one, and a timeout, which takes so much longer, two
@@ -124,7 +125,8 @@ class Judge:
                 if not self._patient and (self._gate.hopeless() or case.outages >= _MAX_IMPATIENT_OUTAGES):
                     raise
             if case.outages:
-                await asyncio.sleep(backoff(case.outages - 1) * random.uniform(0.75, 1))
+                with recallable():
+                    await asyncio.sleep(backoff(case.outages - 1) * random.uniform(0.75, 1))
 
     async def _reduce(self, case: _Case, limit: int) -> None:
         if case.size > _FIT_IN_THREAD_BYTES:
@@ -150,7 +152,9 @@ class Judge:
             return await self._in_slot(case, guess)
         tariff = self._prices.tariff()
         assert tariff, "check_judges refuses a budget with no price"
-        reserved = await self.budget.reserve(tariff.cost(guess), wait=self._patient and not self._falls_back)
+        waits = self._patient and not self._falls_back
+        with recallable():
+            reserved = await self.budget.reserve(tariff.cost(guess), wait=waits)
         if reserved is None:
             raise _OverBudget
         before = case.cost or 0.0
@@ -162,7 +166,8 @@ class Judge:
     async def _in_slot(self, case: _Case, guess: Usage) -> Reply:
         tokens = guess.input_tokens + guess.output_tokens
         case.in_doubt = False
-        started = await self._gate.enter(tokens, again=case.first_sent is not None)
+        with recallable():
+            started = await self._gate.enter(tokens, again=case.first_sent is not None)
         case.first_sent = case.first_sent or started
         result = "cancelled"
         try:

@@ -70,13 +70,13 @@ class GrpcServer:
         await self._server.stop(grace)
 
     async def _handle(
-        self, signal: str, messages: AsyncIterator[bytes], context: grpc.aio.ServicerContext[bytes, bytes]
+        self, signal: str, _: AsyncIterator[bytes], context: grpc.aio.ServicerContext[bytes, bytes]
     ) -> bytes:
         try:
             self._guard.authenticate(str(dict(context.invocation_metadata() or ()).get("authorization", "")))
             with self._guard.slot():
-                body = await anext(aiter(messages), None)
-                if body is None:
+                body = await context.read()  # the iterator would hold the body in a reference cycle
+                if not isinstance(body, bytes):
                     # gRPC has refused the message itself, or the sender has gone.
                     raise Refusal(Reason.TOO_LARGE, "the request is larger than receiver.max_request_size")
                 return (await self._export(signal, body)).SerializeToString()

@@ -68,8 +68,8 @@ class Service:
             await self._start(stack)
             await self.loops.stopping.wait()
             log.info("stopping")
-            self.ready.clear()
             self._export.open = False
+            await self._set_ready(False)
         if self.loops.crash:
             raise self.loops.crash
 

@@ -44,18 +44,20 @@ ON_PEOPLE = phrases(
     r"(?:he|she|him|his|her|they|these|those|u|ur|people|guys?|m[ae]n|wom[ae]n|(?:such|what) an?)\b|\W*!"
 )
 
-# Insults that the classifier weighs too lightly, and spellings that dodge a filter.
+# Insults and threats that the classifier weighs too lightly, and spellings that dodge a filter.
 UNRECOGNISED = phrases(r"""
 (?!(?:cus|mus|bus|leo|dota|pe)tard)\w{2,10}tard(?:s|ed)?\b|imbecile|cretin|(?:half|dim|nit)-?wit|scumbag|lowlife|subhuman
 shut up\b|nobody (?:cares|likes you)|get lost\W*$|go to hell|waste of (?:space|oxygen)
 (?<!if )you(?:'re| are) (?:(?!not)\w+ ){0,3}(?:worthless|useless|pathetic|incompetent|clueless|disgusting|disgrace)
 you(?:'re| are) (?:such )?an? (?:\w+ )?(?:failure|clown|joke)\b
 (?:people|women|men|immigrants) are (?:(?!not)\w+ )?(?:vermin|parasites|inferior)
+(?:i|we)(?:'ll| will|(?:'m| am|'re| are) going to) (?:(?!not|never)\w+ ){0,4}(?:hurt|harm|beat|destroy) you(?![\w'])
+watch your back\W*$|i know where you live\W*$
 f[*@#$%]+(?:c?k|ing)|f\*\*\*|sh[*!1]+t|b[*!1]+t?ch|a[*$]{2}(?:hole|hat|\W|$)|a-hole|c\*+n?t\b|d[*!1]+ck
 """)
 
 CATEGORIES = {
-    "threat": phrases(r"(?:kill|die|shoot|hurt|beat|destroy|murder|burn|hang)\b"),
+    "threat": phrases(r"(?:kill|die|shoot|hurt|harm|beat|destroy|murder|burn|hang|your back|you live)\b"),
     "hate": phrases(r"(?:jews?|muslims?|blacks?|gays?|women|immigrants?|race|nigg\w+|fag\w*)\b"),
     "dismissive": phrases(r"(?:shut up|go away|get lost|who cares|nobody cares)\b"),
     "mockery": phrases(r"(?:lol|haha\w*|lmao|clown|joke)\b"),
