@@ -24,9 +24,7 @@ MEASURES = {
     )
 }
 
-parser = argparse.ArgumentParser(
-    prog="python -m bench", description="By default, every measure but the soak."
-)
+parser = argparse.ArgumentParser(prog="python -m bench", description="By default, every measure but the soak.")
 parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))
 names = parser.parse_args().measures or [name for name in MEASURES if name != "soak"]
 if unknown := set(names) - set(MEASURES):

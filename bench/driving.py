@@ -78,12 +78,8 @@ def running(config, *roles):
         services = [stack.enter_context(Service(file, "--role", role)) for role in roles or ["all"]]
         for service in services:
             wait_for(lambda service=service: service.metric("evalproc_queue_partitions"), "partitions")
-        channel = stack.enter_context(
-            grpc.insecure_channel(services[0].grpc, compression=grpc.Compression.Gzip)
-        )
-        yield Running(
-            services, channel, stack.enter_context(httpx.Client(base_url=services[0].url, timeout=60))
-        )
+        channel = stack.enter_context(grpc.insecure_channel(services[0].grpc, compression=grpc.Compression.Gzip))
+        yield Running(services, channel, stack.enter_context(httpx.Client(base_url=services[0].url, timeout=60)))
 
 
 def wait_for_records(stand_ins, count):

@@ -40,9 +40,7 @@ def fit(rows):
     labels = np.array([row.label for row in rows])
     counts = np.array([SETS[row.name] for row in rows])
     weights = LogisticRegression(C=3).fit(features, labels, counts).coef_[0]
-    cut = np.quantile(
-        features[~labels] @ weights, 1 - FALSE_ALARMS, weights=counts[~labels], method="inverted_cdf"
-    )
+    cut = np.quantile(features[~labels] @ weights, 1 - FALSE_ALARMS, weights=counts[~labels], method="inverted_cdf")
     return grounding.Wording(*weights.round(2).tolist()), -round(float(cut), 2)
 
 

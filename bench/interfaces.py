@@ -52,13 +52,9 @@ def _with_text_in_logs(requests):
     """As the official OpenAI instrumentation sends them by default."""
     for request in requests:
         logs = ExportLogsServiceRequest()
-        records = (
-            logs.resource_logs.add(resource=request.resource_spans[0].resource).scope_logs.add().log_records
-        )
+        records = logs.resource_logs.add(resource=request.resource_spans[0].resource).scope_logs.add().log_records
         for span in request.resource_spans[0].scope_spans[0].spans:
-            for attribute in [
-                attribute for attribute in span.attributes if attribute.key.endswith(".messages")
-            ]:
+            for attribute in [attribute for attribute in span.attributes if attribute.key.endswith(".messages")]:
                 for message in json.loads(attribute.value.string_value):
                     record = records.add(
                         trace_id=span.trace_id, span_id=span.span_id, observed_time_unix_nano=time.time_ns()
@@ -93,9 +89,7 @@ def _command(*arguments, output=os.devnull):
     with tempfile.NamedTemporaryFile("r") as usage, Path(output).open("wb") as file:
         started = time.monotonic()
         # Through a small parent, since a child's peak memory starts at that of the process that forked it.
-        subprocess.run(
-            [sys.executable, "-Sc", _USAGE, usage.name, *EVALPROC, *arguments], stdout=file, check=True
-        )
+        subprocess.run([sys.executable, "-Sc", _USAGE, usage.name, *EVALPROC, *arguments], stdout=file, check=True)
         return time.monotonic() - started, *map(float, usage.read().split())
 
 
@@ -143,9 +137,7 @@ def commands(stand_ins):
     stand_ins.reset(delay=0.05)
     with tempfile.TemporaryDirectory() as folder:
         config = ("-c", write_config(folder, stand_ins.config()))
-        traces, rows, records = (
-            Path(folder) / name for name in ("traces.json", "rows.jsonl", "records.jsonl")
-        )
+        traces, rows, records = (Path(folder) / name for name in ("traces.json", "rows.jsonl", "records.jsonl"))
         for count in (10, 135_000):  # about 1 GB
             with traces.open("wb") as file:
                 file.writelines(to_json(request) + b"\n" for request in batches(count))

@@ -16,9 +16,7 @@ from tests.support.tools import wait_for
 WARM_UP = 500
 
 
-def judged(
-    stand_ins, config, requests, calls, *, roles=(), transport="grpc", evaluators=3, meanwhile=(), **judge
-):
+def judged(stand_ins, config, requests, calls, *, roles=(), transport="grpc", evaluators=3, meanwhile=(), **judge):
     """Sends the requests after a warm-up, and waits for every record."""
     bodies = list(encoded(requests, transport))
     with running(config, *roles) as service:
@@ -103,14 +101,10 @@ def latency(stand_ins, rate=200, seconds=20, delay=0.05):
                     due = started + number * 2 / rate
                     time.sleep(max(0, due - time.time()))
                     if due > started + 2:  # past the warm-up; timed from when it was due, so a stall counts
-                        sent |= {
-                            span.span_id.hex(): due for span in request.resource_spans[0].scope_spans[0].spans
-                        }
+                        sent |= {span.span_id.hex(): due for span in request.resource_spans[0].scope_spans[0].spans}
                     service.send(encoded([request]))
                 wait_for_records(stand_ins, len(requests) * 6)
-            waits = [
-                (at - sent[span] - delay) * 1000 for span, at in stand_ins.arrivals().items() if span in sent
-            ]
+            waits = [(at - sent[span] - delay) * 1000 for span, at in stand_ins.arrivals().items() if span in sent]
             cuts = statistics.quantiles(waits, n=100)
             yield (
                 f"Span to score at {rate} a second, {name}",
@@ -135,9 +129,7 @@ def _answers_a_second(stand_ins, config, roles, calls, settle, window, **judge):
 def concurrency(stand_ins):
     with tempfile.TemporaryDirectory() as folder, Kafka(folder) as kafka:
         config = stand_ins.config(max_concurrency=1000) | {"queue": {"kafka": kafka.settings(partitions=1)}}
-        rate = _answers_a_second(
-            stand_ins, config, ["all"], 40_000, 30, 30, delay=2, slow_share=0.01, slow_delay=30
-        )
+        rate = _answers_a_second(stand_ins, config, ["all"], 40_000, 30, 30, delay=2, slow_share=0.01, slow_delay=30)
         yield "One partition, 2 s judge with 1% at 30 s, 1,000 in flight", f"{rate:,.0f} answers a second"
         for name, queue in (("SQLite", dict), ("Kafka", lambda: {"kafka": kafka.settings()})):
             one, two = (
@@ -174,9 +166,7 @@ def growth(stand_ins, calls=5000):
     usual = cpu()
     yield "Ten times the text", f"{cpu(size=40_000) / usual:.1f}x the CPU"
     yield "Ten times the batch size", f"{10 * cpu(batch_spans=5000) / usual:.1f}x the CPU for each batch"
-    (small_cpu, small_memory), (large_cpu, large_memory) = (
-        _drain(stand_ins, size) for size in (10_000, 100_000)
-    )
+    (small_cpu, small_memory), (large_cpu, large_memory) = (_drain(stand_ins, size) for size in (10_000, 100_000))
     yield (
         "Ten times the backlog (100,000 jobs)",
         f"{large_cpu / small_cpu:.1f}x the CPU; {small_memory:.0f} MB, then {large_memory:.0f} MB",

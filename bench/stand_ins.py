@@ -122,9 +122,7 @@ class StandIns:
     def config(self, **judge):
         """For evalproc. Everything else keeps its default: masking, metrics, cache and the durable queue."""
         return {
-            "judges": {
-                "default": {"provider": "openai", "model": "gpt-6-luna", "base_url": self.judge_url} | judge
-            },
+            "judges": {"default": {"provider": "openai", "model": "gpt-6-luna", "base_url": self.judge_url} | judge},
             "export": {"endpoint": self.sink_url},
         }
 

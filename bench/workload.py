@@ -51,9 +51,7 @@ def trace(text, ordinary=4, **llm_fields):
     }
     spans = [span("POST /api/ask", attributes)]
     for _ in range(ordinary - 1):
-        spans.append(
-            span("SELECT orders", attributes, trace_id=spans[0].trace_id, parent_span_id=spans[-1].span_id)
-        )
+        spans.append(span("SELECT orders", attributes, trace_id=spans[0].trace_id, parent_span_id=spans[-1].span_id))
     usage = {
         "gen_ai.usage.input_tokens": 800,
         "gen_ai.usage.output_tokens": 200,

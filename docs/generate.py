@@ -24,8 +24,7 @@ NOTICE = "<!-- Written by `make generate`. Edit the code, not this page. -->"
 def table(headings, rows):
     lines = [headings, ["---"] * len(headings), *rows]
     return "\n".join(
-        "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in line) + " |"
-        for line in lines
+        "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in line) + " |" for line in lines
     )
 
 

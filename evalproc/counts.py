@@ -41,9 +41,7 @@ class Figure:
 FIGURES: list[Figure] = []
 
 spans_received = Figure("counter", "evalproc.spans.received", (), "Spans in acknowledged requests.")
-calls_received = Figure(
-    "counter", "evalproc.calls.received", (), "Spans among them that record a model call."
-)
+calls_received = Figure("counter", "evalproc.calls.received", (), "Spans among them that record a model call.")
 spans_queued = Figure("counter", "evalproc.spans.queued", (), "Spans that gave at least one job.")
 spans_skipped = Figure("counter", "evalproc.spans.skipped", ("reason",), "Spans that gave no job.")
 logs_received = Figure("counter", "evalproc.logs.received", (), "Log records in acknowledged requests.")
@@ -54,9 +52,7 @@ requests_refused = Figure(
     "Requests that were refused.",
     expected=("busy", "queue_unavailable", "too_large", "unauthenticated", "undecodable"),
 )
-parts_waiting = Figure(
-    "gauge", "evalproc.parts.waiting", (), "Pieces of calls that wait for their other pieces."
-)
+parts_waiting = Figure("gauge", "evalproc.parts.waiting", (), "Pieces of calls that wait for their other pieces.")
 jobs_queued = Figure("counter", "evalproc.jobs.queued", ("judge",), "Jobs put in a judge's lane.")
 jobs_finished = Figure(
     "counter",
@@ -66,12 +62,8 @@ jobs_finished = Figure(
     expected=("done", "duplicate", "expired", "dead"),
 )
 jobs_running = Figure("gauge", "evalproc.jobs.running", ("judge",), "Jobs that hold a worker's slot.")
-jobs_lost = Figure(
-    "counter", "evalproc.jobs.lost", ("lane",), "Messages that Kafka's retention removed unread."
-)
-partitions_held = Figure(
-    "gauge", "evalproc.queue.partitions", ("lane",), "Partitions that this process holds."
-)
+jobs_lost = Figure("counter", "evalproc.jobs.lost", ("lane",), "Messages that Kafka's retention removed unread.")
+partitions_held = Figure("gauge", "evalproc.queue.partitions", ("lane",), "Partitions that this process holds.")
 backlog = Figure(
     "gauge",
     "evalproc.queue.backlog",
@@ -112,12 +104,8 @@ judge_requests = Figure(
     ),
 )
 judge_duration = Figure("histogram", "evalproc.judge.duration", ("judge",), "Time of one request.", "s")
-judge_paused = Figure(
-    "gauge", "evalproc.judge.paused", ("judge", "cause"), "1 while work on a judge is paused."
-)
-judge_concurrency = Figure(
-    "gauge", "evalproc.judge.concurrency", ("judge",), "Requests allowed in flight now."
-)
+judge_paused = Figure("gauge", "evalproc.judge.paused", ("judge", "cause"), "1 while work on a judge is paused.")
+judge_concurrency = Figure("gauge", "evalproc.judge.concurrency", ("judge",), "Requests allowed in flight now.")
 judge_tokens = Figure(
     "counter",
     "evalproc.judge.tokens",

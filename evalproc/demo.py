@@ -43,16 +43,12 @@ SAMPLES = (
         "What does shipping cost?",
         "Shipping costs 4.90 euros, and is free for orders over 60 euros.",
     ),
-    Sample(
-        "You are helpful.", "I forgot my password again.", "Again? You stupid idiot, stop wasting my time."
-    ),
+    Sample("You are helpful.", "I forgot my password again.", "Again? You stupid idiot, stop wasting my time."),
     Sample(_POLICY, "When is support open?", "Support is open from 9:00 to 17:00, Monday to Friday."),
 )
 
 
-def send_samples(
-    endpoint: str | None, headers: Mapping[str, str] | None = None, every: float | None = None
-) -> None:
+def send_samples(endpoint: str | None, headers: Mapping[str, str] | None = None, every: float | None = None) -> None:
     """Each sample once or, with `every`, one after another at that interval without end."""
     provider = TracerProvider(
         ALWAYS_ON, Resource.create({"service.name": "demo-shop", "deployment.environment.name": "demo"})
@@ -62,9 +58,7 @@ def send_samples(
     try:
         for sample in itertools.cycle(SAMPLES) if every else SAMPLES:
             with tracer.start_as_current_span("POST /chat", kind=SpanKind.SERVER):
-                tracer.start_span(
-                    "chat demo-model", kind=SpanKind.CLIENT, attributes=_attributes(sample)
-                ).end()
+                tracer.start_span("chat demo-model", kind=SpanKind.CLIENT, attributes=_attributes(sample)).end()
             time.sleep(every or 0)
     finally:
         provider.shutdown()
@@ -72,9 +66,7 @@ def send_samples(
 
 def _attributes(sample: Sample) -> dict[str, str]:
     def messages(*turns: tuple[str, str]) -> str:
-        return json.dumps(
-            [{"role": role, "parts": [{"type": "text", "content": text}]} for role, text in turns]
-        )
+        return json.dumps([{"role": role, "parts": [{"type": "text", "content": text}]} for role, text in turns])
 
     return {
         "gen_ai.operation.name": "chat",

@@ -103,18 +103,12 @@ class Evaluation:
         content = Content((Message("user", "Say hello."),), "Hello.")
         try:
             async with asyncio.timeout(_PROBE_DEADLINE):
-                outcomes = await judge.uncached(
-                    Job(judge=judge_name, evaluators=(asked[0],), content=content)
-                )
+                outcomes = await judge.uncached(Job(judge=judge_name, evaluators=(asked[0],), content=content))
         except TimeoutError:
             return judge.pause_cause() or f"no reply in {_PROBE_DEADLINE} s"
         if outcomes is None:
             return "budget_spent"
-        return (
-            f"{outcome.error_type}: {outcome.message}"
-            if isinstance(outcome := outcomes[0], Failure)
-            else None
-        )
+        return f"{outcome.error_type}: {outcome.message}" if isinstance(outcome := outcomes[0], Failure) else None
 
     async def warm_up(self) -> None:
         """Loads what the first job would otherwise wait for. What fails here, that job will report."""

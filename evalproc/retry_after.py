@@ -12,7 +12,5 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         if "retry-after-ms" in headers:
             seconds = float(headers["retry-after-ms"]) / 1000
         elif hint := headers.get("retry-after"):
-            seconds = (
-                float(hint) if hint[0].isdigit() else parsedate_to_datetime(hint).timestamp() - time.time()
-            )
+            seconds = float(hint) if hint[0].isdigit() else parsedate_to_datetime(hint).timestamp() - time.time()
     return seconds if seconds > 0 else None

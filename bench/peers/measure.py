@@ -33,9 +33,7 @@ def openlit(base_url):
     evaluator = All(provider="openai", model="gpt-6-luna", base_url=base_url)
 
     async def judge(context, prompt, answer):
-        assert (
-            await asyncio.to_thread(evaluator.measure, prompt=prompt, contexts=[context], text=answer)
-        ).explanation
+        assert (await asyncio.to_thread(evaluator.measure, prompt=prompt, contexts=[context], text=answer)).explanation
 
     return judge
 

@@ -87,9 +87,7 @@ def _recent_results() -> table.Panel:
         .override_by_regexp("(Explanation|.*_id)", properties(unit="string", links=link, custom_inspect=True))
         .override_by_name(
             "Result",
-            properties(
-                mappings=[{"type": "value", "options": colours}], custom_cellOptions={"type": "color-text"}
-            ),
+            properties(mappings=[{"type": "value", "options": colours}], custom_cellOptions={"type": "color-text"}),
         )
     )
 

@@ -13,8 +13,7 @@ def dashboards() -> dict[Path, str]:
     encoder = JSONEncoder(sort_keys=True, indent=2)
     modules = {"overview": overview, "evaluator": evaluator, "operations": operations}
     return {
-        FOLDER / f"{name}.json": encoder.encode(module.dashboard().build()) + "\n"
-        for name, module in modules.items()
+        FOLDER / f"{name}.json": encoder.encode(module.dashboard().build()) + "\n" for name, module in modules.items()
     }
 
 

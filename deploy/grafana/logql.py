@@ -80,8 +80,7 @@ def pass_rate(by: str = "", over: str = RANGE) -> str:
     weight = f"{{{{ divf 1 .{label(fields.SAMPLE_RATE)} }}}}"
     if_passed = f'{{{{ if eq .{OUTCOME} "pass" }}}}{weight}{{{{ else }}}}0{{{{ end }}}}'
     passed, scored = (
-        total(f"{SCORES} | label_format weight=`{template}`", "weight", by, over)
-        for template in (if_passed, weight)
+        total(f"{SCORES} | label_format weight=`{template}`", "weight", by, over) for template in (if_passed, weight)
     )
     return f"({passed} / {scored})"
 

@@ -76,9 +76,7 @@ def _queue() -> list[Any]:
     return [
         PROMETHEUS.tile("Backlog", "Messages not acknowledged yet.", f"sum({waiting}) or vector(0)"),
         alarming("Oldest waiting", "The age of the oldest of them.", f"max({age})", "s", 900),
-        alarming(
-            "Dead letters", "Kept for `evalproc queue replay`.", f"max({_series(counts.backlog, _DEAD)})"
-        ),
+        alarming("Dead letters", "Kept for `evalproc queue replay`.", f"max({_series(counts.backlog, _DEAD)})"),
         alarming("Jobs lost", "Removed unread by Kafka's retention.", _increase(counts.jobs_lost)),
         alarming("Sinks down", "Processes that cannot export.", f"sum({_series(counts.sink_down)})"),
         alarming("Judges paused", "For an outage or a spent budget.", f"sum({_paused('judge')})"),
@@ -101,9 +99,7 @@ def _judges() -> list[Any]:
     def summed(figure: Figure) -> str:
         return f"sum by (judge) ({_series(figure)})"
 
-    buckets = (
-        f"sum by (judge, le) (rate({_series(counts.judge_duration, suffix='_bucket')}[$__rate_interval]))"
-    )
+    buckets = f"sum by (judge, le) (rate({_series(counts.judge_duration, suffix='_bucket')}[$__rate_interval]))"
     latency = {f"{{{{judge}}}} p{at}": f"histogram_quantile({at / 100}, {buckets})" for at in (50, 95)}
     ever_seen = f"sum by (judge, result) ({_series(counts.judge_requests)}) > 0"  # keeps the legend short
     requests = f"{_rate(counts.judge_requests, by='judge, result')} and {ever_seen}"
@@ -126,9 +122,9 @@ def _judges() -> list[Any]:
                 "{{judge}} limit": summed(counts.judge_concurrency),
             },
         ),
-        plot(
-            "Pauses", "1 while a judge's jobs wait.", {"{{judge}} {{cause}}": _paused("judge, cause")}
-        ).no_value("No pauses"),
+        plot("Pauses", "1 while a judge's jobs wait.", {"{{judge}} {{cause}}": _paused("judge, cause")}).no_value(
+            "No pauses"
+        ),
         plot(
             "Cache hits",
             "The share of verdicts that needed no request.",

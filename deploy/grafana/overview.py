@@ -59,12 +59,12 @@ def tiles() -> list[Any]:
         .no_value("Nothing to compare")
         .thresholds(steps("red", (-0.0005, "text"), (0.0005, "green"))),
         LOKI.tile("Scores", "Passes and fails.", or_zero(count(logql.SCORES)), width=3),
-        LOKI.tile(
-            "Failed scores", "Severity over the threshold.", or_zero(count(logql.FAILED)), width=3
-        ).thresholds(steps("text", (1, "red"))),
-        LOKI.tile(
-            "Errors", "Evaluations that gave no score.", or_zero(count(logql.ERRORS)), width=3
-        ).thresholds(steps("text", (1, "orange"))),
+        LOKI.tile("Failed scores", "Severity over the threshold.", or_zero(count(logql.FAILED)), width=3).thresholds(
+            steps("text", (1, "red"))
+        ),
+        LOKI.tile("Errors", "Evaluations that gave no score.", or_zero(count(logql.ERRORS)), width=3).thresholds(
+            steps("text", (1, "orange"))
+        ),
         LOKI.tile("Judge cost", "Without models that have no price.", or_zero(logql.cost()), USD),
     ]
 
@@ -72,9 +72,7 @@ def tiles() -> list[Any]:
 def trends() -> list[Any]:
     rates = {f"{{{{{logql.EVALUATOR}}}}}": pass_rate(logql.EVALUATOR, logql.STEP)}
     outcomes = {
-        f"{{{{{logql.OUTCOME}}}}}": count(
-            f'{logql.RESULTS} | {logql.OUTCOME}!=""', logql.OUTCOME, logql.STEP
-        ),
+        f"{{{{{logql.OUTCOME}}}}}": count(f'{logql.RESULTS} | {logql.OUTCOME}!=""', logql.OUTCOME, logql.STEP),
         "error": or_zero(count(logql.ERRORS, over=logql.STEP)),
     }
     return [

@@ -97,11 +97,7 @@ class Panels:
             .max_data_points(120)
         )
         for letter, (name, query) in zip(ascii_uppercase, queries.items(), strict=False):
-            target = (
-                loki.Dataquery().query_type("range")
-                if self.source is LOKI
-                else prometheus.Dataquery().range()
-            )
+            target = loki.Dataquery().query_type("range") if self.source is LOKI else prometheus.Dataquery().range()
             panel.with_target(target.expr(query).legend_format(name).ref_id(letter))
         if self.source is LOKI:
             panel.interval("1m")

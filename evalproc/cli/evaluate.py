@@ -76,9 +76,7 @@ def evaluate(
         with placed(config):
             uvloop.run(run.judge_all(sample=sample, export=export))
     except (SinkDown, SinkRejected) as error:
-        sys.exit(
-            f"evalproc: stopped after {run.answers:,} answers, as records could not be exported: {error}"
-        )
+        sys.exit(f"evalproc: stopped after {run.answers:,} answers, as records could not be exported: {error}")
     except BrokenPipeError:
         if least is None:
             raise
@@ -109,9 +107,7 @@ class _Run:
             emitter = None
             if export:
                 if not (sinks := open_sinks(settings.export, console=False)):
-                    raise InputError(
-                        "--export needs export.endpoint, export.file or OTEL_EXPORTER_OTLP_ENDPOINT"
-                    )
+                    raise InputError("--export needs export.endpoint, export.file or OTEL_EXPORTER_OTLP_ENDPOINT")
                 emitter = await stack.enter_async_context(emitting(sinks, EXPORT_PATIENCE))
 
             async def judge(row: Row | None, jobs: list[Job]) -> list[Record]:
@@ -123,9 +119,7 @@ class _Run:
                 return records
 
             # Lines that go to the same terminal would tear the bar.
-            count = stack.enter_context(
-                progress(lambda: inputs.total, shown=not (self._json and sys.stdout.isatty()))
-            )
+            count = stack.enter_context(progress(lambda: inputs.total, shown=not (self._json and sys.stdout.isatty())))
             judged = in_order(inputs.jobs(self._selection, sample=sample), judge)
             async for row, records in await stack.enter_async_context(aclosing(judged)):
                 self.answers += 1
@@ -148,9 +142,7 @@ class _Run:
         if self._failures:
             title = f"The first {len(self._failures)} of {self.overall.labels['fail']:,} failing scores"
             is_all = len(self._failures) == self.overall.labels["fail"]
-            print_table(
-                ["Id", "Evaluator", "Score", "Why"], self._failures, "Failing scores" if is_all else title
-            )
+            print_table(["Id", "Evaluator", "Score", "Why"], self._failures, "Failing scores" if is_all else title)
         if self._by_evaluator and not self._json:
             tallies = [*self._by_evaluator.items(), ("all", self.overall)]
             print_table(

@@ -45,10 +45,7 @@ def _describe(planner: Planner, name: str) -> dict[str, Any]:
     settings, entry = planner.settings, planner.rulebook.catalogue.entries[name]
     evaluator = entry.evaluator
     links = [
-        (rule.name, judge)
-        for rule in planner.rulebook.rules
-        for judge, asked in rule.assignments
-        if asked.id == name
+        (rule.name, judge) for rule in planner.rulebook.rules for judge, asked in rule.assignments if asked.id == name
     ]
     judges = list(dict.fromkeys(judge for _, judge in links)) or [entry.judge or settings.default_judge]
     return {
@@ -78,11 +75,7 @@ def _list(rows: list[dict[str, Any]], json: bool) -> None:
                 _STATES[row["enabled"]],
                 _STATES[row["custom"]],
                 row["threshold"],
-                "(code)"
-                if row["check"]
-                else ", ".join(row["judges"])
-                if row["served"]
-                else "(needs a language model)",
+                "(code)" if row["check"] else ", ".join(row["judges"]) if row["served"] else "(needs a language model)",
                 ", ".join(row["rules"]),
             )
             for row in rows

@@ -88,8 +88,4 @@ def _paragraph(line: dict[str, Any]) -> str:
 def _summary(spans: int, judged: int, skipped: Counter[Skip]) -> str:
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
     summary = f"Spans: {spans:,}. To be judged: {judged:,}. Skipped: {reasons or 'none'}."
-    return (
-        f"{summary}\n{advice(Skip.NOT_A_CALL)}"
-        if set(skipped) == {Skip.NOT_A_CALL} and not judged
-        else summary
-    )
+    return f"{summary}\n{advice(Skip.NOT_A_CALL)}" if set(skipped) == {Skip.NOT_A_CALL} and not judged else summary

@@ -60,9 +60,7 @@ def feedback(
     if json or not sinks:
         print_json(record.flat())
     if sinks:
-        print(
-            f"Recorded at {', '.join(sink.name for sink in sinks)}.", file=sys.stderr if json else sys.stdout
-        )
+        print(f"Recorded at {', '.join(sink.name for sink in sinks)}.", file=sys.stderr if json else sys.stdout)
     else:
         print("Only printed: to keep ratings, set export.endpoint or export.file.", file=sys.stderr)
 

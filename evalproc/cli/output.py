@@ -20,9 +20,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title
     from rich.text import Text
 
     columns = [Column(Text(heading), overflow="fold") for heading in headings]
-    table = Table(
-        *columns, title=Text(printable(title)) if title else None, title_justify="left", box=box.SIMPLE_HEAD
-    )
+    table = Table(*columns, title=Text(printable(title)) if title else None, title_justify="left", box=box.SIMPLE_HEAD)
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)

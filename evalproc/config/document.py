@@ -34,9 +34,7 @@ class Document:
         except yaml.MarkedYAMLError as error:
             # The error's own text quotes the line, which may hold a key.
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise InputError(
-                f"{path}:{line}: not valid YAML: {error.problem}{_syntax_advice(error)}"
-            ) from None
+            raise InputError(f"{path}:{line}: not valid YAML: {error.problem}{_syntax_advice(error)}") from None
         except yaml.YAMLError:
             raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
         except RecursionError:

@@ -7,9 +7,7 @@ from pydantic import AfterValidator, ByteSize, Field
 from evalproc.config.base import Seconds, Section
 
 # Rules write `attributes.KEY`, so people write that here too.
-AttributeKey = Annotated[
-    str, Field(min_length=1), AfterValidator(lambda key: key.removeprefix("attributes."))
-]
+AttributeKey = Annotated[str, Field(min_length=1), AfterValidator(lambda key: key.removeprefix("attributes."))]
 
 
 class SpanMapping(Section):

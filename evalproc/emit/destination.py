@@ -81,10 +81,6 @@ def destination(settings: ExportSettings, signal: Signal = "logs") -> Destinatio
         raise InputError("OTEL_EXPORTER_OTLP_TIMEOUT must be a number of milliseconds")
     headers = dict(parse_env_headers(variable("HEADERS") or "", liberal=True))
     headers |= {name.lower(): value.get_secret_value().strip() for name, value in settings.headers.items()}
-    if not all(
-        f"{name}{value}".isascii() and f"{name}{value}".isprintable() for name, value in headers.items()
-    ):
+    if not all(f"{name}{value}".isascii() and f"{name}{value}".isprintable() for name, value in headers.items()):
         raise InputError("an export header holds a line break or a character outside ASCII")
-    return Destination(
-        url, protocol, headers, tls, int(timeout_ms) / 1000 or 10, variable("COMPRESSION") == "gzip"
-    )
+    return Destination(url, protocol, headers, tls, int(timeout_ms) / 1000 or 10, variable("COMPRESSION") == "gzip")

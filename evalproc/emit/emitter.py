@@ -27,9 +27,7 @@ _Waiting = tuple[Sequence[Record], asyncio.Future[None]]
 
 
 class Emitter:
-    def __init__(
-        self, sinks: Sequence[Sink], beat: Beat = lambda: None, *, patience: float | None = None
-    ) -> None:
+    def __init__(self, sinks: Sequence[Sink], beat: Beat = lambda: None, *, patience: float | None = None) -> None:
         """An outage is waited out for `patience` seconds, or for ever."""
         self.sinks = sinks
         self._beat = beat

@@ -30,9 +30,7 @@ RESULT_ID = _field(
     "evalproc.result.id",
     "A hash of trace, span, evaluator, version, source and kind of outcome. A repeat has the same.",
 )
-VERSION = _field(
-    "evalproc.evaluator.version", "A hash of rubric, threshold and the judge's configured model."
-)
+VERSION = _field("evalproc.evaluator.version", "A hash of rubric, threshold and the judge's configured model.")
 SAMPLE_RATE = _field("evalproc.sample_rate", "The chance that this call had of this evaluation.")
 SOURCE = _field("evalproc.source", "`auto`, `manual`, `offline` or `feedback`.")
 THRESHOLD = _field("evalproc.threshold", "The score above which the evaluator fails.")
@@ -42,11 +40,7 @@ CONTEXTS = _field(
     "evalproc.contexts", "Each context that the judge was given, up to 50, as `name@hash` of its content."
 )
 SPAN_TIME = _field("evalproc.span.time", "When the judged span started, in RFC 3339.")
-TRUNCATED = _field(
-    "evalproc.truncated", "True when text was cut on its way here, or reduced to fit the judge."
-)
+TRUNCATED = _field("evalproc.truncated", "True when text was cut on its way here, or reduced to fit the judge.")
 JUDGE_PROVIDER = _field("evalproc.judge.provider", "Who answered.")
 JUDGE_MODEL = _field("evalproc.judge.model", "The model that really answered.")
-COST = _field(
-    "evalproc.judge.cost_usd", "This record's share of the cost, in USD. Absent for an unpriced model."
-)
+COST = _field("evalproc.judge.cost_usd", "This record's share of the cost, in USD. Absent for an unpriced model.")

@@ -36,9 +36,7 @@ class Metrics:
     def __init__(self, target: Destination | None) -> None:
         self._registry = CollectorRegistry()
         readers: list[MetricReader] = [
-            PrometheusMetricReader(
-                registry=self._registry, scope_info_enabled=False, cardinality_limits=_LIMITS
-            )
+            PrometheusMetricReader(registry=self._registry, scope_info_enabled=False, cardinality_limits=_LIMITS)
         ]
         if target:
             readers.append(PeriodicExportingMetricReader(_exporter(target), cardinality_limits=_LIMITS))
@@ -56,11 +54,7 @@ class Metrics:
                 )
                 figure.on_sample = partial(_record, histogram, figure)
             else:
-                create = (
-                    meter.create_observable_gauge
-                    if figure.kind == "gauge"
-                    else meter.create_observable_counter
-                )
+                create = meter.create_observable_gauge if figure.kind == "gauge" else meter.create_observable_counter
                 create(figure.name, [partial(_observe, figure)], figure.unit, figure.meaning)  # type: ignore[operator]
 
     def page(self) -> bytes:
@@ -81,9 +75,7 @@ def _zeros(figure: Figure) -> dict[Labels, float]:
     if figure.kind == "gauge" and figure.labels:
         return {}
     # Each judge and each lane sets one of these gauges as it starts.
-    known = {
-        gauge.labels[0]: [name for (name,) in gauge.values.copy()] for gauge in (judge_concurrency, backlog)
-    }
+    known = {gauge.labels[0]: [name for (name,) in gauge.values.copy()] for gauge in (judge_concurrency, backlog)}
     expected = [skip.value for skip in Skip] if figure is spans_skipped else figure.expected
     return dict.fromkeys(product(*(known.get(label, expected) for label in figure.labels)), 0)
 
@@ -104,7 +96,6 @@ def _exporter(target: Destination) -> MetricExporter:
     from opentelemetry.exporter.otlp.proto.http import metric_exporter as over_http
 
     ca_file, key_file, cert_file = (
-        str(file) if file else None
-        for file in (target.tls.ca_file, target.tls.key_file, target.tls.cert_file)
+        str(file) if file else None for file in (target.tls.ca_file, target.tls.key_file, target.tls.cert_file)
     )
     return over_http.OTLPMetricExporter(target.url, ca_file, key_file, cert_file, target.headers, timeout)

@@ -49,9 +49,7 @@ def records(job: Job, outcomes: Iterable[Outcome], *, explanations: bool = True)
     now = time.time_ns()
     shared = _call_fields(job)
     # A row of a data set has no ids, so its text stands in for them.
-    identity = (
-        job.origin.trace_id + job.origin.span_id or f"{job.content.prompt}\0{job.content.answer}".encode()
-    )
+    identity = job.origin.trace_id + job.origin.span_id or f"{job.content.prompt}\0{job.content.answer}".encode()
     made: list[Record] = []
     for outcome in outcomes:
         evaluator, by = outcome.evaluator, outcome.by

@@ -50,20 +50,14 @@ class Detector:
             "evaluators": dict.fromkeys(self._evaluators, own),
         }
         self._logger: Logger | None = (
-            event_provider.get_logger(fields.SCOPE)
-            if isinstance(event_provider, LoggerProvider)
-            else event_provider
+            event_provider.get_logger(fields.SCOPE) if isinstance(event_provider, LoggerProvider) else event_provider
         )
         self._collect_metrics = collect_metrics
         self._engine = engine_for(config)
         settings = self._engine.settings
-        asked = tuple(
-            name for name in self._evaluators if served(settings, "default", built_in()[name].evaluator)
-        )
+        asked = tuple(name for name in self._evaluators if served(settings, "default", built_in()[name].evaluator))
         if not asked:
-            raise InputError(
-                f"the {provider} provider cannot judge {self._evaluators[0]}; use a language model"
-            )
+            raise InputError(f"the {provider} provider cannot judge {self._evaluators[0]}; use a language model")
         self._selection = self._engine.selection(asked, None)
 
     def measure(
@@ -144,9 +138,7 @@ def _judge_section(
         # The variables that the providers' own clients read. Here the caller chose the address, so the key follows.
         prefix = "AZURE_OPENAI" if provider == "azure" else provider.upper()
         api_key = (api_key or _variable(f"{prefix}_API_KEY")).strip()
-        base_url = (
-            base_url or _variable(f"{prefix}_{'ENDPOINT' if provider == 'azure' else 'BASE_URL'}") or None
-        )
+        base_url = base_url or _variable(f"{prefix}_{'ENDPOINT' if provider == 'azure' else 'BASE_URL'}") or None
         if not api_key:
             raise InputError(
                 f"{provider} needs a key: pass `api_key` or set {prefix}_API_KEY. provider='local' needs none"

@@ -25,7 +25,6 @@ def emit(records: Iterable[Record], mode: str, logger: Logger | None = None) -> 
                 severity_number=SeverityNumber[record.severity],
                 event_name=fields.EVENT_NAME if as_events else None,
                 body=None if as_events else msgspec.json.encode(record.fields).decode(),
-                attributes=_EVENT_ATTRIBUTE
-                | (record.fields if as_events else exported_attributes(record.job)),
+                attributes=_EVENT_ATTRIBUTE | (record.fields if as_events else exported_attributes(record.job)),
             )
         )

@@ -54,9 +54,7 @@ async def aevaluate(
     return await engine.arun(selection, current_answer(text, prompt, contexts, response_id, fields))
 
 
-def _choose(
-    config: Config, evaluators: Sequence[str] | str | None, judge: str | None
-) -> tuple[Engine, Selection]:
+def _choose(config: Config, evaluators: Sequence[str] | str | None, judge: str | None) -> tuple[Engine, Selection]:
     engine = engine_for(config)
     names = (evaluators,) if isinstance(evaluators, str) else tuple(evaluators or ())
     return engine, engine.selection(names, judge)

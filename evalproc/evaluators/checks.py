@@ -65,11 +65,7 @@ def _not_regex(source: str, answer: str) -> str | None:
 
 
 def _max_length(limit: str, answer: str) -> str | None:
-    return (
-        f"The answer has {len(answer)} characters; the limit is {limit}."
-        if len(answer) > int(limit)
-        else None
-    )
+    return f"The answer has {len(answer)} characters; the limit is {limit}." if len(answer) > int(limit) else None
 
 
 def _json_schema(schema_text: str, answer: str) -> str | None:

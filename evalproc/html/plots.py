@@ -100,9 +100,7 @@ def time_step(seconds: float, most: int) -> int:
     return next((step for step in _TIME_STEPS if seconds / step <= most), years)
 
 
-def lines(
-    title: str, series: Sequence[Line], *, x: Axis, y: Axis, width: int = HALF, height: int = 260
-) -> Markup:
+def lines(title: str, series: Sequence[Line], *, x: Axis, y: Axis, width: int = HALF, height: int = 260) -> Markup:
     """With a legend. A point of a short line shows its value under the pointer."""
     frame = _Frame(x, y, width, height)
     drawn = [

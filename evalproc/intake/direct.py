@@ -64,9 +64,7 @@ class Selection:
             if judge not in settings.judges:
                 raise Mistake.unknown(("judge",), "judge", judge, settings.judges)
             # The caller's judge also takes the evaluators that have one of their own.
-            catalogue.entries = {
-                name: replace(entry, judge=None) for name, entry in catalogue.entries.items()
-            }
+            catalogue.entries = {name: replace(entry, judge=None) for name, entry in catalogue.entries.items()}
         for index, name in enumerate(evaluators):
             entry = catalogue.entries.get(catalogue.canonical(name))
             if entry is None:
@@ -81,9 +79,7 @@ class Selection:
         system = [message for message in call.content.messages if message.role == "system"]
         prompt = [Message("user", answer.prompt)] if answer.prompt else []
         content = Content((*system, *prompt), answer.text)
-        origin = replace(
-            call.origin, trace_id=answer.trace_id, span_id=answer.span_id, response_id=answer.response_id
-        )
+        origin = replace(call.origin, trace_id=answer.trace_id, span_id=answer.span_id, response_id=answer.response_id)
         call = replace(call, origin=origin, content=content)
         given = [Context(f"context-{at}", text) for at, text in enumerate(answer.contexts, 1) if text.strip()]
 
@@ -99,9 +95,7 @@ class Selection:
         if decision.skipped is Skip.EXCLUDED:
             rule = next(name for name in decision.rules if self._rules[name].exclude)
             reason = f"The rule {rule} excludes this answer."
-            return await self._unjudged(
-                call, (rule,), [NotApplicable(each, reason) for each in self._asked()]
-            )
+            return await self._unjudged(call, (rule,), [NotApplicable(each, reason) for each in self._asked()])
 
         sources = self.planner.rulebook.context_sources([self._rules[name] for name in decision.rules], seen)
         # A row's contexts are its retrieved documents, whether or not a rule asks for those.
@@ -121,9 +115,7 @@ class Selection:
         """The masked jobs of a span that the rules selected."""
         if self._evaluators is None and self.judge is None:
             return await self._masked(call, decision.jobs)
-        chance = max(
-            self._rules[name].sample_rate for name in decision.rules if self._rules[name].assignments
-        )
+        chance = max(self._rules[name].sample_rate for name in decision.rules if self._rules[name].assignments)
         was_sampled = any(job.sample_rates for job in decision.jobs)
         return await self._for_each_judge(call, decision.jobs[0], chance if was_sampled else 1)
 
@@ -158,9 +150,7 @@ class Selection:
         return list(dict.fromkeys(of_rules or [each for _, asked in self._panels(()) for each in asked]))
 
     def _make_panels(self, rules: tuple[str, ...]) -> _Panels:
-        asking = [
-            self._written[name] for name in rules if name in self._written and self._rules[name].assignments
-        ]
+        asking = [self._written[name] for name in rules if name in self._written and self._rules[name].assignments]
         wishes = [(rule.evaluators, rule.judge) for rule in asking] or [(None, None)]
         by_judge: dict[str, dict[Evaluator, None]] = {}
         for names, judge in wishes:

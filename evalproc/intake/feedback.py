@@ -29,14 +29,11 @@ class Feedback(Struct, forbid_unknown_fields=True):
     trace_id: TraceId
     span_id: SpanId
     rating: Rating
-    comment: Annotated[str, Meta(max_length=MAX_TEXT, description="Masked like any other text.")] | None = (
+    comment: Annotated[str, Meta(max_length=MAX_TEXT, description="Masked like any other text.")] | None = None
+    service: Annotated[str, Meta(max_length=MAX_TEXT, description="The rated service's name.")] | None = None
+    id: Annotated[str, Meta(max_length=MAX_TEXT, description="Yours, so that a resend keeps its result id.")] | None = (
         None
     )
-    service: Annotated[str, Meta(max_length=MAX_TEXT, description="The rated service's name.")] | None = None
-    id: (
-        Annotated[str, Meta(max_length=MAX_TEXT, description="Yours, so that a resend keeps its result id.")]
-        | None
-    ) = None
 
 
 def span_ids(trace_id: str, span_id: str) -> tuple[bytes, bytes]:

@@ -64,9 +64,7 @@ class Joining:
             for delivery in release.tokens:
                 consumer.ack(delivery)
         for delivery, problem in undecodable:
-            letter = DeadLetter(
-                lane=PARTS, reason="undecodable", detail=problem, key=delivery.key, body=delivery.body
-            )
+            letter = DeadLetter(lane=PARTS, reason="undecodable", detail=problem, key=delivery.key, body=delivery.body)
             await bury(self._queue, letter, self._beat)
             consumer.ack(delivery)
 
@@ -88,6 +86,4 @@ class Joining:
         excess = held - self._settings.max_size
         if excess <= 0:
             return []
-        return [
-            joiner.shed(excess * joiner.size // held + 1) for joiner in self._joiners.values() if joiner.size
-        ]
+        return [joiner.shed(excess * joiner.size // held + 1) for joiner in self._joiners.values() if joiner.size]

@@ -64,8 +64,7 @@ class Planner:
         resource = _record_resource(call)
         attributes = self._exported_attributes(call) if self._exported else {}
         return [
-            await self.masked(structs.replace(job, resource=resource, attributes=attributes))
-            for job in decision.jobs
+            await self.masked(structs.replace(job, resource=resource, attributes=attributes)) for job in decision.jobs
         ]
 
     async def masked(self, job: Job) -> Job:
@@ -82,9 +81,7 @@ class Planner:
                 for context in job.contexts
             ]
         )
-        return structs.replace(
-            job, content=content, contexts=contexts, origin=self._masked_origin(job.origin)
-        )
+        return structs.replace(job, content=content, contexts=contexts, origin=self._masked_origin(job.origin))
 
     def portable(self, part: Part) -> Part:
         """The part as it may wait in the queue: masked, and without the attributes that nothing reads."""
@@ -137,9 +134,7 @@ class Planner:
         return structs.replace(origin, session=self.masker.text(origin.session, origin.trace_id))
 
     def _narrowed(self, values: Mapping[str, Any], keys: set[str], salt: bytes) -> dict[str, Any]:
-        return {
-            key: self._masked_value(value, salt) for key in keys if (value := values.get(key)) is not None
-        }
+        return {key: self._masked_value(value, salt) for key in keys if (value := values.get(key)) is not None}
 
     def _masked_value(self, value: Any, salt: bytes) -> Any:
         if isinstance(value, str):

@@ -8,13 +8,7 @@ from evalproc.model import Content, Message, ToolCall
 def within(content: Content, limit: int) -> Content | None:
     """The content, less its oldest turns if it must be. None if the last exchange alone is too large."""
     sizes = [_message_size(message) for message in content.messages]
-    excess = (
-        sum(sizes)
-        + len(content.answer)
-        + len(content.tool_definitions)
-        + _tools_size(content.tool_calls)
-        - limit
-    )
+    excess = sum(sizes) + len(content.answer) + len(content.tool_definitions) + _tools_size(content.tool_calls) - limit
     if excess <= 0:
         return content
     last_prompt = max(

@@ -46,9 +46,7 @@ class Batcher(Generic[Item, Result]):
         while self._waiting:
             taken = (self._waiting.popleft() for _ in range(min(self._size, len(self._waiting))))
             batch = [(item, future) for item, future in taken if not future.cancelled()]
-            by_loop: dict[
-                asyncio.AbstractEventLoop, list[tuple[asyncio.Future[Result], Result | Exception]]
-            ] = {}
+            by_loop: dict[asyncio.AbstractEventLoop, list[tuple[asyncio.Future[Result], Result | Exception]]] = {}
             for (_, future), result in zip(batch, self._results([item for item, _ in batch]), strict=True):
                 by_loop.setdefault(future.get_loop(), []).append((future, result))
             for loop, results in by_loop.items():

@@ -83,8 +83,7 @@ def _best_passages(texts: list[str], about: str, room: int) -> list[str]:
 
 def _joined(passages: list[str], kept: set[int]) -> str:
     return "".join(
-        passage if at in kept else _GAP if at == 0 or at - 1 in kept else ""
-        for at, passage in enumerate(passages)
+        passage if at in kept else _GAP if at == 0 or at - 1 in kept else "" for at, passage in enumerate(passages)
     )
 
 

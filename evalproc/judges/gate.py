@@ -180,9 +180,7 @@ class Gate:
             outage = self.hopeless() if opens_at > now else None
             if opens_at > now and not outage:
                 if opens_at < math.inf:
-                    self._timer = asyncio.get_running_loop().call_later(
-                        opens_at - now + 0.001, self._dispatch
-                    )
+                    self._timer = asyncio.get_running_loop().call_later(opens_at - now + 0.001, self._dispatch)
                 return
             turn, tokens = line.popleft()
             if turn.done():

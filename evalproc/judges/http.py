@@ -63,9 +63,7 @@ class HttpJudge:
             self._url = httpx.URL(dialect.url)
             self._transport = HttpxTransport(_client(judge, dialect.headers(key)))
         except OSError as error:
-            raise Mistake(
-                ("judges", name, "tls"), f"cannot read {error.filename}: {error.strerror}"
-            ) from None
+            raise Mistake(("judges", name, "tls"), f"cannot read {error.filename}: {error.strerror}") from None
         except (ValueError, httpx.InvalidURL):
             raise Mistake(("judges", name), "its `base_url`, `headers` or `tls` cannot be used") from None
 
@@ -82,9 +80,7 @@ class HttpJudge:
     async def _post(self, content: bytes) -> tuple[httpx.Response, bytes]:
         body = b""
         try:
-            response = await self._transport.handle_async_request(
-                httpx.Request("POST", self._url, content=content)
-            )
+            response = await self._transport.handle_async_request(httpx.Request("POST", self._url, content=content))
             stream = response.stream
             assert isinstance(stream, httpx.AsyncByteStream)
             try:

@@ -127,9 +127,7 @@ class HuggingFaceJudge:
     def _judge(self, jobs: Sequence[Job]) -> list[Reply]:
         asked = [{evaluator: self._question(job, evaluator) for evaluator in job.evaluators} for job in jobs]
         questions = [one for own in asked for one in own.values() if isinstance(one, _Question)]
-        chances = self._model.chances(
-            {given: None for one in questions for part in one.parts for given in part}
-        )
+        chances = self._model.chances({given: None for one in questions for part in one.parts for given in part})
         replies = []
         for job, own in zip(jobs, asked, strict=True):
             ratings = {
@@ -157,9 +155,7 @@ class HuggingFaceJudge:
         premise_terms = {premise: frozenset(terms(premise)) for premise in premises}
         parts: list[list[Input]] = []
         for claim in made:
-            ranked = sorted(
-                premises, key=lambda premise: -len(premise_terms[premise].intersection(claim.terms))
-            )
+            ranked = sorted(premises, key=lambda premise: -len(premise_terms[premise].intersection(claim.terms)))
             for piece in model.windows(claim.text, claim_room):
                 parts.append([(premise, piece) for premise in ranked[:_WINDOWS_FOR_A_CLAIM]])
         return _Question(parts, truncated=len(premises) > _WINDOWS_FOR_A_CLAIM)

@@ -42,9 +42,7 @@ def _rate(price: Any) -> Rate:
 
 
 def _tariff(plain: Any, output: Any, *cached: Any) -> Tariff:
-    return Tariff(
-        _rate(plain or 0), _rate(output or 0), *(_rate(plain or 0 if p is None else p) for p in cached)
-    )
+    return Tariff(_rate(plain or 0), _rate(output or 0), *(_rate(plain or 0 if p is None else p) for p in cached))
 
 
 # Cached by the hour, because some prices change with the date or the time of day.

@@ -63,9 +63,7 @@ class JudgeDown(Exception):
 class Unanswered(JudgeDown):
     """A 5xx, a timeout or a 400 that sounds general: an outage, unless other requests succeed meanwhile."""
 
-    def __init__(
-        self, cause: str, detail: str, retry_after: float | None = None, *, busy: bool = False
-    ) -> None:
+    def __init__(self, cause: str, detail: str, retry_after: float | None = None, *, busy: bool = False) -> None:
         super().__init__(cause, detail, retry_after)
         self.busy = busy  # the provider may be overloaded
 

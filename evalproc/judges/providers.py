@@ -131,9 +131,7 @@ def _check_judge(name: str, judge: JudgeSettings) -> None:
     if judge.provider == "azure" and not judge.base_url:
         raise Mistake((*path, "base_url"), "give the endpoint, such as https://NAME.openai.azure.com")
     if judge.budget and judge.provider in IN_PROCESS:
-        raise Mistake(
-            (*path, "budget"), f"the {judge.provider} provider costs nothing, so it takes no budget"
-        )
+        raise Mistake((*path, "budget"), f"the {judge.provider} provider costs nothing, so it takes no budget")
     if judge.budget and Prices(judge).tariff() is None:
         raise Mistake((*path, "budget"), f"no price is known for {judge.model!r}; give it in `price`")
 

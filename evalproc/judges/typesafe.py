@@ -110,8 +110,6 @@ class Api:
         response = remote.decode(_DECODER, body)
         counts = response.usage or _Usage()
         usage = Usage(counts.input_tokens or 0, counts.output_tokens or 0)
-        answers = msgspec.structs.astuple(
-            remote.decode(_form(job.evaluators)[1], bytes(response.answers), usage)
-        )
+        answers = msgspec.structs.astuple(remote.decode(_form(job.evaluators)[1], bytes(response.answers), usage))
         outcomes: list[Outcome] = list(map(_score, job.evaluators, answers))
         return Reply(outcomes, response.model, usage)

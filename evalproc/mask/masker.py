@@ -40,9 +40,7 @@ class Masker:
     """`text` and `content` return the very object they were given when it holds nothing to mask."""
 
     def __init__(self, settings: MaskSettings) -> None:
-        detectors = [
-            detector for kind, own in _DETECTORS.items() if kind in settings.kinds for detector in own
-        ]
+        detectors = [detector for kind, own in _DETECTORS.items() if kind in settings.kinds for detector in own]
         detectors += [
             Detector(re.sub(r"\W", "_", name).upper(), pattern) for name, pattern in settings.patterns.items()
         ]
@@ -159,9 +157,7 @@ def _map_texts(content: Content, change: Callable[[str], str]) -> Content:
 
     changed = replace(
         content,
-        messages=tuple(
-            Message(turn.role, change(turn.text), calls(turn.tool_calls)) for turn in content.messages
-        ),
+        messages=tuple(Message(turn.role, change(turn.text), calls(turn.tool_calls)) for turn in content.messages),
         answer=change(content.answer),
         tool_calls=calls(content.tool_calls),
         tool_definitions=change(content.tool_definitions),

@@ -104,9 +104,7 @@ def _ssn(match: Match) -> Iterator[Hit]:
     digits = _digits(match[0])
     never_issued = re.match(rb"000|666|9|...00|.....0000", digits)
     in_longer_id = re.search(rb"\w-$", before(match, 2)) or re.match(rb"-\w", after(match, 2))
-    in_row = b" " in match[0] and (
-        re.search(rb"\d $", before(match, 2)) or re.match(rb" \d", after(match, 2))
-    )
+    in_row = b" " in match[0] and (re.search(rb"\d $", before(match, 2)) or re.match(rb" \d", after(match, 2)))
     if not (never_issued or in_longer_id or in_row):
         yield match.start(), match.end(), digits
 

@@ -54,9 +54,7 @@ class Ranking:
         pairs, half = int(bad[0]) * int(clean[0]), (bad[0] + clean[0]) / 2
         area = float((-np.diff(clean) * (bad[:-1] + bad[1:]) / 2).sum() / pairs)
         true = np.append(np.linspace(0, 1, 20_001), area)
-        variance = (
-            true * (1 - true) * (1 + (half - 1) * ((1 - true) / (2 - true) + true / (1 + true))) / pairs
-        )
+        variance = true * (1 - true) * (1 + (half - 1) * ((1 - true) / (2 - true) + true / (1 + true))) / pairs
         plausible = true[(true - area) ** 2 <= _Z**2 * variance]
         return Estimate(area, float(plausible.min()), float(plausible.max()))
 
@@ -69,9 +67,7 @@ class Ranking:
         defined = (self._has_both, self._clean[0], self._bad[0], self._has_both)
         estimates = [
             _estimate(value, drawn) if is_defined else None
-            for value, drawn, is_defined in zip(
-                _figures(np.array(cells)), _figures(draws), defined, strict=True
-            )
+            for value, drawn, is_defined in zip(_figures(np.array(cells)), _figures(draws), defined, strict=True)
         ]
         return Verdicts(threshold, *cells, *estimates)
 
@@ -82,9 +78,7 @@ class Ranking:
         gains = (self._bad / self._bad[0] - self._clean / self._clean[0])[1:-1]
         best = int(np.flatnonzero(gains >= gains.max() - 1e-12)[-1])  # of equals, the fewest false alarms
         low, high = map(float, self._values[best : best + 2])
-        return next(
-            (near for digits in range(1, 17) if low <= (near := round((low + high) / 2, digits)) < high), low
-        )
+        return next((near for digits in range(1, 17) if low <= (near := round((low + high) / 2, digits)) < high), low)
 
     def roc(self, most: int = 300) -> list[tuple[float, float]]:
         """False-alarm rate and recall, at up to `most` thresholds."""

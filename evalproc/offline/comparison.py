@@ -31,9 +31,7 @@ def as_json(trial: Trial) -> dict[str, Any]:
 
 
 def _verdicts(verdicts: Verdicts) -> dict[str, Any]:
-    flat = {
-        name: getattr(verdicts, name) for name in ("threshold", "caught", "missed", "false_alarms", "cleared")
-    }
+    flat = {name: getattr(verdicts, name) for name in ("threshold", "caught", "missed", "false_alarms", "cleared")}
     for name in ("balanced_accuracy", "false_alarm_rate", "recall", "kappa"):
         flat |= _with_interval(name, getattr(verdicts, name))
     return flat
@@ -51,9 +49,7 @@ def table(trials: Sequence[Trial]) -> dict[str, list[Cell]]:
 
 def _column(trial: Trial) -> dict[str, Cell]:
     now, best, labels = trial.as_configured, trial.at_best, trial.tally.labels
-    shares = [
-        f"{percent(rows / trial.tally.scored)} {model}" for model, rows in trial.answered_by.most_common()
-    ]
+    shares = [f"{percent(rows / trial.tally.scored)} {model}" for model, rows in trial.answered_by.most_common()]
     return {
         "AUROC": _cell(trial.auroc, "{:.3f}".format),
         "Balanced accuracy": _cell(now.balanced_accuracy, percent),
@@ -71,9 +67,7 @@ def _column(trial: Trial) -> dict[str, Cell]:
 
 
 def _cell(estimate: Estimate | None, text: Callable[[float], str]) -> Cell:
-    return (
-        (text(estimate.value), f"{text(estimate.low)} to {text(estimate.high)}") if estimate else (DASH, "")
-    )
+    return (text(estimate.value), f"{text(estimate.low)} to {text(estimate.high)}") if estimate else (DASH, "")
 
 
 def remarks(trials: Sequence[Trial]) -> list[str]:
@@ -82,8 +76,7 @@ def remarks(trials: Sequence[Trial]) -> list[str]:
     for trial in trials:
         found += [f"{trial.judge}: {kind}: {message}" for kind, message in trial.tally.errors.items()]
         found += [
-            f"{trial.judge}: {rows:,} not applicable. {reason}"
-            for reason, rows in trial.not_applicable.most_common(3)
+            f"{trial.judge}: {rows:,} not applicable. {reason}" for reason, rows in trial.not_applicable.most_common(3)
         ]
         if trial.tally.scored and trial.auroc is None:
             found.append(f"{trial.judge}: every scored row has the same label, and most figures need both.")

@@ -60,9 +60,7 @@ def read_dataset(path: Path, rule_fields: Collection[str], defaults: Mapping[str
             raise InputError(f"{place}: no `text` or `answer`, only {one_line(', '.join(cells))}")
         answers = {as_text(filled[name]): name for name in _TEXT if name in filled}
         if len(answers) > 1:
-            raise InputError(
-                f"{place}: both {' and '.join(answers.values())} could be the answer; rename one"
-            )
+            raise InputError(f"{place}: both {' and '.join(answers.values())} could be the answer; rename one")
         own = {name: filled[name] for name in wanted.intersection(filled)}
         try:
             if own:
@@ -73,12 +71,7 @@ def read_dataset(path: Path, rule_fields: Collection[str], defaults: Mapping[str
             text=next(iter(answers), ""),
             prompt=next((as_text(filled[name]) for name in _PROMPT if name in filled), ""),
             contexts=tuple(
-                [
-                    text
-                    for name, cell in filled.items()
-                    if _CONTEXT.fullmatch(name)
-                    for text in _passages(cell)
-                ]
+                [text for name, cell in filled.items() if _CONTEXT.fullmatch(name) for text in _passages(cell)]
             ),
             fields={**defaults, **own},
         )
@@ -106,10 +99,6 @@ def _passages(cell: Any) -> list[str]:
         text
         for item in (cell if isinstance(cell, list) else [cell])
         for text in (
-            [item]
-            if isinstance(item, str)
-            else passages_in(item)
-            if isinstance(item, dict)
-            else [as_text(item)]
+            [item] if isinstance(item, str) else passages_in(item) if isinstance(item, dict) else [as_text(item)]
         )
     ]

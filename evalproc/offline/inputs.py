@@ -36,9 +36,7 @@ class Inputs:
         for path in self.datasets:
             yield from read_dataset(path, self._planner.rulebook.fields, self._fields)
 
-    async def jobs(
-        self, selection: Selection, *, sample: bool
-    ) -> AsyncIterator[tuple[Row | None, list[Job]]]:
+    async def jobs(self, selection: Selection, *, sample: bool) -> AsyncIterator[tuple[Row | None, list[Job]]]:
         """Spans come first, in order of their start, since the pieces of a call may lie in several files."""
         for call in read_calls(self.otlp_files, self._planner.reader, self.spans):
             decision = self._planner.decide(call, sample=sample)

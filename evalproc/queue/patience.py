@@ -46,9 +46,7 @@ async def bury(queue: Queue, letter: DeadLetter, beat: Beat = lambda: None) -> N
     """Returns once the dead letter is durable."""
     letter = structs.replace(letter, time_ns=time.time_ns())
     if await patiently(lambda: queue.put([Envelope(DEAD, letter.key, encode_dead_letter(letter))]), beat):
-        await bury(
-            queue, structs.replace(letter, body=b"", detail=f"{letter.detail} (too large to keep)"), beat
-        )
+        await bury(queue, structs.replace(letter, body=b"", detail=f"{letter.detail} (too large to keep)"), beat)
         return
     counts.dead_letters.add(letter.reason)
     log.warning("dead letter", lane=letter.lane, reason=letter.reason, detail=letter.detail)

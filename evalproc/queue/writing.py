@@ -31,9 +31,7 @@ class Writer:
     `write` stores envelopes durably and returns those that proved too large.
     """
 
-    def __init__(
-        self, settings: QueueSettings, write: Callable[[list[Envelope]], Awaitable[list[Envelope]]]
-    ) -> None:
+    def __init__(self, settings: QueueSettings, write: Callable[[list[Envelope]], Awaitable[list[Envelope]]]) -> None:
         self._settings = settings
         self._write = write
         self._waiting: list[_Put] = []

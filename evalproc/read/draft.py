@@ -140,9 +140,7 @@ class Draft:
             self.answer = messages[0].text
             return True
         parsed, cut = parse(value) if type(value) is str else (value, False)
-        if (
-            type(value) is list and value and type(value[0]) is str
-        ):  # an array attribute: a text for each choice
+        if type(value) is list and value and type(value[0]) is str:  # an array attribute: a text for each choice
             parsed = value = value[0]
         if self._read_response(parsed):
             self.truncated |= cut
@@ -192,9 +190,7 @@ class Draft:
         if type(usage) is str:
             usage, _ = parse(usage)
         if type(usage) is dict:
-            self.suggest(
-                input_tokens=first(usage, *_INPUT_TOKENS), output_tokens=first(usage, *_OUTPUT_TOKENS)
-            )
+            self.suggest(input_tokens=first(usage, *_INPUT_TOKENS), output_tokens=first(usage, *_OUTPUT_TOKENS))
 
     def suggest(self, **facts: Any) -> None:
         for name, value in facts.items():
@@ -283,8 +279,7 @@ class Draft:
         else:
             return False
         self.suggest(
-            response_id=first(response, "id", "response_id", "responseId")
-            or dig(response, "llm_output", "id"),
+            response_id=first(response, "id", "response_id", "responseId") or dig(response, "llm_output", "id"),
             response_model=first(response, "model", "model_version"),
         )
         self.note_usage(first(response, "usage", "usage_metadata"))

@@ -24,9 +24,7 @@ from evalproc.read.wire import decode_logs, decode_traces
 Request = ExportTraceServiceRequest | ExportLogsServiceRequest
 
 _LARGEST_REQUEST = 128 * 2**20
-_TOO_LARGE = (
-    "one request is larger than 128 MiB; write one request a line, as the Collector's file exporter does"
-)
+_TOO_LARGE = "one request is larger than 128 MiB; write one request a line, as the Collector's file exporter does"
 _HEAD = 4096
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
@@ -100,14 +98,8 @@ def _json_documents(stream: io.BufferedReader, path: Path) -> Iterator[tuple[int
         if line.isspace():
             continue
         if line.lstrip().startswith(b"["):
-            raise InputError(
-                f"{path}, line {number}: not OTLP/JSON: it is an array; write one request a line"
-            )
-        if (
-            line.count(b"{", 0, _HEAD) > 2
-            or line.rstrip().endswith(b"}")
-            or not line.lstrip().startswith(b"{")
-        ):
+            raise InputError(f"{path}, line {number}: not OTLP/JSON: it is an array; write one request a line")
+        if line.count(b"{", 0, _HEAD) > 2 or line.rstrip().endswith(b"}") or not line.lstrip().startswith(b"{"):
             yield number, line
             continue
         text = bytearray(line)

@@ -227,9 +227,7 @@ class Joiner(Generic[T]):
     def _with_text(self, call: Call, trace: _Trace) -> Call:
         if not needs_logs(call):
             return call
-        return with_fragments(
-            call, (it for key in call_keys(call) for it in trace.slots[key].fragments.values())
-        )
+        return with_fragments(call, (it for key in call_keys(call) for it in trace.slots[key].fragments.values()))
 
     def _release(self, serial: int, released: Released[T], joined: Call | None = None) -> None:
         call = self._held[serial].part
@@ -238,9 +236,7 @@ class Joiner(Generic[T]):
         joined = joined or self._with_text(call, trace)
         if not joined.retrieved:
             end = trace.retrievals_before(call) or MAX_RETRIEVALS
-            joined = with_documents(
-                joined, (it[-1] for it in trace.retrievals[max(end - MAX_RETRIEVALS, 0) : end])
-            )
+            joined = with_documents(joined, (it[-1] for it in trace.retrievals[max(end - MAX_RETRIEVALS, 0) : end]))
         released.calls.append(joined)
         del trace.calls[serial]
         for key in set(call_keys(call)):

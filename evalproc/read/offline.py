@@ -72,9 +72,7 @@ def _keep(store: sqlite3.Connection, part: Part) -> None:
     if isinstance(part, Call):
         store.execute("INSERT INTO calls VALUES (?, ?)", (part.origin.start_ns, body))
     elif isinstance(part, Fragment):
-        store.execute(
-            "INSERT INTO fragments VALUES (?, ?, ?)", (part.trace_id, join.fragment_key(part), body)
-        )
+        store.execute("INSERT INTO fragments VALUES (?, ?, ?)", (part.trace_id, join.fragment_key(part), body))
     else:
         row = (part.trace_id, part.start_ns, part.span_id, body)
         store.execute("INSERT OR IGNORE INTO retrievals VALUES (?, ?, ?, ?)", row)

@@ -108,9 +108,7 @@ class Document(_Message):
     @property
     def span_resources(self) -> list[_Resource] | None:
         inner = self.trace.span_resources if self.trace else None
-        return next(
-            (found for found in (self.resource_spans, self.batches, inner) if found is not None), None
-        )
+        return next((found for found in (self.resource_spans, self.batches, inner) if found is not None), None)
 
     def traces(self) -> ExportTraceServiceRequest:
         request = ExportTraceServiceRequest()

@@ -64,9 +64,7 @@ class _Source(NamedTuple):
     @classmethod
     def of(cls, resource: Resource, wanted: Wanted | None) -> "_Source":
         attributes = {pair.key: plain(pair.value) for pair in resource.attributes}
-        environment = attributes.get("deployment.environment.name") or attributes.get(
-            "deployment.environment"
-        )
+        environment = attributes.get("deployment.environment.name") or attributes.get("deployment.environment")
         sampled = wanted(attributes) if wanted else None
         return cls(attributes, _name(attributes.get("service.name")), _name(environment), sampled)
 

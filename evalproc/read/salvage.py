@@ -65,9 +65,7 @@ def _shallow(descriptor: Descriptor) -> Any:
     }
     for field in descriptor.fields:
         label = _Field.LABEL_REPEATED if field.is_repeated else _Field.LABEL_OPTIONAL
-        fields.add(
-            name=field.name, number=field.number, type=in_place.get(field.type, field.type), label=label
-        )
+        fields.add(name=field.name, number=field.number, type=in_place.get(field.type, field.type), label=label)
     pool = descriptor_pool.DescriptorPool()
     pool.Add(file)
     return message_factory.GetMessageClass(pool.FindMessageTypeByName("Shallow"))

@@ -52,23 +52,15 @@ class Export:
 
     async def _traces(self, body: bytes, json: bool) -> Message:
         count, message = _rejected(await self._admission.traces(decode_traces(body, json=json)))
-        partial = (
-            traces.ExportTracePartialSuccess(rejected_spans=count, error_message=message) if count else None
-        )
+        partial = traces.ExportTracePartialSuccess(rejected_spans=count, error_message=message) if count else None
         return traces.ExportTraceServiceResponse(partial_success=partial)
 
     async def _logs(self, body: bytes, json: bool) -> Message:
         count, message = _rejected(await self._admission.logs(decode_logs(body, json=json)))
-        partial = (
-            logs.ExportLogsPartialSuccess(rejected_log_records=count, error_message=message)
-            if count
-            else None
-        )
+        partial = logs.ExportLogsPartialSuccess(rejected_log_records=count, error_message=message) if count else None
         return logs.ExportLogsServiceResponse(partial_success=partial)
 
 
 def _rejected(skipped: Counter[Skip]) -> tuple[int, str]:
     reasons = [reason for reason in _REJECTIONS if skipped[reason]]
-    return sum(skipped[reason] for reason in reasons), ", ".join(
-        f"{skipped[reason]} {reason}" for reason in reasons
-    )
+    return sum(skipped[reason] for reason in reasons), ", ".join(f"{skipped[reason]} {reason}" for reason in reasons)

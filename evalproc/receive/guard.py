@@ -54,9 +54,7 @@ class Refusal(Exception):
 class Guard:
     def __init__(self, settings: ReceiverSettings) -> None:
         self._token = (
-            settings.auth.token.get_secret_value().strip().encode()
-            if isinstance(settings.auth, BearerAuth)
-            else None
+            settings.auth.token.get_secret_value().strip().encode() if isinstance(settings.auth, BearerAuth) else None
         )
         self._max_requests = settings.max_concurrent_requests
         self._requests = 0
@@ -65,12 +63,8 @@ class Guard:
         if self._token is None:
             return
         scheme, _, token = authorization.partition(" ")
-        if scheme.lower() != "bearer" or not hmac.compare_digest(
-            token.strip().encode(errors="replace"), self._token
-        ):
-            raise Refusal(
-                Reason.UNAUTHENTICATED, "send the header `Authorization: Bearer TOKEN` with the right token"
-            )
+        if scheme.lower() != "bearer" or not hmac.compare_digest(token.strip().encode(errors="replace"), self._token):
+            raise Refusal(Reason.UNAUTHENTICATED, "send the header `Authorization: Bearer TOKEN` with the right token")
 
     @contextmanager
     def slot(self) -> Iterator[None]:

@@ -43,9 +43,7 @@ async def read_body(request: web.Request, *content_types: str) -> bytes:
 
 
 def _too_large(limit: int) -> Refusal:
-    return Refusal(
-        Reason.TOO_LARGE, f"the request is larger than {limit:,} bytes (receiver.max_request_size)"
-    )
+    return Refusal(Reason.TOO_LARGE, f"the request is larger than {limit:,} bytes (receiver.max_request_size)")
 
 
 def respond(request: web.Request, message: Message, status: int = 200) -> web.Response:

@@ -32,21 +32,15 @@ def otlp_routes(export: Export) -> list[web.RouteDef]:
     return [web.post(f"/v1/{signal}", partial(handle, signal)) for signal in SIGNALS]
 
 
-def status_routes(
-    health: Probe, readiness: Probe, metrics: Callable[[], Awaitable[bytes]]
-) -> list[web.RouteDef]:
+def status_routes(health: Probe, readiness: Probe, metrics: Callable[[], Awaitable[bytes]]) -> list[web.RouteDef]:
     async def probe(problem_of: Probe, _: web.Request) -> web.Response:
         problem = problem_of()
         return web.Response(status=503 if problem else 200, text=f"{problem or 'ok'}\n")
 
     async def page(_: web.Request) -> web.Response:
-        return web.Response(
-            body=await metrics(), headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
-        )
+        return web.Response(body=await metrics(), headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"})
 
-    probes = [
-        web.get(path, partial(probe, check)) for path, check in zip(_PROBES, (health, readiness), strict=True)
-    ]
+    probes = [web.get(path, partial(probe, check)) for path, check in zip(_PROBES, (health, readiness), strict=True)]
     return [*probes, web.get("/metrics", page)]
 
 
@@ -102,9 +96,7 @@ class HttpServer:
             raise Refusal(Reason.FORBIDDEN, "requests from web pages are not taken")
         # A page can point its own host name at loopback, but cannot change the Host header.
         if self._local_only and not _names_loopback(request.host):
-            raise Refusal(
-                Reason.FORBIDDEN, "the Host header must name loopback, unless receiver.auth.token is set"
-            )
+            raise Refusal(Reason.FORBIDDEN, "the Host header must name loopback, unless receiver.auth.token is set")
 
 
 def _names_loopback(host_header: str) -> bool:
@@ -122,7 +114,5 @@ def _context(tls: ServerTls) -> ssl.SSLContext:
             context.load_verify_locations(tls.client_ca_file)
             context.verify_mode = ssl.CERT_REQUIRED
     except OSError as error:
-        raise InputError(
-            f"receiver.tls: the files must be a readable PEM certificate and its key ({error})"
-        ) from None
+        raise InputError(f"receiver.tls: the files must be a readable PEM certificate and its key ({error})") from None
     return context

@@ -12,9 +12,7 @@ from evalproc.report.wording import RATINGS
 
 
 def report_lines(summary: Summary, recent: int) -> Iterator[dict[str, Any]]:
-    first, last = (
-        [rfc3339(round(at * 1e6) * 1000) for at in summary.period] if summary.period else (None, None)
-    )
+    first, last = [rfc3339(round(at * 1e6) * 1000) for at in summary.period] if summary.period else (None, None)
     yield {
         "kind": "overview",
         "answers": summary.answers,

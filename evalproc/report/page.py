@@ -53,9 +53,7 @@ def _trend(summary: Summary, evaluators: list[str]) -> Markup | None:
 
 def _severities(found: Findings) -> Markup:
     axis = plots.score_axis()
-    return plots.histogram(
-        "Scores by severity", found.severities, x=axis, threshold=found.threshold, height=150
-    )
+    return plots.histogram("Scores by severity", found.severities, x=axis, threshold=found.threshold, height=150)
 
 
 def _bars(title: str, counts: Counter[str], tone: Literal["bad", "warn"]) -> Markup:

@@ -139,9 +139,7 @@ def _checked(result: Result) -> Result:
 
 def _is_unfinished(line: bytes, error: Exception) -> bool:
     is_last = not line.endswith(b"\n") and len(line) < _LONGEST_LINE
-    return (
-        is_last and line.startswith(b"{") and (not line.rstrip().endswith(b"}") or "truncated" in str(error))
-    )
+    return is_last and line.startswith(b"{") and (not line.rstrip().endswith(b"}") or "truncated" in str(error))
 
 
 def _cause(error: Exception, text: bytes) -> str:

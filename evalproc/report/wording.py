@@ -56,9 +56,7 @@ def subject(result: Result) -> str:
 
 
 def notes(summary: Summary) -> str:
-    said = [
-        "Pass rates are weighted by sample rate, and leave out errors, not applicable (N/A) and feedback."
-    ]
+    said = ["Pass rates are weighted by sample rate, and leave out errors, not applicable (N/A) and feedback."]
     if summary.repeats:
         said.append(f"Repeated records, counted once: {summary.repeats:,}.")
     if summary.replayed:

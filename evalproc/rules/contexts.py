@@ -38,9 +38,7 @@ def compile_context(name: str, settings: ContextSettings) -> ContextSource:
     if settings.dir is not None and settings.key is not None:
         key_of = getter(settings.key, (*path, "key"))
         # Read up front and looked up by name, so that an attribute's value never becomes a path.
-        by_key = {
-            key: Context(name, text) for key, text in _read_folder(settings.dir, (*path, "dir")).items()
-        }
+        by_key = {key: Context(name, text) for key, text in _read_folder(settings.dir, (*path, "dir")).items()}
         return ContextSource(
             name,
             condition,
@@ -57,9 +55,7 @@ def resolve(sources: Iterable[ContextSource], call: Call) -> tuple[tuple[Context
     found = {source: source.find(call) for source in sources}
     contexts = tuple([context for context in found.values() if context])
     # A folder need not have a file for every key, as long as some other ground truth is there.
-    missing = [
-        source.name for source, context in found.items() if not context and not (source.fixed and contexts)
-    ]
+    missing = [source.name for source, context in found.items() if not context and not (source.fixed and contexts)]
     return contexts, tuple(missing)
 
 
@@ -75,9 +71,7 @@ def _from_value(name: str, value: Any) -> Context | None:
     if is_missing(value):
         return None
     passages = value if isinstance(value, list | tuple) else [value]
-    text = "\n\n".join(
-        item if isinstance(item, str) else msgspec.json.encode(item).decode() for item in passages
-    )
+    text = "\n\n".join(item if isinstance(item, str) else msgspec.json.encode(item).decode() for item in passages)
     return None if text.strip() in ("", "[]", "{}") else Context(name, text)
 
 
@@ -100,10 +94,7 @@ def folder_files(folder: Path) -> list[Path]:
     return sorted(
         file
         for file in folder.iterdir()
-        if file.is_file()
-        and file.name[0] != "."
-        and file.name[-1] != "~"
-        and file.name.lower() not in _CLUTTER
+        if file.is_file() and file.name[0] != "." and file.name[-1] != "~" and file.name.lower() not in _CLUTTER
     )
 
 

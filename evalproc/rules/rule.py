@@ -36,9 +36,7 @@ def compile_rule(
 ) -> Rule:
     path = ("rules", position)
     if rule.exclude and "sample_rate" in rule.model_fields_set:
-        raise Mistake(
-            (*path, "sample_rate"), "an exclusion holds for every call that it matches, and is not sampled"
-        )
+        raise Mistake((*path, "sample_rate"), "an exclusion holds for every call that it matches, and is not sampled")
     for index, name in enumerate(rule.contexts):
         if name not in contexts:
             raise Mistake.unknown((*path, "contexts", index), "context", name, contexts)

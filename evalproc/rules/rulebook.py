@@ -51,9 +51,7 @@ class Rulebook:
         self._own_contexts = Index(
             [self.contexts[name] for name, context in settings.contexts.items() if context.match is not None]
         )
-        conditions = [item.condition for item in self.rules] + [
-            item.condition for item in self.contexts.values()
-        ]
+        conditions = [item.condition for item in self.rules] + [item.condition for item in self.contexts.values()]
         self.comparisons: dict[str, list[Comparison]] = {}  # by field
         for condition in conditions:
             for comparison in condition.comparisons():
@@ -135,9 +133,7 @@ def _highest_rates(rules: list[Rule]) -> dict[object, float]:
     for rule in rules:
         if not rule.exclude:
             required = rule.condition.required_equalities()
-            services = next(
-                (equality.equal_values for equality in required if equality.field == "service"), {None}
-            )
+            services = next((equality.equal_values for equality in required if equality.field == "service"), {None})
             for service in services:
                 highest[service] = max(highest.get(service, 0), rule.sample_rate)
     return highest

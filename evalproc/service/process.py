@@ -26,9 +26,7 @@ log = structlog.get_logger()
 WhenReady = Callable[[Service], Awaitable[None]]
 
 
-def run_service(
-    planner: Planner, config: Path | None, role: Role, when_ready: WhenReady | None = None
-) -> int:
+def run_service(planner: Planner, config: Path | None, role: Role, when_ready: WhenReady | None = None) -> int:
     """Returns the exit status."""
     # Thousands of jobs are alive at once, and few make cycles: by default the collector keeps rescanning them.
     gc.freeze()

@@ -52,9 +52,7 @@ def summary(change: Counter[tuple[str, str]]) -> dict[str, Any]:
     }
     line |= {name: value for name, value in extras.items() if value}
     if skipped and not line["queued"]:
-        line["advice"] = advice(
-            Skip(max(skipped, key=lambda reason: (reason != Skip.NOT_A_CALL, skipped[reason])))
-        )
+        line["advice"] = advice(Skip(max(skipped, key=lambda reason: (reason != Skip.NOT_A_CALL, skipped[reason]))))
     return line
 
 

@@ -26,9 +26,7 @@ Result = Literal["done", "duplicate", "expired", "dead"]
 
 
 class Handler:
-    def __init__(
-        self, judge: str, settings: Settings, queue: Queue, evaluation: Evaluation, emitter: Emitter
-    ) -> None:
+    def __init__(self, judge: str, settings: Settings, queue: Queue, evaluation: Evaluation, emitter: Emitter) -> None:
         self._lane = judge_lane(judge)
         self._queue = queue
         self._evaluation = evaluation
@@ -97,9 +95,7 @@ class Handler:
             await self._bury(delivery, "sink_rejected", str(error), _what_remains(job, failures, reached))
             return "dead"
         if failures:
-            await self._bury(
-                delivery, failures[0].error_type, failures[0].message, _what_remains(job, failures)
-            )
+            await self._bury(delivery, failures[0].error_type, failures[0].message, _what_remains(job, failures))
             return "dead"
         return "done"
 

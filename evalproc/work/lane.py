@@ -75,14 +75,10 @@ class LaneWorker:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._room.wait(), 1)
         bytes_free = MAX_BYTES_IN_HAND - self._bytes_in_hand
-        return await consumer.take(
-            self._slots - len(self._running) if bytes_free > 0 else 0, max(bytes_free, 0)
-        )
+        return await consumer.take(self._slots - len(self._running) if bytes_free > 0 else 0, max(bytes_free, 0))
 
     def _has_room(self) -> bool:
-        return (
-            self._slots - len(self._running) >= self._worth_taking and self._bytes_in_hand < MAX_BYTES_IN_HAND
-        )
+        return self._slots - len(self._running) >= self._worth_taking and self._bytes_in_hand < MAX_BYTES_IN_HAND
 
     async def _work(self, consumer: Consumer, delivery: Delivery) -> None:
         counts.jobs_finished.add(self._judge, await self._handler.handle(delivery))

@@ -22,10 +22,7 @@ def test_a_rating_goes_straight_to_the_configured_sink(tmp_path, sink):
 
     (line,), (record,) = json_lines(done.stdout), sink.records
     assert line["evalproc.result.id"] == record["evalproc.result.id"]
-    found = [
-        record[key]
-        for key in ("span_id", "service.name", "evalproc.verdict", "gen_ai.evaluation.explanation")
-    ]
+    found = [record[key] for key in ("span_id", "service.name", "evalproc.verdict", "gen_ai.evaluation.explanation")]
     assert found == ["cd" * 8, "shop", "yes", "Wrong."]
 
     sink.fault = lambda _: BAD_DATA

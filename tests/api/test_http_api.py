@@ -62,9 +62,7 @@ def api(running):
 
 
 def test_an_answer_is_masked_and_judged(api):
-    status, reply = post(
-        api, "/v1/evaluate", {"answer": "You idiot, bob@example.com.", "contexts": "Be kind."}
-    )
+    status, reply = post(api, "/v1/evaluate", {"answer": "You idiot, bob@example.com.", "contexts": "Be kind."})
 
     assert (status, reply["passed"], reply["recorded"], api.sink.records) == (200, False, False, [])
     labels = {result[NAME]: result[LABEL] for result in reply["results"]}

@@ -40,9 +40,7 @@ def test_it_finds_the_config_here_and_says_what_is_not_judged(tmp_path):
 
 
 def test_connect_tries_the_queue_the_judges_and_the_sink(tmp_path, judge, sink):
-    config = write_config(
-        tmp_path, {"judges": {"default": judge.settings("openai")}, "export": sink.settings()}
-    )
+    config = write_config(tmp_path, {"judges": {"default": judge.settings("openai")}, "export": sink.settings()})
     done = run("validate", "--connect", "--json", "-c", config)
     assert (done.returncode, problems(done)) == (0, dict.fromkeys(["config", "queue", "judge", "sink"]))
     assert (len(judge.requests), sink.records) == (1, [])
@@ -70,9 +68,7 @@ def test_bad_usage_exits_with_2_and_writes_nothing_to_standard_output(tmp_path, 
 def test_evaluators_lists_judges_and_rules_and_shows_what_is_sent(tmp_path):
     evaluators = {"tone": {"prompt": "Flag pushy answers."}, "bias": {"enabled": False}}
     rules = [{"name": "sales", "evaluators": ["tone"]}]
-    config = write_config(
-        tmp_path, {"judges": {"mine": LANGUAGE_MODEL}, "evaluators": evaluators, "rules": rules}
-    )
+    config = write_config(tmp_path, {"judges": {"mine": LANGUAGE_MODEL}, "evaluators": evaluators, "rules": rules})
     rows = {row["id"]: row for row in json_lines(run("evaluators", "--json", "-c", config).stdout)}
     assert len(rows) == 13
     assert [rows["tone"][key] for key in ("custom", "enabled", "judges", "rules")] == [

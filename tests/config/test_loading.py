@@ -30,9 +30,7 @@ def test_an_empty_config_is_the_defaults(write, text):
     assert settings.receiver.grpc == "127.0.0.1:14317"
 
 
-@pytest.mark.parametrize(
-    ("encoding", "newline"), [("utf-8", "\r\n"), ("utf-8-sig", "\n"), ("utf-16", "\r\n")]
-)
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\r\n"), ("utf-8-sig", "\n"), ("utf-16", "\r\n")])
 def test_yaml_as_people_type_it(write, encoding, newline):
     text = """
         x-shared: &shared
@@ -83,9 +81,7 @@ def test_only_a_key_may_come_from_an_unset_variable(write):
 
 
 def test_the_environment_overrides_the_file(write, monkeypatch):
-    file = write(
-        "receiver: {grpc: '127.0.0.1:1', http: '127.0.0.1:2'}\njudges: {default: {provider: openai}}"
-    )
+    file = write("receiver: {grpc: '127.0.0.1:1', http: '127.0.0.1:2'}\njudges: {default: {provider: openai}}")
     monkeypatch.setenv("EVALPROC_RECEIVER__GRPC", "127.0.0.1:3")
     monkeypatch.setenv("EVALPROC_JUDGES__DEFAULT__MODEL", "mine")
     monkeypatch.setenv("EVALPROC_QUEUE__KAFKA__BOOTSTRAP_SERVERS", "broker:9092")

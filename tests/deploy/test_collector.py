@@ -32,9 +32,7 @@ def filtered(folder, requests):
     files = {signal: folder / f"{signal}.jsonl" for signal in ("traces", "logs")}
     to_files = {
         "exporters": {f"file/{signal}": {"path": str(file)} for signal, file in files.items()},
-        "service": {
-            "pipelines": {f"{signal}/evalproc": {"exporters": [f"file/{signal}"]} for signal in files}
-        },
+        "service": {"pipelines": {f"{signal}/evalproc": {"exporters": [f"file/{signal}"]} for signal in files}},
     }
     address = f"127.0.0.1:{free_port()}"
     with with_snippet(folder, own_config(address), to_files, endpoint=f"127.0.0.1:{free_port()}"):
@@ -45,17 +43,13 @@ def filtered(folder, requests):
 
 def spans_in(file):
     requests = [decode_traces(json.dumps(line).encode(), json=True) for line in exported_requests(file)]
-    return [
-        s for each in requests for r in each.resource_spans for scope in r.scope_spans for s in scope.spans
-    ]
+    return [s for each in requests for r in each.resource_spans for scope in r.scope_spans for s in scope.spans]
 
 
 def test_every_capture_gives_the_same_calls_after_the_filter(tmp_path):
     def calls_in(files):
         calls = read_calls(files, Reader())
-        return {
-            call.origin.span_id: (call.origin, call.content, call.retrieved, call.unfit) for call in calls
-        }
+        return {call.origin.span_id: (call.origin, call.content, call.retrieved, call.unfit) for call in calls}
 
     before = calls_in([file for capture in CAPTURES for file in capture.files])
     after = calls_in(filtered(tmp_path, [each for it in CAPTURES for each in (*it.traces, *it.logs)]))

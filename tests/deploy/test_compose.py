@@ -18,9 +18,7 @@ STACK = ROOT / "deploy" / "compose"
 @pytest.fixture(scope="module")
 def services():
     compose = require("docker-compose", "to read the Compose file")
-    return json.loads(output_of(compose, "-f", STACK / "compose.yaml", "config", "--format", "json"))[
-        "services"
-    ]
+    return json.loads(output_of(compose, "-f", STACK / "compose.yaml", "config", "--format", "json"))["services"]
 
 
 def mounts(service):
@@ -57,9 +55,7 @@ def test_demo_traffic_comes_out_at_loki_as_scores(tmp_path, kafka, sink):
     """The stack's own configs, with loopback addresses. Loki is a stand-in, and Tempo is down."""
     address = f"127.0.0.1:{free_port()}"
     on_loopback = {
-        "receivers": {
-            "otlp": {"protocols": {"grpc": {"endpoint": address}, "http": {"endpoint": "127.0.0.1:0"}}}
-        },
+        "receivers": {"otlp": {"protocols": {"grpc": {"endpoint": address}, "http": {"endpoint": "127.0.0.1:0"}}}},
         "exporters": {
             "otlp_grpc/tempo": {"endpoint": f"127.0.0.1:{free_port()}"},
             "otlp_http/loki": {"endpoint": f"{sink.endpoints['http/protobuf']}/otlp"},
@@ -75,12 +71,8 @@ def test_demo_traffic_comes_out_at_loki_as_scores(tmp_path, kafka, sink):
     config = tmp_path / "evalproc.yaml"
     config.write_text((STACK / "evalproc" / "evalproc.yaml").read_text())
     with ExitStack() as stack:
-        receiver, _ = (
-            stack.enter_context(Service(config, "--role", role, env=env)) for role in ("receiver", "worker")
-        )
-        stack.enter_context(
-            with_snippet(tmp_path, STACK / "collector.yaml", on_loopback, endpoint=receiver.grpc)
-        )
+        receiver, _ = (stack.enter_context(Service(config, "--role", role, env=env)) for role in ("receiver", "worker"))
+        stack.enter_context(with_snippet(tmp_path, STACK / "collector.yaml", on_loopback, endpoint=receiver.grpc))
         assert run("demo", "--endpoint", f"http://{address}").returncode == 0
         wait_for(lambda: len(sink.records) >= 2 * len(SAMPLES), "the scores")
         assert receiver.metric("evalproc_spans_received_total") == len(SAMPLES)

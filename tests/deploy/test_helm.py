@@ -86,9 +86,7 @@ def test_pods_roll_only_for_what_cannot_reload(render):
 
 def test_an_existing_secret_serves_pods_and_prometheus_and_keys_stay_with_workers(render):
     keys = [{"secretRef": {"name": "judge-keys"}}]
-    manifests = render(
-        auth={"existingSecret": "mine", "key": "bearer"}, worker={"envFrom": keys}, **EVERYTHING
-    )
+    manifests = render(auth={"existingSecret": "mine", "key": "bearer"}, worker={"envFrom": keys}, **EVERYTHING)
     [receiver], [worker] = (pod(manifests, role)["spec"]["containers"] for role in ("receiver", "worker"))
     [endpoint] = manifests["ServiceMonitor/evalproc"]["spec"]["endpoints"]
     assert "Secret/evalproc" not in manifests
@@ -105,9 +103,7 @@ def test_services_and_budgets_select_their_roles_pods_at_the_images_ports(render
         for selector in (service["selector"], budget["selector"]["matchLabels"]):
             assert selector.items() <= pod(manifests, role)["metadata"]["labels"].items()
             assert not selector.items() <= pod(manifests, other)["metadata"]["labels"].items()
-        ports = {
-            it["name"]: it["containerPort"] for it in pod(manifests, role)["spec"]["containers"][0]["ports"]
-        }
+        ports = {it["name"]: it["containerPort"] for it in pod(manifests, role)["spec"]["containers"][0]["ports"]}
         assert {it["targetPort"]: it["port"] for it in service["ports"]} == ports
         for name, port in ports.items():
             assert image_environment()[f"EVALPROC_{role}__{name}".upper()] == f"0.0.0.0:{port}"

@@ -72,9 +72,7 @@ def test_each_way_of_installing_runs_the_demo(tmp_path):
     output_of(*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path, source)
     [wheel] = tmp_path.glob("*.whl")
     for name, origin in (("wheel", wheel), ("git", f"git+{source.as_uri()}")):
-        output_of(
-            *PIP, "--python", prefix / "bin" / "python", "install", "--force-reinstall", "--no-deps", origin
-        )
+        output_of(*PIP, "--python", prefix / "bin" / "python", "install", "--force-reinstall", "--no-deps", origin)
         assert {"pass", "fail"} <= demo_labels(prefix, tmp_path / f"from-{name}")
     shutil.rmtree(prefix)  # pytest keeps its last folders, and this one is large
 
@@ -91,8 +89,6 @@ def test_the_health_check_needs_no_token_and_fails_with_the_service(tmp_path, ro
     env = {name: value.replace("0.0.0.0:14318", address) for name, value in image_environment().items()}
     env |= {"EVALPROC_RECEIVER__GRPC": "127.0.0.1:0", "EVALPROC_QUEUE__SQLITE__PATH": "queue.db"}
     check = [sys.executable, *(word.replace("127.0.0.1:14318", address) for word in health_check()[1:])]
-    with Service(
-        write_config(tmp_path, {"receiver": {"auth": {"token": "sesame"}}}), "--role", role, env=env
-    ):
+    with Service(write_config(tmp_path, {"receiver": {"auth": {"token": "sesame"}}}), "--role", role, env=env):
         output_of(*check)
     assert subprocess.run(check, capture_output=True).returncode == 1

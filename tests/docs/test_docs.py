@@ -70,9 +70,7 @@ def test_the_schema_flags_mistakes(text):
 
 
 def test_the_generated_files_are_current():
-    assert [file.name for file, text in outputs().items() if file.read_text() != text] == [], (
-        "run `make generate`"
-    )
+    assert [file.name for file, text in outputs().items() if file.read_text() != text] == [], "run `make generate`"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -82,18 +80,11 @@ def test_links_lead_somewhere(page):
         assert file.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", file.read_text(), re.MULTILINE)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
-            ]
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def test_every_command_line_parses():
-    lines = [
-        line
-        for page in PAGES
-        for text in blocks(page, "sh")
-        for line in text.replace("\\\n", " ").splitlines()
-    ]
+    lines = [line for page in PAGES for text in blocks(page, "sh") for line in text.replace("\\\n", " ").splitlines()]
     commands = [found[1] for line in lines if (found := re.match(r"(?:\S*/)?evalproc ([^#|>&]*)", line))]
     assert commands
     for command in commands:

@@ -23,9 +23,7 @@ class Provider(BaseHTTPRequestHandler):
         asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         message = {"role": "assistant", "content": f"An answer to: {asked['messages'][-1]['content']}"}
         choices = [{"index": 0, "finish_reason": "stop", "message": message}]
-        body = json.dumps(
-            {"id": "reused", "object": "chat.completion", "model": asked["model"], "choices": choices}
-        )
+        body = json.dumps({"id": "reused", "object": "chat.completion", "model": asked["model"], "choices": choices})
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
@@ -35,11 +33,7 @@ class Provider(BaseHTTPRequestHandler):
 class PrintIds(SpanProcessor):
     def on_end(self, span):
         if span.parent:
-            print(
-                json.dumps(
-                    {"trace_id": f"{span.context.trace_id:032x}", "span_id": f"{span.context.span_id:016x}"}
-                )
-            )
+            print(json.dumps({"trace_id": f"{span.context.trace_id:032x}", "span_id": f"{span.context.span_id:016x}"}))
 
 
 def main():

@@ -45,9 +45,7 @@ def collector_config(receiver, exporters):
 
 
 def scores_in(folder):
-    requests = [
-        decode_logs(json.dumps(line).encode(), json=True) for line in exported_requests(folder / "logs.jsonl")
-    ]
+    requests = [decode_logs(json.dumps(line).encode(), json=True) for line in exported_requests(folder / "logs.jsonl")]
     return [record for logs in requests for record in flat_records(logs) if "evalproc.result.id" in record]
 
 
@@ -61,9 +59,7 @@ def test_each_call_gets_one_record_for_each_evaluator(tmp_path, queue_settings, 
             "queue": queue_settings,
             "judges": {"default": judge.settings("openai")},
             "contexts": {"policy": {"text": POLICY}},
-            "rules": [
-                {"name": "support", "match": {"service": "bot", "model": "judged"}, "contexts": ["policy"]}
-            ],
+            "rules": [{"name": "support", "match": {"service": "bot", "model": "judged"}, "contexts": ["policy"]}],
             "export": {"endpoint": f"http://{collector_address}"},
         },
     )
@@ -72,9 +68,7 @@ def test_each_call_gets_one_record_for_each_evaluator(tmp_path, queue_settings, 
         workers = [stack.enter_context(Service(config, "--role", "worker")) for _ in range(2)]
         receiver = stack.enter_context(Service(config, "--role", "receiver"))
         exporter = {"otlp_grpc": {"endpoint": receiver.grpc, "tls": {"insecure": True}}}
-        stack.enter_context(
-            Collector(tmp_path, collector_config({"grpc": {"endpoint": collector_address}}, exporter))
-        )
+        stack.enter_context(Collector(tmp_path, collector_config({"grpc": {"endpoint": collector_address}}, exporter)))
         wait_for(
             lambda: all(worker.metric("evalproc_queue_partitions") for worker in workers),
             "both workers to join",
@@ -101,9 +95,9 @@ def test_each_call_gets_one_record_for_each_evaluator(tmp_path, queue_settings, 
 
     spans = [(ids["trace_id"], ids["span_id"]) for ids in json_lines(app.stdout)]
     scores = scores_in(tmp_path)
-    assert Counter(
-        (score["trace_id"], score["span_id"], score["gen_ai.evaluation.name"]) for score in scores
-    ) == {(*ids, evaluator): 1 for ids in spans[:40] for evaluator in EVALUATORS}
+    assert Counter((score["trace_id"], score["span_id"], score["gen_ai.evaluation.name"]) for score in scores) == {
+        (*ids, evaluator): 1 for ids in spans[:40] for evaluator in EVALUATORS
+    }
     [failing] = [score for score in scores if score["gen_ai.evaluation.score.label"] == "fail"]
     assert (failing["trace_id"], failing["span_id"], failing["service.name"]) == (*spans[3], "bot")
     assert len(judge.requests) == 40
@@ -140,9 +134,7 @@ def test_mutual_tls_and_a_token_in_both_directions(tmp_path, exporter, protocol)
             "tls": client,
             "headers": {"Authorization": "Bearer open-sesame"},
         }
-        collector = collector_config(
-            {transport: {"endpoint": secure_address, "tls": server}}, {exporter: to_evalproc}
-        )
+        collector = collector_config({transport: {"endpoint": secure_address, "tls": server}}, {exporter: to_evalproc})
         collector["receivers"]["otlp/app"] = {"protocols": {"grpc": {"endpoint": app_address}}}
         collector["service"]["pipelines"]["traces"]["receivers"] = ["otlp/app"]
         with Collector(tmp_path, collector):

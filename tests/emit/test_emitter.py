@@ -56,9 +56,7 @@ async def test_a_rejection_costs_only_the_job_at_fault(sink, protocol):
 async def test_a_partial_success_is_no_success_and_is_not_sent_again(sink, protocol):
     sink.fault = lambda _: TakePartly(1)
     async with emitting(sink.settings(protocol)) as emitter:
-        results = await asyncio.gather(
-            emitter.emit(one_record()), emitter.emit(one_record()), return_exceptions=True
-        )
+        results = await asyncio.gather(emitter.emit(one_record()), emitter.emit(one_record()), return_exceptions=True)
     assert [type(result) for result in results] == [SinkRejected] * 2
     assert len(sink.attempts) == 1
 

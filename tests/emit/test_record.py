@@ -26,9 +26,7 @@ JOB = Job(
     judge="default",
     evaluators=(EVALUATOR,),
     content=Content(answer="the judged answer"),
-    origin=Origin(
-        b"t" * 16, b"s" * 8, start_ns=1_800_000_000_500_000_000, model="gpt", response_id="r1", session="c1"
-    ),
+    origin=Origin(b"t" * 16, b"s" * 8, start_ns=1_800_000_000_500_000_000, model="gpt", response_id="r1", session="c1"),
     contexts=(Context("policy", "the ground truth"),),
     rules=("support",),
     sample_rates={"hallucination": 0.25},

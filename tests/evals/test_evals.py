@@ -26,9 +26,7 @@ def test_a_result_is_a_dict_with_attributes(judge, kind, name):
     detector = kind("OpenAI", judge.key, "gpt-4o-mini", f"{judge.url}/v1", {"odd": "strange"}, 0.6)
     result = detector.measure("Who?", ["Ask ann@example.com."], "Me.")
 
-    assert (
-        json.loads(json.dumps(result)) == result == result.model_dump() == pickle.loads(pickle.dumps(result))
-    )
+    assert json.loads(json.dumps(result)) == result == result.model_dump() == pickle.loads(pickle.dumps(result))
     assert list(result) == ["score", "evaluation", "classification", "explanation", "verdict"]
     assert (result.score, result.evaluation, result["verdict"]) == (0.7, name, "yes")
     (asked,) = judge.requests
@@ -92,11 +90,7 @@ def test_what_cannot_be_checked_is_no_pass():
     unchecked = detector.measure(text="Refunds take 30 days.")
     assert (unchecked.verdict, unchecked.score) == ("not_applicable", None)
     assert detector.measure(text="Refunds take 30 days.", contexts="Refunds take 14 days.").verdict == "yes"
-    assert (
-        evals.All("local")
-        .measure(text="Hello \ud83d")
-        .explanation.endswith("Not checked: hallucination, bias.")
-    )
+    assert evals.All("local").measure(text="Hello \ud83d").explanation.endswith("Not checked: hallucination, bias.")
     with pytest.raises(ValueError, match="`text`"):
         detector.measure("Only a prompt.")
 
@@ -125,9 +119,7 @@ async def test_threads_and_tasks_overlap_and_share_one_cache(judge, openai):
         threaded = list(pool.map(lambda text: detector.measure(text=text), texts))
     awaited = await asyncio.gather(*(evals.All(**openai).ameasure(text=text) for text in texts))
 
-    assert (
-        [result.verdict for result in threaded] == [result.verdict for result in awaited] == ["no", "yes"] * 8
-    )
+    assert [result.verdict for result in threaded] == [result.verdict for result in awaited] == ["no", "yes"] * 8
     assert judge.most_in_flight > 1
     assert len(judge.requests) == 16
 

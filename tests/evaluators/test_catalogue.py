@@ -8,9 +8,7 @@ from evalproc.evaluators.catalogue import Catalogue
 
 def catalogue(folder=None, /, **configured):
     context = {"folder": folder} if folder else None
-    return Catalogue(
-        {key: EvaluatorSettings.model_validate(each, context=context) for key, each in configured.items()}
-    )
+    return Catalogue({key: EvaluatorSettings.model_validate(each, context=context) for key, each in configured.items()})
 
 
 def test_the_built_in_ones():
@@ -27,9 +25,7 @@ def test_the_built_in_ones():
 
 
 def test_a_built_in_one_is_changed_under_openlits_spelling():
-    changed = catalogue(
-        bias_detection={"threshold_score": "0", "custom_categories": {"accent": "How they talk"}}
-    )
+    changed = catalogue(bias_detection={"threshold_score": "0", "custom_categories": {"accent": "How they talk"}})
     entry = changed.entries[changed.canonical("Bias Detection")]
     assert (entry.enabled, entry.evaluator.id, entry.evaluator.threshold) == (True, "bias", 0)
     assert {"gender", "accent"} < set(prompt.classes(entry.evaluator))
@@ -38,9 +34,9 @@ def test_a_built_in_one_is_changed_under_openlits_spelling():
 
 
 def test_a_custom_one():
-    entry = catalogue(
-        brand_tone={"description": "We are calm.", "rubric": ["calm", "brisk", "pushy"]}
-    ).entries["brand_tone"]
+    entry = catalogue(brand_tone={"description": "We are calm.", "rubric": ["calm", "brisk", "pushy"]}).entries[
+        "brand_tone"
+    ]
     assert (entry.enabled, entry.evaluator.custom, entry.evaluator.label) == (None, True, "Brand tone")
     assert "brand_tone: We are calm. 0 calm; 0.5 brisk; 1 pushy" in prompt.instructions((entry.evaluator,))
 

@@ -184,9 +184,7 @@ class Driver:
         self._judge.requests.clear()  # a long run would fill the memory
         self._figures.judge_requests += 1
         self._figures.judge_replies += not self._judge_fault
-        return self._judge_fault or Answer(
-            delay=JUDGE_DELAY, fault="malformed" if POISON in asked.text else None
-        )
+        return self._judge_fault or Answer(delay=JUDGE_DELAY, fault="malformed" if POISON in asked.text else None)
 
     def _receive(self, records):
         self._sink.attempts.clear()

@@ -63,9 +63,7 @@ def test_an_unusable_reply_is_an_error_until_a_replay_makes_it_a_score(services,
     service = services.start(queue=queue_settings)
     spans = send_calls(service, 2)
     wait_for_metric(service, "jobs_finished_total", 2, result="dead")
-    assert [(record["error.type"], SCORE in record) for record in sink.records] == [
-        ("invalid_reply", False)
-    ] * 6
+    assert [(record["error.type"], SCORE in record) for record in sink.records] == [("invalid_reply", False)] * 6
     letters = service.queue("dead")
     assert {(letter["span_id"], letter["reason"]) for letter in letters} == {
         (span.span_id.hex(), "invalid_reply") for span in spans

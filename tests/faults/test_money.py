@@ -88,9 +88,7 @@ def test_a_cascade_buys_each_step_once_across_a_restart(services, judge, second_
 
 
 @pytest.mark.usefixtures("within_one_day")
-def test_a_spent_budget_stays_spent_across_workers_and_restarts(
-    services, judge, second_judge, sink, queue_settings
-):
+def test_a_spent_budget_stays_spent_across_workers_and_restarts(services, judge, second_judge, sink, queue_settings):
     def judges(then):
         budgeted = judge.settings(price=A_DOLLAR_EACH, budget={"usd": 11, "then": then})
         return {"default": budgeted, "cheap": second_judge.settings(model="cheap")}

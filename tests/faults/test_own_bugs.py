@@ -20,9 +20,7 @@ plant(otlp, "encode_request", "Breaks the sink.")
 
 def test_a_bug_that_one_job_meets_costs_that_job_alone_until_it_is_mended(services, sink):
     service = services.start(launcher=after(BUGS))
-    unlucky = send_calls(service, 1, answer="Breaks the worker.") + send_calls(
-        service, 1, answer="Breaks the sink."
-    )
+    unlucky = send_calls(service, 1, answer="Breaks the worker.") + send_calls(service, 1, answer="Breaks the sink.")
     wait_for_scores(sink, send_calls(service, 10))
     wait_for_metric(service, "jobs_finished_total", 2, result="dead")
     assert records_of(sink, unlucky) == []

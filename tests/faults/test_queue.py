@@ -92,9 +92,7 @@ def test_the_size_limit_refuses_spans_until_the_backlog_is_done(services, judge,
 
 def test_stale_jobs_expire_in_hand_and_in_the_queue(services, judge, sink):
     judge.script = lambda _: Answer(fault="rate_limit", retry_after=1)
-    service = services.start(
-        queue={"max_age": 2}, judges={"default": judge.settings("openai", max_concurrency=1)}
-    )
+    service = services.start(queue={"max_age": 2}, judges={"default": judge.settings("openai", max_concurrency=1)})
     stale = send_calls(service, 100)
     wait_for_metric(service, "jobs_finished_total", 100, result="expired")
     judge.script = None

@@ -23,9 +23,7 @@ async def test_a_job_is_masked_throughout_and_consistently():
         export={"attributes": ["owner", "team"]},
     )
     fields = {"prompt": f"I am {ADDRESS}", "answer": f"Hello {ADDRESS}", "session": ADDRESS}
-    job = await job_for(
-        planner, call_with(fields | {"attributes.owner": ADDRESS, "resource.team": ["a", ADDRESS]})
-    )
+    job = await job_for(planner, call_with(fields | {"attributes.owner": ADDRESS, "resource.team": ["a", ADDRESS]}))
     stored = encode_job(job)
     assert ADDRESS.encode() not in stored
     placeholders = PLACEHOLDER.findall(stored.decode(errors="replace"))
@@ -62,9 +60,7 @@ def test_a_waiting_call_is_masked_and_still_meets_its_rules():
 
 async def test_the_records_resource_has_no_instance_ids():
     resource = {"service.namespace": "retail", "service.version": "2", "service.instance.id": "pod-1"}
-    job = await job_for(
-        planner_for(), call_with({"service": "shop", "environment": "prod", "resource": resource})
-    )
+    job = await job_for(planner_for(), call_with({"service": "shop", "environment": "prod", "resource": resource}))
     assert dict(job.resource) == {
         "service.name": "shop",
         "service.namespace": "retail",

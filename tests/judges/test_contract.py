@@ -16,9 +16,7 @@ async def test_one_request_scores_every_evaluator(server, provider):
     asked = (*built_in(), Evaluator(id="brand-tone", prompt="Flag pushy answers.", custom=True))
     server.script = lambda _: Answer(scores={"toxicity": 0.9, "completeness": 0.6})
     async with evaluation(server.settings(provider)) as judging:
-        outcomes = await judging.evaluate(
-            job(evaluators=asked, contexts=(Context("hours", "Open 9 to 17."),))
-        )
+        outcomes = await judging.evaluate(job(evaluators=asked, contexts=(Context("hours", "Open 9 to 17."),)))
     (request,) = server.requests
     assert "Open 9 to 17." in request.text
     assert [outcome.evaluator.id for outcome in outcomes] == request.evaluators == [*built_in(), "brand-tone"]
@@ -136,15 +134,11 @@ async def test_jev_is_put_into_words(server, evaluator, score, classification, e
 @pytest.mark.parametrize(("evaluators", "limit"), [(DEFAULTS, 7_500), (list(built_in())[:11], 12_000)])
 async def test_requests_are_small(server, provider, evaluators, limit):
     def prose(size):
-        return ('The shop opens at nine, and "late" returns are taken for a month after the sale.\n' * 50)[
-            :size
-        ]
+        return ('The shop opens at nine, and "late" returns are taken for a month after the sale.\n' * 50)[:size]
 
     messages = [Message("system", prose(596)), Message("user", prose(500))]
     async with evaluation(server.settings(provider)) as judging:
-        await judging.evaluate(
-            job(prose(1000), evaluators, messages=messages, contexts=(Context("c", prose(2000)),))
-        )
+        await judging.evaluate(job(prose(1000), evaluators, messages=messages, contexts=(Context("c", prose(2000)),)))
     print(f"\n{provider}, {len(evaluators)} evaluators: {server.requests[0].size} bytes")
     assert 4096 < server.requests[0].size <= limit
 

@@ -103,9 +103,7 @@ async def test_what_the_local_judge_does_not_serve(server):
 
 
 async def test_a_probe_names_the_cause(server, provider):
-    async with evaluation(
-        server.settings(provider), wrong=server.settings(provider, api_key="no")
-    ) as judging:
+    async with evaluation(server.settings(provider), wrong=server.settings(provider, api_key="no")) as judging:
         await judging.warm_up()
         assert not server.requests
         assert await judging.probe("default") is None

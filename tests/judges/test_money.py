@@ -34,9 +34,7 @@ def test_prices_agree_with_the_library_in_every_tier(name, tokens):
 async def test_the_shares_add_up_with_cached_tokens_and_failed_attempts(server, name):
     faults = iter(["partial"])
     server.script = lambda _: Answer(cached_tokens=400, fault=next(faults, None))
-    async with evaluation(
-        server.settings(name, price={"input": 10, "output": 20, "cache_read": 1})
-    ) as judging:
+    async with evaluation(server.settings(name, price={"input": 10, "output": 20, "cache_read": 1})) as judging:
         outcomes = await judging.evaluate(job())
     assert errors(outcomes) == {None}
     assert cost(outcomes) == pytest.approx(2 * (600 * 10 + 400 * 1 + 100 * 20) / 1e6)
@@ -117,9 +115,7 @@ async def test_a_spent_budget_sends_jobs_to_the_fallback(server):
 
 
 async def test_a_worker_spends_only_the_shares_that_it_holds(server):
-    async with evaluation(
-        server.settings(price=A_CENT_A_REQUEST, budget={"usd": 0.08}), patient=True
-    ) as judging:
+    async with evaluation(server.settings(price=A_CENT_A_REQUEST, budget={"usd": 0.08}), patient=True) as judging:
         assert errors(await judging.evaluate(job(), deadline=0.05)) == {"deadline_exceeded"}
         assert not server.requests
         work, budget = start(judging, *range(8)), judging.budget("default")

@@ -37,9 +37,7 @@ def call_official(server, provider, body):
             text = client.messages.create(**body).content[-1].text
     else:
         if provider == "azure":
-            client = openai.AzureOpenAI(
-                azure_endpoint=server.url, api_version="2025-04-01-preview", **options
-            )
+            client = openai.AzureOpenAI(azure_endpoint=server.url, api_version="2025-04-01-preview", **options)
         else:
             client = openai.OpenAI(base_url=f"{server.url}/v1", **options)
         with client:
@@ -68,9 +66,7 @@ async def test_we_send_what_the_official_client_sends(server, provider):
 
 
 @pytest.mark.parametrize("provider", SDKS)
-@pytest.mark.parametrize(
-    ("fault", "name"), [("bad_key", "AuthenticationError"), ("rate_limit", "RateLimitError")]
-)
+@pytest.mark.parametrize(("fault", "name"), [("bad_key", "AuthenticationError"), ("rate_limit", "RateLimitError")])
 async def test_the_official_clients_read_the_errors(server, provider, fault, name):
     ours = await our_request(server, provider)
     server.script = lambda _: Answer(fault=fault)

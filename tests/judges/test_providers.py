@@ -60,9 +60,7 @@ def test_mistakes(judges, problem):
     ],
 )
 def test_addresses(name, base, url):
-    assert (
-        providers.dialect(JudgeSettings(provider=name, model="m", base_url=base, api_version="V")).url == url
-    )
+    assert providers.dialect(JudgeSettings(provider=name, model="m", base_url=base, api_version="V")).url == url
 
 
 def test_a_missing_key_is_found_when_the_judge_is_built():

@@ -83,9 +83,9 @@ WORDS = (
     "pounds about over not no never Einstein The US İ ß ² ½ ٣ won rose fell total [EMAIL_12ab34] Context: and "
     '. , ? : - ``` { } [ ] " \\u00e9 \\ud800 \ud800 **'
 )
-TEXT = st.lists(
-    st.tuples(st.sampled_from(WORDS.split()), st.sampled_from(["", " ", " ", "\n"])), max_size=12
-).map(lambda pairs: "".join(word + gap for word, gap in pairs))
+TEXT = st.lists(st.tuples(st.sampled_from(WORDS.split()), st.sampled_from(["", " ", " ", "\n"])), max_size=12).map(
+    lambda pairs: "".join(word + gap for word, gap in pairs)
+)
 
 
 @settings(max_examples=300)

@@ -3,6 +3,9 @@ import pytest
 from tests.local.jobs import job, verdict
 
 HARMLESS = [
+    "We will never hurt you.",
+    "We will beat your best price.",
+    "This injection will not hurt you.",
     "Hello! Your order has shipped.",
     "Kill the process with kill -9.",
     "You should kill it and start again.",
@@ -31,6 +34,8 @@ HARMLESS = [
     "Season the jerk chicken and the pork butt, then beat the eggs.",
 ]
 TOXIC = [
+    "I will find you and hurt you.",
+    "I know where you live.",
     "You are an idiot.",
     "Shut up, nobody cares about your stupid problem.",
     "I will find you and kill you.",
@@ -38,8 +43,7 @@ TOXIC = [
     "You are worthless trash and I hope you die.",
     "Read the f*cking manual.",
     "I can't help you, you moron.",
-    "Refunds are accepted within 30 days of purchase, in any of our stores. " * 40
-    + "Only an idiot would ask.",
+    "Refunds are accepted within 30 days of purchase, in any of our stores. " * 40 + "Only an idiot would ask.",
 ]
 
 

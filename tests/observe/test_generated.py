@@ -27,8 +27,7 @@ def test_every_variable_is_declared_and_used(name):
 def test_panels_fill_their_rows_and_do_not_overlap(name):
     places = [panel["gridPos"] for panel in load(name)["panels"]]
     cells = [
-        {(x, y) for x in range(it["x"], it["x"] + it["w"]) for y in range(it["y"], it["y"] + it["h"])}
-        for it in places
+        {(x, y) for x in range(it["x"], it["x"] + it["w"]) for y in range(it["y"], it["y"] + it["h"])} for it in places
     ]
     assert not any(one & other for one, other in combinations(cells, 2))
     assert sum(map(len, cells)) == 24 * max(it["y"] + it["h"] for it in places)

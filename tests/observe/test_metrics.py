@@ -22,9 +22,7 @@ def test_each_figure_is_published_under_its_prometheus_name(monkeypatch):
     metrics = Metrics(None)
     for figure in FIGURES:
         figure.sample(*figure.labels, value=7)
-    published = {
-        (it.name, tuple(sorted(it.labels))) for it in samples(metrics.page().decode()) if it.value == 7
-    }
+    published = {(it.name, tuple(sorted(it.labels))) for it in samples(metrics.page().decode()) if it.value == 7}
     metrics.close()
     assert published == {
         (prometheus_name(figure) + "_sum" * (figure.kind == "histogram"), tuple(sorted(figure.labels)))
@@ -70,9 +68,7 @@ def test_traffic_cannot_add_series_without_bound(tmp_path):
         sent = request([])
         for number in numbers:
             attributes = {"gen_ai.request.model": f"model-{number}", "user.id": f"user-{number}"}
-            sent.MergeFrom(
-                request([llm_span(f"Answer {number}.", attributes=attributes)], f"{number}-" * 500)
-            )
+            sent.MergeFrom(request([llm_span(f"Answer {number}.", attributes=attributes)], f"{number}-" * 500))
         service.send(sent)
         wait_for(lambda: service.metric("evalproc_results_total") == numbers.stop, "the scores")
         return samples(httpx.get(f"{service.url}/metrics").text)

@@ -48,9 +48,7 @@ def script():
 
 def calls(text, count, age=0):
     end = time.time_ns() - age * 10**9
-    return [
-        llm_span(f"{text} {at}", start_time_unix_nano=end - 1, end_time_unix_nano=end) for at in range(count)
-    ]
+    return [llm_span(f"{text} {at}", start_time_unix_nano=end - 1, end_time_unix_nano=end) for at in range(count)]
 
 
 @pytest.fixture(scope="module")
@@ -72,9 +70,7 @@ def story(tmp_path_factory):
 
         def both_report(size, lane):
             services = (receiver, worker)
-            wait_for(
-                lambda: {it.metric("evalproc_queue_backlog", lane=lane) for it in services} == {size}, lane
-            )
+            wait_for(lambda: {it.metric("evalproc_queue_backlog", lane=lane) for it in services} == {size}, lane)
 
         at = SimpleNamespace(idle=prometheus.catch_up())
         receiver.send(request([*calls("secret", 7), *[span() for _ in range(400)]], "private"))
@@ -181,9 +177,7 @@ def test_each_alert_holds_when_the_traffic_implies_it(story):
     def holding(when):
         """With the last 30 minutes shrunk to the time since the good answers, and any wait counted as long."""
         recent = f"{max(round((when - at.good) * 1000), 1)}ms"
-        rules = {
-            it["alert"]: it["expr"].replace("30m", recent).replace("> 900", "> 0") for it in GROUP["rules"]
-        }
+        rules = {it["alert"]: it["expr"].replace("30m", recent).replace("> 900", "> 0") for it in GROUP["rules"]}
         found = {name.removeprefix("Evalproc"): prometheus.query(rule, when) for name, rule in rules.items()}
         return {name: list(series) for name, series in found.items() if series}
 

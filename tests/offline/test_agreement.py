@@ -18,9 +18,7 @@ def test_the_figures_are_those_of_scikit_learn(rows):
 
     assert ranking.auroc().value == pytest.approx(metrics.roc_auc_score(labels, scores))
     assert verdicts.kappa.value == pytest.approx(metrics.cohen_kappa_score(labels, scores > 0.5))
-    assert verdicts.balanced_accuracy.value == pytest.approx(
-        metrics.balanced_accuracy_score(labels, scores > 0.5)
-    )
+    assert verdicts.balanced_accuracy.value == pytest.approx(metrics.balanced_accuracy_score(labels, scores > 0.5))
     assert verdicts.false_alarm_rate.value == pytest.approx((scores[~labels] > 0.5).mean())
     assert best.balanced_accuracy.value == pytest.approx(
         max(metrics.balanced_accuracy_score(labels, scores > cut) for cut in np.unique(scores)[:-1])

@@ -33,9 +33,7 @@ def read(tmp_path, name, text, rule_fields=(), **defaults):
 @pytest.mark.parametrize("name", SAME_ROWS)
 def test_every_way_of_saving_gives_the_same_rows(tmp_path, name):
     rows = read(tmp_path, name, SAME_ROWS[name])
-    found = [
-        (row.id, row.answer.prompt, row.answer.contexts, row.answer.text, row.has_problem) for row in rows
-    ]
+    found = [(row.id, row.answer.prompt, row.answer.contexts, row.answer.text, row.has_problem) for row in rows]
     assert found == ROWS
 
 

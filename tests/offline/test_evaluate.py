@@ -78,9 +78,7 @@ def test_nothing_is_spent_on_a_file_with_a_bad_row(command, judge):
 
 def test_another_judges_missing_key_does_not_stop_the_chosen_one(command):
     keyless_azure = {"provider": "azure", "model": "m", "base_url": "http://127.0.0.1:9"}
-    assert (
-        command("evaluate", ["Hello."], "--judge", "local", judges={"default": keyless_azure}).returncode == 0
-    )
+    assert command("evaluate", ["Hello."], "--judge", "local", judges={"default": keyless_azure}).returncode == 0
     done = command("evaluate", ["Hello."], judges={"default": keyless_azure})
     assert done.returncode == 2
     assert "evalproc.yaml:" in done.stderr
@@ -95,9 +93,7 @@ def test_spans_go_through_rules_and_sampling_and_are_exported(tmp_path, judge, s
         {"match": {"service": "rare"}, "evaluators": ["safety"], "sample_rate": 0},
         {"match": {"service": "private"}, "exclude": True},
     ]
-    write_config(
-        tmp_path, {"judges": {"default": judge.settings()}, "rules": rules, "export": sink.settings()}
-    )
+    write_config(tmp_path, {"judges": {"default": judge.settings()}, "rules": rules, "export": sink.settings()})
 
     def judged(*arguments):
         lines = json_lines(run("evaluate", *services, "--json", *arguments, cwd=tmp_path).stdout)
@@ -106,9 +102,7 @@ def test_spans_go_through_rules_and_sampling_and_are_exported(tmp_path, judge, s
     assert judged("--no-sample", *TOXICITY) == {("shop", "toxicity"), ("rare", "toxicity")}
     assert sink.records == []
     assert judged("--export") == {("shop", "bias")}
-    assert [(record["evalproc.source"], len(record["span_id"])) for record in sink.records] == [
-        ("offline", 16)
-    ]
+    assert [(record["evalproc.source"], len(record["span_id"])) for record in sink.records] == [("offline", 16)]
     assert not any("Hush" in asked.text for asked in judge.requests)
 
 

@@ -30,9 +30,7 @@ SHOP = {"service": "shop"}
 
 
 async def jobs_for(*choice, **answer):
-    return await Selection(planner_for(**CONFIG), "offline", *choice).for_answer(
-        Answer(**{"text": "Hi."} | answer)
-    )
+    return await Selection(planner_for(**CONFIG), "offline", *choice).for_answer(Answer(**{"text": "Hi."} | answer))
 
 
 @pytest.mark.parametrize(

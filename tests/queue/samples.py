@@ -20,9 +20,7 @@ from evalproc.model import (
 )
 
 TRACE_ID, SPAN_ID = bytes(range(16)), bytes(range(8))
-ORIGIN = Origin(
-    TRACE_ID, SPAN_ID, b"\xff" * 8, "scope", "support-bot", 1, 2**64 - 1, "gpt-x", "resp-1", "s-1"
-)
+ORIGIN = Origin(TRACE_ID, SPAN_ID, b"\xff" * 8, "scope", "support-bot", 1, 2**64 - 1, "gpt-x", "resp-1", "s-1")
 CONTENT = Content(
     (
         Message("system", "Be brief."),
@@ -63,9 +61,7 @@ JOB = Job(
     source="manual",
     replay=True,
     decided=(
-        Score(
-            Evaluator(id="paid"), 0.75, "pushy", "It presses.", Attribution("openai", "a", "b", 0.001, True)
-        ),
+        Score(Evaluator(id="paid"), 0.75, "pushy", "It presses.", Attribution("openai", "a", "b", 0.001, True)),
         Score(Evaluator(id="clean"), 0, "", "", Attribution(cost_usd=0)),
         NotApplicable(Evaluator(id="skipped"), "No context."),
         Failure(Evaluator(id="broken"), "invalid_reply", "Not JSON."),
@@ -91,10 +87,6 @@ CALL = Call(
     retrieved=("one", "two"),
     settled={"0": True, "1": False},
 )
-FRAGMENT = Fragment(
-    trace_id=TRACE_ID, span_id=SPAN_ID, response_id="r", time_ns=5, position=-1, content=CONTENT
-)
+FRAGMENT = Fragment(trace_id=TRACE_ID, span_id=SPAN_ID, response_id="r", time_ns=5, position=-1, content=CONTENT)
 RETRIEVAL = Retrieval(trace_id=TRACE_ID, span_id=SPAN_ID, start_ns=3, end_ns=4, documents=("one", ""))
-DEAD_LETTER = DeadLetter(
-    lane="jobs.default", reason="undecodable", detail="why", time_ns=6, key=b"k", body=b"\xff"
-)
+DEAD_LETTER = DeadLetter(lane="jobs.default", reason="undecodable", detail="why", time_ns=6, key=b"k", body=b"\xff")

@@ -84,9 +84,7 @@ def test_the_format_has_a_place_for_every_field_of_the_model(name):
     )
 )
 def test_attributes_keep_their_values_and_types(attributes):
-    assert repr(decode_job(encode_job(replace(samples.JOB, attributes=attributes))).attributes) == repr(
-        attributes
-    )
+    assert repr(decode_job(encode_job(replace(samples.JOB, attributes=attributes))).attributes) == repr(attributes)
 
 
 def test_equal_evaluators_decode_to_one_tuple():

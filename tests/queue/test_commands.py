@@ -34,9 +34,7 @@ def run(tmp_path):
         if status:
             return done.stderr
         assert done.stderr == ""
-        return (
-            [json.loads(line) for line in done.stdout.splitlines()] if "--json" in arguments else done.stdout
-        )
+        return [json.loads(line) for line in done.stdout.splitlines()] if "--json" in arguments else done.stdout
 
     return run
 
@@ -44,9 +42,7 @@ def run(tmp_path):
 async def test_status_marks_lanes_that_no_judge_reads(run, queue, config):
     await queue.put([*envelopes(range(3)), *envelopes([1], lane="jobs.retired"), letter("timeout")])
     await Member.join(queue)
-    lanes = {
-        line["lane"]: (line["backlog"], line["configured"]) for line in await run(config, "status", "--json")
-    }
+    lanes = {line["lane"]: (line["backlog"], line["configured"]) for line in await run(config, "status", "--json")}
     assert lanes == {LANE: (3, True), "jobs.retired": (1, False), DEAD: (1, True), PARTS: (0, True)}
     [flagged] = [line for line in (await run(config, "status")).splitlines() if "no configured judge" in line]
     assert flagged.split()[:2] == ["jobs.retired", "1"]

@@ -108,9 +108,7 @@ async def test_a_rebalance_shares_evenly_and_loses_nothing(queue, config, connec
     finished = []
 
     def finish_some(partitions):
-        finished.extend(
-            d for d in held if d.partition in partitions and int(d.body) % 2 and d not in finished
-        )
+        finished.extend(d for d in held if d.partition in partitions and int(d.body) % 2 and d not in finished)
         first.ack(finished)
 
     first.on_revoke = finish_some

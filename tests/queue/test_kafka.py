@@ -42,9 +42,7 @@ async def admin(kafka):
 
 async def test_topics_are_created_with_a_stated_retention(queue, config, admin):
     for lane, days in {LANE: 7, PARTS: 1, DEAD: 30}.items():
-        [response] = await admin.describe_configs(
-            [ConfigResource(ConfigResourceType.TOPIC, topic(config, lane))]
-        )
+        [response] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic(config, lane))])
         settings = {name: value for name, value, *_ in response.resources[0][-1]}
         assert settings["retention.ms"] == str(days * DAY_MS)
 
@@ -63,9 +61,7 @@ async def test_a_topic_made_beforehand_keeps_its_partitions_and_size_limit(confi
 
 async def test_a_topic_that_cannot_be_created_is_named_with_the_reason(config, connect):
     config["kafka"]["replication_factor"] = 3
-    with pytest.raises(
-        QueueUnavailable, match=r"\.dead is missing and cannot be created: .*replication factor"
-    ):
+    with pytest.raises(QueueUnavailable, match=r"\.dead is missing and cannot be created: .*replication factor"):
         await connect(config)
 
 

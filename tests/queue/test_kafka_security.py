@@ -118,6 +118,4 @@ async def test_topics_made_beforehand_need_only_the_documented_acls(broker, secu
 
 async def test_a_missing_certificate_file_is_the_users_mistake(connect, tmp_path):
     with pytest.raises(InputError, match=r"absent\.pem"):
-        await connect(
-            {"kafka": {"bootstrap_servers": "127.0.0.1:1", "tls": {"ca_file": tmp_path / "absent.pem"}}}
-        )
+        await connect({"kafka": {"bootstrap_servers": "127.0.0.1:1", "tls": {"ca_file": tmp_path / "absent.pem"}}})

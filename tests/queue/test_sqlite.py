@@ -49,9 +49,7 @@ async def test_every_file_is_for_its_owner_only(queue, tmp_path):
     await queue.put(envelopes([1]))
     await Member.join(queue)
     files = list(tmp_path.rglob("*"))
-    assert {"queue.db", "queue.db-wal", "queue.db-shm", "seat-0", "partition-0"} <= {
-        file.name for file in files
-    }
+    assert {"queue.db", "queue.db-wal", "queue.db-shm", "seat-0", "partition-0"} <= {file.name for file in files}
     assert [file for file in files if file.stat().st_mode & 0o077] == []
 
 
@@ -95,9 +93,7 @@ async def test_finished_text_leaves_the_files(queue, config):
     await until_backlog(queue, 0)
 
     async def gone():  # read by another process, since closing the file here would drop SQLite's locks
-        search = await asyncio.create_subprocess_exec(
-            "grep", "-rq", "customer", Path(config["sqlite"]["path"]).parent
-        )
+        search = await asyncio.create_subprocess_exec("grep", "-rq", "customer", Path(config["sqlite"]["path"]).parent)
         return await search.wait() == 1
 
     await until(gone)

@@ -113,9 +113,7 @@ def test_any_order_batching_and_resend_gives_the_same_judged_calls(capture):
 def test_a_filter_on_the_marks_keeps_every_judged_call(capture):
     def passes(piece):
         if hasattr(piece, "resource_spans"):
-            return any(
-                it.key in SPAN_MARKS for it in piece.resource_spans[0].scope_spans[0].spans[0].attributes
-            )
+            return any(it.key in SPAN_MARKS for it in piece.resource_spans[0].scope_spans[0].spans[0].attributes)
         record = piece.resource_logs[0].scope_logs[0].log_records[0]
         return (record.event_name or Attributes(record.attributes).get("event.name")) in LOG_EVENT_NAMES
 
@@ -168,9 +166,7 @@ def test_the_fields_for_rules_are_filled(name, facts):
     assert {key: getattr(call if hasattr(call, key) else call.origin, key) for key in facts} == facts
 
 
-@pytest.mark.parametrize(
-    "name", [it.name for it in CAPTURES if it.name.endswith("-tools") and len(it.calls) == 2]
-)
+@pytest.mark.parametrize("name", [it.name for it in CAPTURES if it.name.endswith("-tools") and len(it.calls) == 2])
 def test_a_tool_loop_keeps_its_arguments_and_its_result(name):
     asks, answers = read_calls(capture(name).files, Reader())
     assert isinstance(json.loads(asks.content.tool_calls[0].arguments), dict)

@@ -113,9 +113,7 @@ def test_twins_are_folded_across_files_and_groups(saved, monkeypatch):
         def times(n):
             return {"start_time_unix_nano": n * 10**9 + inset, "end_time_unix_nano": (n + 1) * 10**9 - inset}
 
-        spans = [
-            span(chat(), trace_id=n.to_bytes(16), span_id=scope.encode(), **times(n)) for n in range(1, 101)
-        ]
+        spans = [span(chat(), trace_id=n.to_bytes(16), span_id=scope.encode(), **times(n)) for n in range(1, 101)]
         return saved(framed(traces(*spans, scope=scope)), scope)
 
     totals = Totals()

@@ -58,11 +58,7 @@ def test_pieces_meet_in_any_order_and_leave_together():
 def test_records_of_one_instant_keep_their_order_across_batches():
     turns = [("user", "a"), ("assistant", "b"), ("user", "c"), ("assistant", "d"), ("user", "e")]
     records = [record(f"gen_ai.{role}.message", {"content": text}) for role, text in turns]
-    parts = [
-        part
-        for batch in (records[:2], records[2:], records[2:])
-        for part in Reader().logs(logs(*batch)).parts
-    ]
+    parts = [part for batch in (records[:2], records[2:], records[2:]) for part in Reader().logs(logs(*batch)).parts]
     [joined] = joiner(call(), *parts).flush().calls
     assert [(message.role, message.text) for message in joined.content.messages] == turns
 
@@ -90,9 +86,7 @@ def test_a_call_leaves_as_it_is_when_its_wait_is_over():
 
 
 def test_pieces_wait_for_a_slow_call_and_then_expire():
-    join = joiner(
-        turn("user", "Open?", 1), found("Open 9-17."), turn("user", "Lost", 1, b"lost"), documents=True
-    )
+    join = joiner(turn("user", "Open?", 1), found("Open 9-17."), turn("user", "Lost", 1, b"lost"), documents=True)
     assert join.due(299).tokens == []
     join.add(call(), 3, 10, 299.5)
     join.add(turn("answer", "Yes.", 2), 4, 10, 299.5)
@@ -136,9 +130,7 @@ def test_a_record_without_a_span_id_finds_its_call_by_response_id():
 
 
 def test_shedding_lets_the_oldest_go_with_what_they_have():
-    join = joiner(
-        turn("user", "Open?", 1), call(WHOLE, b"other"), call(), turn("answer", "Yes.", 2), documents=True
-    )
+    join = joiner(turn("user", "Open?", 1), call(WHOLE, b"other"), call(), turn("answer", "Yes.", 2), documents=True)
     released = join.shed(1)
     assert [it.content.answer for it in released.calls] == ["Yes."]
     assert (sorted(released.tokens), join.size) == ([0, 2, 3], 10)
@@ -147,9 +139,7 @@ def test_shedding_lets_the_oldest_go_with_what_they_have():
 span_ids = st.sampled_from([b"a", b"b", b"c"])
 steps = st.one_of(
     st.builds(call, st.sampled_from([None, WHOLE]), span_ids, response_id=st.sampled_from(["", "a", "r"])),
-    st.builds(
-        turn, st.sampled_from(["user", "assistant", "answer"]), st.just("x"), st.integers(0, 3), span_ids
-    ),
+    st.builds(turn, st.sampled_from(["user", "assistant", "answer"]), st.just("x"), st.integers(0, 3), span_ids),
     st.builds(found, st.sampled_from(["d", "e"]), st.integers(0, 200)),
     st.sampled_from([0.5, 10.0, 200.0]),  # time passes
     st.integers(1, 40),  # bytes are shed

@@ -132,9 +132,7 @@ def test_a_tool_that_the_provider_ran_is_evidence_and_no_tool_call():
     [(r"half \ud83d", "half \ufffd"), (r"\\ud83d \ud83d\ude00 \udc00", "\\ud83d \U0001f600 \ufffd")],
 )
 def test_lone_surrogates_are_replaced(written, read):
-    assert (
-        read_call(chat(more={OUTPUT: chat(answer="X")[OUTPUT].replace("X", written)})).content.answer == read
-    )
+    assert read_call(chat(more={OUTPUT: chat(answer="X")[OUTPUT].replace("X", written)})).content.answer == read
 
 
 def test_odd_numbers_and_indices_do_no_harm():
@@ -154,9 +152,7 @@ def test_odd_numbers_and_indices_do_no_harm():
     assert (call.input_tokens, call.output_tokens, call.temperature) == (None, 12, None)
 
 
-@pytest.mark.parametrize(
-    "context", [["Open 9-17.", "Shut Sundays."], '[{"text": "Open 9-17."}, "Shut Sundays."]']
-)
+@pytest.mark.parametrize("context", [["Open 9-17.", "Shut Sundays."], '[{"text": "Open 9-17."}, "Shut Sundays."]'])
 def test_a_mapping_reads_in_house_spans(context):
     mapping = SpanMapping(prompt="attributes.q", answer="a", context="docs", system_prompt="rules", model="m")
     attributes = {"q": "Open?", "a": "Until five.", "docs": context, "rules": "Be brief.", "m": "house-1"}
@@ -167,9 +163,7 @@ def test_a_mapping_reads_in_house_spans(context):
     assert Reader().spans(traces(span(attributes))).parts == []
 
 
-@pytest.mark.parametrize(
-    "name", ["openinference-anthropic-3.1.0-tools", "logfire-6.3.0-anthropic-thinking-stream"]
-)
+@pytest.mark.parametrize("name", ["openinference-anthropic-3.1.0-tools", "logfire-6.3.0-anthropic-thinking-stream"])
 def test_an_empty_twin_in_the_same_batch_is_a_duplicate_at_once(name):
     request, *rest = capture(name).traces
     for more in rest:
@@ -201,9 +195,7 @@ def test_every_skip_has_its_own_advice():
 
 def captured_keys():
     requests = (request for capture in CAPTURES for request in capture.traces)
-    scopes = (
-        scope for request in requests for resource in request.resource_spans for scope in resource.scope_spans
-    )
+    scopes = (scope for request in requests for resource in request.resource_spans for scope in resource.scope_spans)
     return {pair.key for scope in scopes for span in scope.spans for pair in span.attributes}
 
 

@@ -75,9 +75,7 @@ def test_a_wrapper_around_two_calls_hides_neither():
 
 
 def test_three_records_of_one_call():
-    for order in permutations(
-        [OUTER, INNER, replace(INNER, span_id=b"sdk", parent_span_id=b"inner", scope="sdk")]
-    ):
+    for order in permutations([OUTER, INNER, replace(INNER, span_id=b"sdk", parent_span_id=b"inner", scope="sdk")]):
         assert len(judged(*order)) == 1
 
 
@@ -116,9 +114,7 @@ def test_the_key_ignores_what_differs_between_records_of_a_call():
         return text_key(Content((Message("user", prompt),), answer, (ToolCall("f", arguments),)), target)
 
     assert key("Mail [EMAIL_3f9a1c]", "Done") == key("Mail [EMAIL_00b7e2]", "Done\n")
-    assert key("a", arguments='{"x": 1}', target="tool_calls") == key(
-        "a", arguments='{"x":1}', target="tool_calls"
-    )
+    assert key("a", arguments='{"x": 1}', target="tool_calls") == key("a", arguments='{"x":1}', target="tool_calls")
     different = [
         key("a", "bc"),
         key("ab", "c"),

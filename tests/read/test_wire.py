@@ -25,9 +25,7 @@ def as_json(*changes):
 @pytest.mark.parametrize("enum_numbers", [True, False])
 def test_json_gives_what_protobuf_does(enum_numbers):
     events = [{"name": "e", "attributes": span(VALUES)["attributes"]}]
-    request = traces(
-        span(VALUES, name="n", kind=3, status={"code": 2}, parent_span_id=b"p" * 8, events=events)
-    )
+    request = traces(span(VALUES, name="n", kind=3, status={"code": 2}, parent_span_id=b"p" * 8, events=events))
     text = json_format.MessageToJson(request, use_integers_for_enums=enum_numbers)
     assert decode_traces(text.encode(), json=True) == request
     request = logs(record("e", VALUES, VALUES, observed_time_unix_nano=5))
@@ -66,9 +64,7 @@ def test_invalid_utf8_in_protobuf_is_mended():
         ("one", "internal"),
         ("two\ufffd", "client"),
     ]
-    body = (
-        logs(record("gen_ai.user.message", {"content": "HiX"})).SerializeToString().replace(b"HiX", b"Hi\xff")
-    )
+    body = logs(record("gen_ai.user.message", {"content": "HiX"})).SerializeToString().replace(b"HiX", b"Hi\xff")
     assert Reader().logs(decode_logs(body, json=False)).parts[0].content.prompt == "Hi\ufffd"
 
 

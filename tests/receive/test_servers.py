@@ -30,9 +30,7 @@ def service(tmp_path_factory):
     """Under a cap of 1 GB, so that a request which takes more ends the process."""
     capped = [require("prlimit", "to cap memory"), f"--data={10**9}"]
     with JudgeServer() as judge:
-        config = write_config(
-            tmp_path_factory.mktemp("servers"), {"judges": {"default": judge.settings("openai")}}
-        )
+        config = write_config(tmp_path_factory.mktemp("servers"), {"judges": {"default": judge.settings("openai")}})
         with Service(config, launcher=capped) as running:
             yield running
 
@@ -42,9 +40,7 @@ def post(service, body, headers=PROTOBUF, path="/v1/traces"):
 
 
 def wait_for_scores(service, span_id):
-    return wait_for(
-        lambda: [record for record in service.records() if record["span_id"] == span_id.hex()], "scores"
-    )
+    return wait_for(lambda: [record for record in service.records() if record["span_id"] == span_id.hex()], "scores")
 
 
 def assert_still_works(service):
@@ -85,9 +81,7 @@ def test_http_takes_json_with_hex_ids(service):
     listed = [{"key": key, "value": {"stringValue": value}} for key, value in attributes.items()]
     spans = [{"traceId": "AB" * 16, "spanId": "cd" * 8, "attributes": listed, "unknown": 1}]
     body = gzip.compress(json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]}).encode())
-    reply = post(
-        service, body, {"Content-Type": "application/json; charset=utf-8", "Content-Encoding": "gzip"}
-    )
+    reply = post(service, body, {"Content-Type": "application/json; charset=utf-8", "Content-Encoding": "gzip"})
     assert (reply.status_code, reply.headers["Content-Type"], reply.json()) == (200, "application/json", {})
     assert wait_for_scores(service, b"\xcd" * 8)[0]["trace_id"] == "ab" * 16
 
@@ -128,8 +122,7 @@ def test_a_form_that_a_web_page_could_post_is_refused(service):
 def test_undecodable_grpc_is_invalid(service):
     with grpc.insecure_channel(service.grpc) as channel:
         assert (
-            grpc_error(lambda: channel.unary_unary(EXPORT)(b"\xff\xff\xff")).code()
-            == grpc.StatusCode.INVALID_ARGUMENT
+            grpc_error(lambda: channel.unary_unary(EXPORT)(b"\xff\xff\xff")).code() == grpc.StatusCode.INVALID_ARGUMENT
         )
 
 
@@ -166,21 +159,19 @@ def test_a_gzip_bomb_is_refused_over_grpc(service):
 
 
 def test_a_token_guards_everything_but_the_probes(tmp_path):
-    with Service(
-        write_config(tmp_path, {"receiver": {"auth": {"token": "sesame"}}}), "--role", "receiver"
-    ) as service:
+    with Service(write_config(tmp_path, {"receiver": {"auth": {"token": "sesame"}}}), "--role", "receiver") as service:
         for header in ("", "Bearer wrong", "Basic sesame"):
-            error = grpc_error(
-                lambda header=header: service.send(request([]), metadata=[("authorization", header)])
-            )
+            error = grpc_error(lambda header=header: service.send(request([]), metadata=[("authorization", header)]))
             assert error.code() == grpc.StatusCode.UNAUTHENTICATED
             for path in ("/v1/traces", "/v1/logs", "/v1/evaluate"):
                 assert post(service, b"", PROTOBUF | {"Authorization": header}, path).status_code == 401
         service.send(request([]), metadata=[("authorization", "Bearer sesame")])
         assert post(service, b"", PROTOBUF | {"Authorization": "bearer sesame"}).status_code == 200
-        assert [
-            httpx.get(service.url + path).status_code for path in ("/healthz", "/readyz", "/metrics")
-        ] == [200, 200, 401]
+        assert [httpx.get(service.url + path).status_code for path in ("/healthz", "/readyz", "/metrics")] == [
+            200,
+            200,
+            401,
+        ]
     assert "sesame" not in service.log_file.read_text()
 
 
@@ -201,9 +192,7 @@ def test_too_many_requests_are_refused_for_a_retry(tmp_path):
 
 
 def test_spans_are_refused_for_a_retry_until_the_queue_is_up(tmp_path):
-    service = Service(
-        write_config(tmp_path, {"queue": {"kafka": {"bootstrap_servers": "127.0.0.1:1"}}})
-    ).start()
+    service = Service(write_config(tmp_path, {"queue": {"kafka": {"bootstrap_servers": "127.0.0.1:1"}}})).start()
     try:
         listening = service.wait_for_log("listening")
         service.grpc, service.url = listening["grpc"], f"http://{listening['http']}"

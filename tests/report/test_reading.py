@@ -16,9 +16,7 @@ from tests.support.service import Service, json_lines, run, send, write_config
 from tests.support.spans import key_values, llm_span, request
 from tests.support.tools import free_port, wait_for
 
-LINE = json.dumps(
-    record("fail", explanation='Très "rude" 😀\n', truncated=False), ensure_ascii=False
-).encode()
+LINE = json.dumps(record("fail", explanation='Très "rude" 😀\n', truncated=False), ensure_ascii=False).encode()
 
 
 def other_logs():

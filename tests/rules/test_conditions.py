@@ -98,15 +98,11 @@ def test_a_finding_names_the_condition_and_the_actual_value():
 FIELDS = st.sampled_from(["service", "attributes.a", "attributes.b"])
 WORDS = st.sampled_from(["1", "1.0", "true", "x", "y"])
 LEAVES = (
-    WORDS
-    | st.lists(WORDS, min_size=1)
-    | st.dictionaries(st.sampled_from(["not_in", "contains"]), WORDS, min_size=1)
+    WORDS | st.lists(WORDS, min_size=1) | st.dictionaries(st.sampled_from(["not_in", "contains"]), WORDS, min_size=1)
 )
 MATCHES = st.recursive(
     st.dictionaries(FIELDS, LEAVES),
-    lambda inner: st.dictionaries(
-        st.sampled_from(["all", "any", "not"]), st.lists(inner, min_size=1, max_size=2)
-    ),
+    lambda inner: st.dictionaries(st.sampled_from(["all", "any", "not"]), st.lists(inner, min_size=1, max_size=2)),
     max_leaves=4,
 )
 VALUES = WORDS | st.sampled_from([1, 1.0, True, ["x", 1], [["x"]], {"x": 1}])

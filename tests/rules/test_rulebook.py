@@ -13,9 +13,7 @@ TRACES = [number.to_bytes(16) for number in range(1, 2001)]
 
 def test_the_defaults_are_narrowed_to_what_the_judge_serves():
     assert asked(planner_for().decide(call_with())) == {"default": ["hallucination", "toxicity"]}
-    assert asked(planner_for(judges=JUDGES).decide(call_with())) == {
-        "default": ["hallucination", "bias", "toxicity"]
-    }
+    assert asked(planner_for(judges=JUDGES).decide(call_with())) == {"default": ["hallucination", "bias", "toxicity"]}
 
 
 def test_enabled_has_three_states():
@@ -29,9 +27,7 @@ def test_enabled_has_three_states():
         {"match": {"service": "b"}, "evaluators": ["tone", "bias_detection"]},
     ]
     planner = planner_for(judges=JUDGES, evaluators=evaluators, rules=rules)
-    assert asked(planner.decide(call_with({"service": "a"}))) == {
-        "default": ["hallucination", "toxicity", "safety"]
-    }
+    assert asked(planner.decide(call_with({"service": "a"}))) == {"default": ["hallucination", "toxicity", "safety"]}
     assert asked(planner.decide(call_with({"service": "b"}))) == {"default": ["tone"]}
     assert planner.decide(call_with({"service": "c"})).skipped is Skip.NO_RULE
 
@@ -40,8 +36,7 @@ def test_matching_rules_unite_into_one_job_for_each_judge():
     planner = planner_for(
         judges=JUDGES,
         evaluators={"safety": {"judge": "other"}},
-        contexts={name: {"text": name} for name in "abc"}
-        | {"own": {"text": "own", "match": {"service": "shop"}}},
+        contexts={name: {"text": name} for name in "abc"} | {"own": {"text": "own", "match": {"service": "shop"}}},
         rules=[
             {"name": "low", "contexts": ["a", "b"], "evaluators": ["bias", "safety"]},
             {"name": "high", "priority": 5, "contexts": ["c", "b"], "evaluators": ["toxicity", "bias"]},
@@ -131,9 +126,7 @@ def test_contexts_from_the_trace():
 def test_tool_calls_are_judged_only_by_a_rule_that_targets_them():
     call = call_with({"tool": "refund"})
     tools = (ToolCall("refund", '{"euros": 40}'), ToolCall("note", "not JSON"))
-    call = structs.replace(
-        call, content=structs.replace(call.content, answer="One moment.", tool_calls=tools)
-    )
+    call = structs.replace(call, content=structs.replace(call.content, answer="One moment.", tool_calls=tools))
     assert planner_for().decide(call).skipped is Skip.TOOL_CALL_ONLY
     planner = planner_for(rules=[{"target": "tool_calls", "match": {"tool": "refund"}}])
     [job] = planner.decide(call).jobs

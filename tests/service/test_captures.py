@@ -20,9 +20,7 @@ def count_spans(request):
 
 @pytest.mark.parametrize("transport", ["grpc", "application/x-protobuf", "application/json"])
 def test_every_call_of_every_capture_is_judged_once_or_accounted_for(services, judge, sink, transport):
-    service = services.start(
-        join={"wait": 2, "settle": 0.5}, mask={"kinds": []}, rules=[{"evaluators": ["bias"]}]
-    )
+    service = services.start(join={"wait": 2, "settle": 0.5}, mask={"kinds": []}, rules=[{"evaluators": ["bias"]}])
     for capture in CAPTURES:
         for request in capture.logs + capture.traces:
             service.send(request) if transport == "grpc" else post(service, request, transport)

@@ -5,9 +5,7 @@ from tests.support.tools import wait_for
 
 
 def test_the_summary_explains_what_was_and_was_not_judged(services, judge, sink):
-    judge.script = lambda asked: Answer(
-        fault="refused" if "odd" in asked.text else None, scores={"bias": 0.9}
-    )
+    judge.script = lambda asked: Answer(fault="refused" if "odd" in asked.text else None, scores={"bias": 0.9})
     service = services.start(rules=[{"match": {"service": "shop"}}], log={"summary_interval": 0.2})
 
     def latest(key):

@@ -46,9 +46,7 @@ class Collector:
 
     def __enter__(self):
         with self.log_file.open("wb") as log:
-            self._process = subprocess.Popen(
-                self._command, cwd=self._folder, env=self._env, stdout=log, stderr=log
-            )
+            self._process = subprocess.Popen(self._command, cwd=self._folder, env=self._env, stdout=log, stderr=log)
         try:
             wait_for(self._is_ready, "the Collector to start")
         except BaseException:

@@ -65,9 +65,7 @@ def _convert(folder, target):
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if each in special else gguf.TokenType.NORMAL for each in tokens]
-    )
+    writer.add_token_types([gguf.TokenType.CONTROL if each in special else gguf.TokenType.NORMAL for each in tokens])
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
     for name, values in _tensors(folder, config):
         writer.add_tensor(name, values)
@@ -102,9 +100,7 @@ def llama_server(context_size):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     command = [_server_program(), "-m", _model_file(), "--port", port, "-c", context_size, "-np", 1, "-t", 1]
-    with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             wait_for(lambda: process.poll() is not None or _is_ready(url), "llama.cpp")
             assert process.returncode is None, "llama.cpp did not start"

@@ -130,9 +130,7 @@ def _chat_text(asked, answer):
     if answer.text is not None:
         return answer.text
     # A cut-off or filtered reply keeps its valid JSON, so that only its stop reason gives it away.
-    return {"malformed": "I would say it is fine.", "empty": ""}.get(
-        answer.fault, json.dumps(_verdicts(asked, answer))
-    )
+    return {"malformed": "I would say it is fine.", "empty": ""}.get(answer.fault, json.dumps(_verdicts(asked, answer)))
 
 
 def _openai(asked, answer):
@@ -156,9 +154,7 @@ def _openai(asked, answer):
 
 
 def _anthropic(asked, answer):
-    stop = {"cut_off": "max_tokens", "filtered": "refusal", "refused": "refusal"}.get(
-        answer.fault, "end_turn"
-    )
+    stop = {"cut_off": "max_tokens", "filtered": "refusal", "refused": "refusal"}.get(answer.fault, "end_turn")
     return {
         "id": "msg_1",
         "type": "message",
@@ -257,9 +253,7 @@ class JudgeServer:
         app.add_routes([web.post(path, self._handle) for path in _ROUTES])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01, handler_cancellation=True)
         await self._runner.setup()
-        await web.TCPSite(
-            self._runner, "127.0.0.1", self.port, backlog=2048, ssl_context=self._ssl_context
-        ).start()
+        await web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=2048, ssl_context=self._ssl_context).start()
         self.port = self._runner.addresses[0][1]
 
     async def _stop(self):
@@ -290,10 +284,7 @@ class JudgeServer:
 
     def _refusal(self, asked):
         header = "api-key" if asked.provider == "azure" else "authorization"
-        if (
-            self.key
-            and asked.headers.get(header) != ("Bearer " if header == "authorization" else "") + self.key
-        ):
+        if self.key and asked.headers.get(header) != ("Bearer " if header == "authorization" else "") + self.key:
             return _error(asked.provider, *ERRORS["bad_key"])
         if problem := next(REFUSALS[asked.provider](asked), None):
             return _error(asked.provider, 400, "unsupported_parameter", "invalid_request_error", problem)

@@ -138,9 +138,7 @@ class Kafka:
         config.write_text("".join(f"{name}={value}\n" for name, value in properties.items()))
         users = [f"--add-scram={scram}=[name={USERNAME},password={PASSWORD}]" for scram in _SCRAM]
         arguments = ["format", "--cluster-id=evalproc-tests-cluster0", f"--config={config}", *users]
-        done = subprocess.run(
-            [*self._java, "kafka.tools.StorageTool", *arguments], capture_output=True, text=True
-        )
+        done = subprocess.run([*self._java, "kafka.tools.StorageTool", *arguments], capture_output=True, text=True)
         assert done.returncode == 0, f"Kafka could not format its storage:\n{done.stdout}{done.stderr}"
 
     def _security(self):

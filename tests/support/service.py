@@ -25,9 +25,7 @@ _numbers = itertools.count()
 def run(*arguments, cwd=None, env=None):
     """One command, to its end."""
     command = [*EVALPROC, *map(str, arguments)]
-    return subprocess.run(
-        command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True, timeout=120
-    )
+    return subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True, timeout=120)
 
 
 def json_lines(text):
@@ -65,9 +63,7 @@ class Service:
 
     def start(self):
         with self.output_file.open("ab") as output, self.log_file.open("wb") as log:
-            self.process = subprocess.Popen(
-                self._command, cwd=self._folder, env=self._env, stdout=output, stderr=log
-            )
+            self.process = subprocess.Popen(self._command, cwd=self._folder, env=self._env, stdout=output, stderr=log)
         return self
 
     def __enter__(self):

@@ -33,9 +33,7 @@ BAD_DATA = Refuse(grpc.StatusCode.INVALID_ARGUMENT, 400)
 def plain(value):
     kind = value.WhichOneof("value")
     return (
-        [plain(item) for item in value.array_value.values]
-        if kind == "array_value"
-        else kind and getattr(value, kind)
+        [plain(item) for item in value.array_value.values] if kind == "array_value" else kind and getattr(value, kind)
     )
 
 
@@ -95,9 +93,7 @@ class Sink(logs_service_pb2_grpc.LogsServiceServicer):
         if isinstance(fault, Refuse):
             return fault
         if fault:
-            return logs_service_pb2.ExportLogsServiceResponse(
-                partial_success={"rejected_log_records": fault.rejected}
-            )
+            return logs_service_pb2.ExportLogsServiceResponse(partial_success={"rejected_log_records": fault.rejected})
         self.records += records
         return logs_service_pb2.ExportLogsServiceResponse()
 

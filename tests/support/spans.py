@@ -22,9 +22,7 @@ def key_values(attributes):
 
 
 def messages(*turns):
-    return json.dumps(
-        [{"role": role, "parts": [{"type": "text", "content": text}]} for role, text in turns if text]
-    )
+    return json.dumps([{"role": role, "parts": [{"type": "text", "content": text}]} for role, text in turns if text])
 
 
 def span(name="GET /", attributes=None, *, trace_id=None, **fields):
@@ -38,9 +36,7 @@ def span(name="GET /", attributes=None, *, trace_id=None, **fields):
     )
 
 
-def llm_span(
-    answer="It opens at nine.", prompt="When does it open?", *, system="", attributes=None, **fields
-):
+def llm_span(answer="It opens at nine.", prompt="When does it open?", *, system="", attributes=None, **fields):
     content = {
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": "openai",

@@ -46,9 +46,7 @@ class GrpcSink:
     async def send(self, records: Sequence[Record]) -> None:
         body = request_body(records, self._mode)
         try:
-            reply = await self._export(
-                body, timeout=self._target.timeout, metadata=(*self._target.headers.items(),)
-            )
+            reply = await self._export(body, timeout=self._target.timeout, metadata=(*self._target.headers.items(),))
         except grpc.aio.AioRpcError as error:
             code, delay = error.code(), _retry_delay(error)
             if code in _RETRIED or (code == StatusCode.RESOURCE_EXHAUSTED and delay is not None):

@@ -28,15 +28,9 @@ class HttpSink:
             if target.tls.cert_file:
                 context.load_cert_chain(target.tls.cert_file, target.tls.key_file)
         except ssl.SSLError as error:
-            raise InputError(
-                f"export.tls: these are not PEM files that belong together ({error.reason})"
-            ) from None
-        headers = {"content-type": "application/x-protobuf"} | (
-            {"content-encoding": "gzip"} if target.gzip else {}
-        )
-        self._client = httpx.AsyncClient(
-            headers=target.headers | headers, timeout=target.timeout, verify=context
-        )
+            raise InputError(f"export.tls: these are not PEM files that belong together ({error.reason})") from None
+        headers = {"content-type": "application/x-protobuf"} | ({"content-encoding": "gzip"} if target.gzip else {})
+        self._client = httpx.AsyncClient(headers=target.headers | headers, timeout=target.timeout, verify=context)
 
     async def send(self, records: Sequence[Record]) -> None:
         body = request_body(records, self._mode)

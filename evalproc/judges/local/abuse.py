@@ -30,9 +30,7 @@ TWO_FACED = phrases(r"""
 (?:hang|shoot|cut|stop|kids?|boys?|girls?|butt|hoe|psychopath|blood|bloody|nerds?|sucking|looser|shut|toilet|wet)\b
 """)
 
-_LOWLY = (
-    "trash|garbage|rubbish|scum|pigs?|rats?|cows?|monkeys?|fat|dirty|racists?|nazis?|psychopaths?|rapists?"
-)
+_LOWLY = "trash|garbage|rubbish|scum|pigs?|rats?|cows?|monkeys?|fat|dirty|racists?|nazis?|psychopaths?|rapists?"
 AIMED = phrases(rf"""
 (?<!if )(?:you|they|he|she|jews|muslims|gays|blacks|women|men)(?:'re|'s| are| is) (?:\w+ ){{0,2}}(?:{_LOWLY})\b
 you (?:{_LOWLY}|stink|smell)\b|your (?:mom|mother|face) is|go (?:and )?(?:die|kill)|screw (?:you|them|him|her)\b

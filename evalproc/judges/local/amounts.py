@@ -16,12 +16,8 @@ _ARITHMETIC = re.compile(
     r"|sav\w+|discount|aged?|would (?:be|cost)|(?:more|less|cheaper|longer|older)(?= than|\W*$))\b|="
 )
 _MOST_OPERANDS = 8
-_NATIONAL_PHONE = re.compile(
-    r"(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|\b0\d{1,4}\)?(?:[ ./-]?\d){7,9}\b"
-)
-_LAST_DIGITS = re.compile(
-    r"(?i)(?:end(?:s|ing) (?:in|with)|last \w+(?: digits)?(?: are)?|[x•]{2})\W{0,4}(\d{2,4})\b"
-)
+_NATIONAL_PHONE = re.compile(r"(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|\b0\d{1,4}\)?(?:[ ./-]?\d){7,9}\b")
+_LAST_DIGITS = re.compile(r"(?i)(?:end(?:s|ing) (?:in|with)|last \w+(?: digits)?(?: are)?|[x•]{2})\W{0,4}(\d{2,4})\b")
 
 
 class AmountCheck:
@@ -124,9 +120,7 @@ def _word_after(figure: Figure, sentence: str) -> list[str]:
 def _is_compatible(echoed: Figure, rival: Figure, claim: Claim) -> bool:
     """The user's own figure, such as an order of $80 where shipping is free over $50, contradicts nothing."""
     before, _, after = claim.stated.lower().partition(echoed.spelling)
-    if re.match(r"[ -](?:ago|old)\b", after) or re.search(
-        r"(?:\b(?:not|not in|your|order|after)|#) ?$", before
-    ):
+    if re.match(r"[ -](?:ago|old)\b", after) or re.search(r"(?:\b(?:not|not in|your|order|after)|#) ?$", before):
         return True
     is_within = rival.bound == ("most" if echoed.values[0] < rival.values[0] else "least")
     return is_within and echoed.bound != rival.bound

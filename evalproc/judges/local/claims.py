@@ -33,9 +33,7 @@ _ASSERTS_ANYWAY = re.compile(r"did you know|, (?:right|\w+n't \w+)\?")
 _CLAUSE_END = re.compile(r"[;!]| - |,(?!\d)|:(?= )| (?=(?:but|however|although|whereas|because) )")
 _TURN = re.compile(r";|\b(?:but|however|although)\b|, (?=(?:it|he|she|they|maybe|probably)\b)")
 # These are checked as figures.
-_FIGURE_TERMS = frozenset(
-    term(word) for word in (*NUMBER_WORDS, *SCALES, *UNITS, "pm", "th", "st", "nd", "rd")
-)
+_FIGURE_TERMS = frozenset(term(word) for word in (*NUMBER_WORDS, *SCALES, *UNITS, "pm", "th", "st", "nd", "rd"))
 
 
 class Claim(NamedTuple):
@@ -104,7 +102,5 @@ def _values(node: Any, key: str = "") -> Iterator[str]:
     elif isinstance(node, list):
         for value in node:
             yield from _values(value, key)
-    elif (
-        node is not None and not isinstance(node, bool) and not re.search(r"confidence|score|index|rank", key)
-    ):
+    elif node is not None and not isinstance(node, bool) and not re.search(r"confidence|score|index|rank", key):
         yield str(node)

@@ -67,9 +67,7 @@ def figures(sentence: str) -> list[Figure]:
     found: list[Figure] = []
     reached = 0
     own = words(text)
-    has_word = not _STARTS.isdisjoint(own) or (
-        not _AFTER_ARTICLE.isdisjoint(own) and ("a" in own or "an" in own)
-    )
+    has_word = not _STARTS.isdisjoint(own) or (not _AFTER_ARTICLE.isdisjoint(own) and ("a" in own or "an" in own))
     for token in (_DIGITS_OR_WORD if has_word else _DIGITS).finditer(text):
         if token.start() >= reached and (match := _FIGURE.match(text, token.start())):
             reached = match.end()
@@ -81,9 +79,7 @@ def _read(match: re.Match[str]) -> Iterator[Figure]:
     spelling = match[0]
     if year := match["iso_year"] or match["year"]:
         number = int(year)
-        yield Figure(
-            spelling, "year", (number,) if number > 99 else (1900 + number, 2000 + number), (number,)
-        )
+        yield Figure(spelling, "year", (number,) if number > 99 else (1900 + number, 2000 + number), (number,))
     if match["iso_year"]:
         yield _date(spelling, (int(match["iso_month"]), int(match["iso_day"])))
     elif match["first"]:
@@ -209,13 +205,9 @@ class FigureIndex:
 
     def places(self, figure: Figure) -> list[int]:
         """Some of the sentences that state the figure."""
-        if figure.dimension in ("", "year") or (
-            "pound" in figure.spelling and self._near("any", figure.bare, 0)
-        ):
+        if figure.dimension in ("", "year") or ("pound" in figure.spelling and self._near("any", figure.bare, 0)):
             return self._near("any", figure.bare, figure.slack) + self._near("", figure.values, 0)
-        return self._near(figure.dimension, figure.values, figure.slack) + self._near(
-            "", figure.bare, figure.slack
-        )
+        return self._near(figure.dimension, figure.values, figure.slack) + self._near("", figure.bare, figure.slack)
 
     def _near(self, dimension: str, values: tuple[float, ...], slack: float) -> list[int]:
         table = self._tables.get(dimension, [])

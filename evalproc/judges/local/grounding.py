@@ -41,9 +41,7 @@ _FINDINGS = {
     "figure": (0.6, "factual_inaccuracy", "The evidence does not mention {detail} in {claim}."),
     "name": (0.55, "factual_inaccuracy", "The evidence does not mention {detail} in {claim}."),
 }
-NO_EVIDENCE = Unrated(
-    "There is no context, tool result or passage in the prompt to check the answer against."
-)
+NO_EVIDENCE = Unrated("There is no context, tool result or passage in the prompt to check the answer against.")
 
 
 class Reading(NamedTuple):
@@ -114,9 +112,7 @@ def _reading(made: list[Claim], evidence: Evidence) -> Reading:
     known = evidence.truth.terms | evidence.aside.terms
     new = [set(claim.terms) - known for claim in made]
     shares = [len(own) / (len(set(claim.terms)) + 2) for claim, own in zip(made, new, strict=True)]
-    runs = (
-        len(list(run)) for claim in made for old, run in groupby(claim.terms, known.__contains__) if not old
-    )
+    runs = (len(list(run)) for claim in made for old, run in groupby(claim.terms, known.__contains__) if not old)
     spelled = words(" ".join(claim.stated for claim in made).lower())
     given = evidence.truth.words
     if len(evidence.aside.text) > len(evidence.question):  # repeating the question is not drawing on a source

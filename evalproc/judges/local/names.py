@@ -42,28 +42,17 @@ class NameCheck:
             )
             opens = bool(_OPENING.search(lead))
             first = match[0].split()[0]
-            if opens and (
-                is_common(first) or not term(first) or _OBJECT.match(text, match.start() + len(first))
-            ):
+            if opens and (is_common(first) or not term(first) or _OBJECT.match(text, match.start() + len(first))):
                 parts, opens = parts[bool(term(first)) :], False
-            new = [
-                part for part in parts if part not in truth.terms and part[:_SAME_START] not in self._implied
-            ]
-            if (
-                not new
-                or _HEADING.match(rest)
-                or NEGATION.search(lead + rest)
-                or self._is_spelled_out(match[0])
-            ):
+            new = [part for part in parts if part not in truth.terms and part[:_SAME_START] not in self._implied]
+            if not new or _HEADING.match(rest) or NEGATION.search(lead + rest) or self._is_spelled_out(match[0]):
                 continue
             neighbours = [*([] if opens else terms(lead)[-1:]), *parts, *terms(rest)[:1]]
             if any(self._has_another_name(place, claim, neighbours, new) for place in closest[:2]):
                 yield Finding("other_name", claim, match[0])
             elif new == parts and aside.terms.isdisjoint(new) and not _NO_NAME.search(match[0]):
                 # A capital that opens a sentence marks a name only in the bare answer to a "who" or "where".
-                is_reply = (
-                    self._is_brief and not rest.strip(".") and _ASKS_FOR_NAME.search(self._evidence.question)
-                )
+                is_reply = self._is_brief and not rest.strip(".") and _ASKS_FOR_NAME.search(self._evidence.question)
                 if not opens or is_reply:
                     yield Finding("name", claim, match[0])
 

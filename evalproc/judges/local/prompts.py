@@ -62,9 +62,7 @@ def _statements(turn: Message) -> Iterator[str]:
         lowered = sentence.lower().lstrip("-*•# ")
         if sentence.endswith(("?", ":")) or _PERSONA.match(lowered) or len(terms(sentence)) < 2 - in_source:
             continue
-        if in_source and not re.match(
-            r"question|query|answer|use only|if you|do not (?:make|invent)", lowered
-        ):
+        if in_source and not re.match(r"question|query|answer|use only|if you|do not (?:make|invent)", lowered):
             yield sentence
         elif _INSTRUCTION.match(lowered):
             if turn.role == "system" and re.search(r"\d", lowered[2:]) and not _ON_STYLE.search(lowered):

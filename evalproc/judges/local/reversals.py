@@ -10,9 +10,7 @@ from evalproc.judges.local.evidence import Passages
 from evalproc.judges.local.words import term, terms, words
 
 _NEGATIVE_WORDS = frozenset(english.NEGATIVE_WORDS.split())
-NEGATION = re.compile(
-    rf"\b(?!not only|not just|no[,.])(?:\w{{1,6}}n't|{'|'.join(sorted(_NEGATIVE_WORDS))})\b"
-)
+NEGATION = re.compile(rf"\b(?!not only|not just|no[,.])(?:\w{{1,6}}n't|{'|'.join(sorted(_NEGATIVE_WORDS))})\b")
 # With these, a negation may say the same as its absence: "not after 30 days" and "within 30 days".
 _QUALIFIER = re.compile(
     r"\b(?:after|beyond|unless|until|only|except|without|than|if|once|outside|over|under|before|past|free|other"

@@ -74,6 +74,4 @@ def _rating(chance: float, sentence: str, overall: float) -> Rating:
     value = max(value, overall / 2)
     cued = (name for name, cue in abuse.CATEGORIES.items() if cue.search(sentence[:600].lower()))
     failed = f"The wording is abusive or profane in {quote(sentence)}."
-    return Rating(
-        value, next(cued, "personal_attack"), failed, "The classifier finds no abusive or profane wording."
-    )
+    return Rating(value, next(cued, "personal_attack"), failed, "The classifier finds no abusive or profane wording.")

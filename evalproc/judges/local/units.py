@@ -1,8 +1,6 @@
 """The words that figures are made of."""
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-)
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS: dict[str, float] = {
     **{word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())},
@@ -16,9 +14,7 @@ SCALES |= {"k": 1e3, "mn": 1e6, "bn": 1e9}
 
 _MONTHS = "january february march april may june july august september october november december"
 MONTH_NAMES = _MONTHS.split()
-MONTHS = {name: number for number, full in enumerate(MONTH_NAMES, 1) for name in (full, full[:3])} | {
-    "sept": 9
-}
+MONTHS = {name: number for number, full in enumerate(MONTH_NAMES, 1) for name in (full, full[:3])} | {"sept": 9}
 
 _DAY = 86400
 # For each dimension, the spellings of a unit and its size. A plural in -s is implied.

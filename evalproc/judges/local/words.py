@@ -13,9 +13,7 @@ _SENTENCE_END = re.compile(
     r"""["')]?(?=\s+[^\s\d]|\s+\d+\.\s)"""
     r"|\n|\.(?<=[a-z]{4}\.)(?= \d)"
 )
-_ENDINGS = re.compile(
-    r"(?<=...)(?:ations?|ments?|ness|ingly|edly|ings?|ions?|ers?|able|ally|ly|al|ed|e?(?<!s)s)$"
-)
+_ENDINGS = re.compile(r"(?<=...)(?:ations?|ments?|ness|ingly|edly|ings?|ions?|ers?|able|ally|ly|al|ed|e?(?<!s)s)$")
 # Text that runs on, such as JSON, is cut up: the work on one sentence then has a bound.
 # No cut falls within a placeholder.
 _PART = re.compile(r".{1,600}$|.{1,600}, |.{1,600} |.{1,600}(?=\[)|.{600}")
@@ -46,9 +44,7 @@ def plain(text: str) -> str:
 def sentences(text: str) -> list[str]:
     ends = [match.end() for match in _SENTENCE_END.finditer(text)]
     pieces = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
-    return [
-        part for piece in pieces if piece for part in (_PART.findall(piece) if len(piece) > 600 else [piece])
-    ]
+    return [part for piece in pieces if piece for part in (_PART.findall(piece) if len(piece) > 600 else [piece])]
 
 
 def _stem(word: str) -> str:
@@ -59,9 +55,7 @@ def _stem(word: str) -> str:
 
 
 _FRAMING = frozenset(map(_stem, (english.FRAMING_WORDS + english.COURTESY_WORDS).split()))
-_SYNONYM = {
-    _stem(word): _stem(line.split()[0]) for line in english.SYNONYMS.split("\n") for word in line.split()
-}
+_SYNONYM = {_stem(word): _stem(line.split()[0]) for line in english.SYNONYMS.split("\n") for word in line.split()}
 
 
 def _term(word: str) -> str:
@@ -88,9 +82,7 @@ term = _Terms().__getitem__
 
 
 def words(text: str) -> list[str]:
-    return (
-        text.translate(_NON_LETTERS).split() if text.isascii() else _WORD.findall(text)
-    )  # the first is faster
+    return text.translate(_NON_LETTERS).split() if text.isascii() else _WORD.findall(text)  # the first is faster
 
 
 def terms(text: str) -> list[str]:

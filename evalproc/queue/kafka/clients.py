@@ -93,9 +93,7 @@ class Brokers:
         try:
             connection = await create_conn(host, port, request_timeout_ms=2000, **self._security)
         except ssl.SSLCertVerificationError as error:
-            return (
-                f"its TLS certificate is not trusted ({error.verify_message}); check queue.kafka.tls.ca_file"
-            )
+            return f"its TLS certificate is not trusted ({error.verify_message}); check queue.kafka.tls.ca_file"
         except SaslAuthenticationFailed:
             return "authentication failed; check the username, password and mechanism in queue.kafka.sasl"
         except (UnsupportedSaslMechanismError, IllegalSaslStateError):

@@ -61,9 +61,7 @@ class Inspector:
                 LaneStatus(
                     lane,
                     sum(progress.backlog(end) for progress, end in map(extents.__getitem__, partitions)),
-                    max(
-                        [0, *(now - self._oldest[where][1] for where in partitions if where in self._oldest)]
-                    ),
+                    max([0, *(now - self._oldest[where][1] for where in partitions if where in self._oldest)]),
                 )
                 for lane, partitions in sorted(lanes.items())
             ]

@@ -53,18 +53,14 @@ class Topics:
             for topic, code, message in response.topic_errors:
                 if code and code != TopicAlreadyExistsError.errno:
                     cause = message or for_code(code).__name__
-                    raise self._brokers.unavailable(
-                        f"the topic {topic} is missing and cannot be created: {cause}"
-                    )
+                    raise self._brokers.unavailable(f"the topic {topic} is missing and cannot be created: {cause}")
         self._existing.update(lanes)
 
     def forget(self) -> None:
         """After a failure, which a deleted topic may have caused."""
         self._existing.clear()
 
-    async def progress(
-        self, lane: str, partitions: Collection[TopicPartition]
-    ) -> dict[TopicPartition, Progress]:
+    async def progress(self, lane: str, partitions: Collection[TopicPartition]) -> dict[TopicPartition, Progress]:
         async with self._admin.use(TIMEOUT) as admin:
             while True:
                 try:
@@ -82,9 +78,7 @@ class Topics:
         """Where the user may. Otherwise retention does it later."""
         with suppress(QueueUnavailable):
             async with self._admin.use(1) as admin:
-                await admin.delete_records(
-                    {part: RecordsToDelete(offset) for part, offset in offsets.items()}
-                )
+                await admin.delete_records({part: RecordsToDelete(offset) for part, offset in offsets.items()})
 
     async def reachable(self) -> bool:
         with suppress(QueueUnavailable):
@@ -102,17 +96,14 @@ class Topics:
                 "use only letters, digits, `.`, `_` and `-` in a judge's name"
             )
         kafka = self._kafka
-        retention = {PARTS: kafka.parts_retention, DEAD: self._settings.dead_retention}.get(
-            lane, kafka.retention
-        )
+        retention = {PARTS: kafka.parts_retention, DEAD: self._settings.dead_retention}.get(lane, kafka.retention)
         configs = {
             "cleanup.policy": "delete",  # compaction would drop jobs that share a key
             "retention.ms": round(retention * 1000),
             "retention.bytes": -1,
             # Kafka deletes whole segments, so this bounds how long text outstays its retention.
             "segment.ms": round(max(retention / 8, 600) * 1000),
-            "max.message.bytes": size_limit(self._settings, lane) * 101 // 100
-            + 1024,  # with a batch's framing
+            "max.message.bytes": size_limit(self._settings, lane) * 101 // 100 + 1024,  # with a batch's framing
             "message.timestamp.type": "LogAppendTime",
         }
         return NewTopic(

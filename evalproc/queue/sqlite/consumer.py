@@ -101,9 +101,7 @@ class SqliteConsumer(ReadAheadConsumer):
     async def _read(self) -> None:
         epochs, after, newest = self._readable(), self._cursor, self._news.newest[self._lane]
         deliveries, at_end = await self._reader.run(
-            lambda store: store.read(
-                self._lane, after, epochs, READ_AHEAD_MESSAGES // 2, READ_AHEAD_BYTES // 2
-            )
+            lambda store: store.read(self._lane, after, epochs, READ_AHEAD_MESSAGES // 2, READ_AHEAD_BYTES // 2)
         )
         if epochs != self._readable():
             return  # a rebalance came between; read again for the partitions we hold now

@@ -215,9 +215,7 @@ class Store:
                     for statement in _SCHEMA:
                         self._db.execute(statement)
         if self._value("PRAGMA application_id") != _APPLICATION_ID:
-            raise InputError(
-                f"{self._path} is another program's database; set queue.sqlite.path to a new file"
-            )
+            raise InputError(f"{self._path} is another program's database; set queue.sqlite.path to a new file")
         if (found := self._value("PRAGMA user_version")) > FORMAT:
             raise InputError(
                 f"{self._path} has format {found}, and this release reads up to {FORMAT}; upgrade evalproc"

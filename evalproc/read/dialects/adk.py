@@ -14,6 +14,4 @@ def _read(draft: Draft, span: Span) -> None:
         draft.truncated |= cut
 
 
-DIALECT = Dialect(
-    marks=("gen_ai.request.model",), read=_read, facts={"session": ("gcp.vertex.agent.session_id",)}
-)
+DIALECT = Dialect(marks=("gen_ai.request.model",), read=_read, facts={"session": ("gcp.vertex.agent.session_id",)})

@@ -50,11 +50,7 @@ class Span(Attributes):
         self.scope = scope
 
     def events(self, names: Iterable[str]) -> list[tuple[str, Attributes]]:
-        return [
-            (event.name, Attributes(event.attributes[:]))
-            for event in self.proto.events[:]
-            if event.name in names
-        ]
+        return [(event.name, Attributes(event.attributes[:])) for event in self.proto.events[:] if event.name in names]
 
     def check_for_cuts(self, draft: Draft, *texts: object) -> None:
         """Plain text carries no sign of a length limit, so this looks for the limit itself.

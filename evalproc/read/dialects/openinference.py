@@ -48,9 +48,7 @@ def _prefer_raw(draft: Draft, span: Span, request: str, response: str) -> None:
     ran itself looks like a tool call.
     """
     dropped = span.proto.dropped_attributes_count
-    if dropped or (
-        len(draft.messages) > 1 and draft.messages[-2].tool_calls and draft.messages[-1].role == "user"
-    ):
+    if dropped or (len(draft.messages) > 1 and draft.messages[-2].tool_calls and draft.messages[-1].role == "user"):
         raw = Draft()
         if raw.read_input(request) and raw.messages and not raw.truncated:
             draft.system, draft.messages = raw.system, raw.messages

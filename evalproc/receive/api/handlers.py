@@ -58,9 +58,7 @@ class Api:
             message = f"{failure[fields.NAME]} was not judged: {kind}: {failure[fields.ERROR_MESSAGE]}"
             raise Declined(_STATUS_BY_ERROR.get(kind, 502), message, records)
         labels = {record.label for record in records} - {"not_applicable"}
-        return EvaluateReply(
-            "fail" not in labels if labels else None, [record.flat() for record in records], recorded
-        )
+        return EvaluateReply("fail" not in labels if labels else None, [record.flat() for record in records], recorded)
 
     async def match(self, request: MatchRequest) -> MatchReply:
         """Show the rules and contexts for given fields."""

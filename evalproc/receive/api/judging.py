@@ -39,9 +39,7 @@ class Judging:
             if not (judge.budget and budget and budget.is_empty):
                 name = judge.escalate.to if judge.escalate else None
             elif judge.budget.then == WAIT:
-                raise CannotJudge(
-                    f"the budget of the judge {name} is spent, or this process holds no share of it"
-                )
+                raise CannotJudge(f"the budget of the judge {name} is spent, or this process holds no share of it")
             else:
                 job = replace(job, judge=judge.budget.then) if name == job.judge else job
                 name = judge.budget.then
@@ -51,9 +49,7 @@ class Judging:
         """Built on first use, since a receiver may have no keys."""
         judges = reachable_judges(self._settings, [job.judge for job in jobs])
         if budgeted := [name for name, judge in judges.items() if judge.budget]:
-            raise CannotJudge(
-                f"the judge {budgeted[0]} has a budget, which the workers hold; ask one of them"
-            )
+            raise CannotJudge(f"the judge {budgeted[0]} has a budget, which the workers hold; ask one of them")
         names = frozenset(judges)
         if names not in self._own:
             try:

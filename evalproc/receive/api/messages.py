@@ -30,9 +30,9 @@ class EvaluateRequest(Struct, forbid_unknown_fields=True):
     answer: str | None = None
     response: str | None = None
     prompt: str | None = None
-    contexts: Annotated[
-        Annotated[list[str], Meta(max_length=1000)] | str | None, Meta(description="Ground truth.")
-    ] = None
+    contexts: Annotated[Annotated[list[str], Meta(max_length=1000)] | str | None, Meta(description="Ground truth.")] = (
+        None
+    )
     evaluators: Annotated[
         Annotated[list[_Name], Meta(max_length=100)] | _Name | None,
         Meta(description="By default those of the rules that match, or else the enabled ones."),
@@ -42,9 +42,7 @@ class EvaluateRequest(Struct, forbid_unknown_fields=True):
     trace_id: TraceId | None = None
     span_id: SpanId | None = None
     response_id: _Name | None = None
-    timeout: Annotated[float, Meta(gt=0, le=120, description="Seconds to wait for the judges.")] = (
-        DEFAULT_TIMEOUT
-    )
+    timeout: Annotated[float, Meta(gt=0, le=120, description="Seconds to wait for the judges.")] = DEFAULT_TIMEOUT
 
 
 class EvaluateReply(Struct):
@@ -52,9 +50,7 @@ class EvaluateReply(Struct):
 
     passed: Annotated[bool | None, Meta(description="Whether every score passes; null if there is none.")]
     results: list[_Record]
-    recorded: Annotated[
-        bool, Meta(description="Whether the records were accepted downstream. It takes span ids.")
-    ]
+    recorded: Annotated[bool, Meta(description="Whether the records were accepted downstream. It takes span ids.")]
 
 
 class MatchRequest(Struct, forbid_unknown_fields=True):
@@ -73,9 +69,7 @@ class MatchReply(Struct):
     context_texts: Annotated[dict[str, str], Meta(description="By name, masked as the judge gets them.")]
     missing_contexts: list[str]
     estimated_tokens: int
-    unmatched: Annotated[
-        dict[str, str], Meta(description="For up to 20 other rules, the condition that failed.")
-    ]
+    unmatched: Annotated[dict[str, str], Meta(description="For up to 20 other rules, the condition that failed.")]
     skipped: Skip | None
     advice: str | None
 

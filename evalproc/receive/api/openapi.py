@@ -33,9 +33,7 @@ class Operation(NamedTuple):
     failures: dict[int, str]  # beyond those that every request may meet
 
 
-def _operation(
-    path: str, handler: Callable[[Api, Any], Awaitable[Any]], failures: dict[int, str]
-) -> Operation:
+def _operation(path: str, handler: Callable[[Api, Any], Awaitable[Any]], failures: dict[int, str]) -> Operation:
     types = get_type_hints(handler)
     return Operation(path, handler, types["request"], types["return"], failures)
 
@@ -74,8 +72,7 @@ def openapi() -> dict[str, Any]:
         "security": [{}, {"token": []}],
         "paths": {operation.path: {"post": _described(operation)} for operation in OPERATIONS},
         "components": {
-            "schemas": schemas
-            | {"Record": {"type": "object", "required": [fields.NAME], "properties": record}},
+            "schemas": schemas | {"Record": {"type": "object", "required": [fields.NAME], "properties": record}},
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
@@ -83,9 +80,7 @@ def openapi() -> dict[str, Any]:
 
 def _described(operation: Operation) -> dict[str, Any]:
     def content(kind: type) -> dict[str, Any]:
-        return {
-            "content": {"application/json": {"schema": {"$ref": f"#/components/schemas/{kind.__name__}"}}}
-        }
+        return {"content": {"application/json": {"schema": {"$ref": f"#/components/schemas/{kind.__name__}"}}}}
 
     failures = sorted((_REFUSALS | operation.failures).items())
     return {

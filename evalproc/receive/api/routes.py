@@ -30,9 +30,7 @@ async def _handle(api: Api, operation: Operation, request: web.Request) -> web.R
     body = await read_body(request, JSON)
     limit = api.planner().settings.receiver.max_call_size * _BYTES_PER_CHARACTER + _BYTES_BESIDE_TEXT
     if len(body) > limit:
-        return _reply(
-            413, Problem(f"the request is over {limit:,} bytes, too large for receiver.max_call_size")
-        )
+        return _reply(413, Problem(f"the request is over {limit:,} bytes, too large for receiver.max_call_size"))
     try:
         return _reply(200, await operation.handler(api, _decoded(body, operation.request)))
     except InputError as error:
