@@ -103,7 +103,9 @@ judge_requests = Figure(
         *("not_found", "quota_spent", "bad_request", "invalid_reply", "input_too_long", "content_filtered"),
     ),
 )
-judge_duration = Figure("histogram", "evalproc.judge.duration", ("judge",), "Time of one request.", "s")
+judge_duration = Figure(
+    "histogram", "evalproc.judge.duration", ("judge",), "Time of one request. Past 100 a second, a random sample.", "s"
+)
 judge_paused = Figure("gauge", "evalproc.judge.paused", ("judge", "cause"), "1 while work on a judge is paused.")
 judge_concurrency = Figure("gauge", "evalproc.judge.concurrency", ("judge",), "Requests allowed in flight now.")
 judge_tokens = Figure(

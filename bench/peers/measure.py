@@ -10,15 +10,17 @@ import time
 from pathlib import Path
 
 WARM_UP = 20
-# Their HTTP pool costs more for each request as more are in flight, so this suits them better than our 256.
-IN_FLIGHT = 16
+# Phoenix does best here, of 8, 16, 32, 64 and 256.
+IN_FLIGHT = 32
 
 
 def phoenix(base_url):
     from phoenix.evals import LLM
     from phoenix.evals.metrics.faithfulness import FaithfulnessEvaluator
 
-    evaluator = FaithfulnessEvaluator(llm=LLM(provider="openai", model="gpt-6-luna", base_url=base_url))
+    # Its rate limiter starts low and polls while it waits, which would double its CPU.
+    llm = LLM(provider="openai", model="gpt-6-luna", base_url=base_url, initial_per_second_request_rate=100_000)
+    evaluator = FaithfulnessEvaluator(llm=llm)
 
     async def judge(context, prompt, answer):
         [score] = await evaluator.async_evaluate({"context": context, "input": prompt, "output": answer})

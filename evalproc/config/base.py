@@ -62,7 +62,7 @@ ConfigPath = Annotated[Path, AfterValidator(_from_config_folder)]
 
 class ClientTls(Section):
     ca_file: ConfigPath | None = None
-    """Certificates to trust, in place of the system's."""
+    """The certificate of an authority of your own."""
     cert_file: ConfigPath | None = None
     """Our certificate, for mutual TLS."""
     key_file: ConfigPath | None = None

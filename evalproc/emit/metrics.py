@@ -1,5 +1,8 @@
 """Publishes the service's figures through the OpenTelemetry SDK: for Prometheus, and over OTLP."""
 
+import random
+import time
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
@@ -23,6 +26,7 @@ from evalproc.model import Skip
 
 # Results by service and evaluator can pass the default 2,000 series.
 _LIMITS: CardinalityLimits = {ObservableCounter: 20_000}
+_ALL_UP_TO = 100  # values a second
 _SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120)
 
 
@@ -52,7 +56,7 @@ class Metrics:
                 histogram = meter.create_histogram(
                     figure.name, figure.unit, figure.meaning, explicit_bucket_boundaries_advisory=_SECONDS
                 )
-                figure.on_sample = partial(_record, histogram, figure)
+                figure.on_sample = _Sampler(histogram, figure).record
             else:
                 create = meter.create_observable_gauge if figure.kind == "gauge" else meter.create_observable_counter
                 create(figure.name, [partial(_observe, figure)], figure.unit, figure.meaning)  # type: ignore[operator]
@@ -80,8 +84,22 @@ def _zeros(figure: Figure) -> dict[Labels, float]:
     return dict.fromkeys(product(*(known.get(label, expected) for label in figure.labels)), 0)
 
 
-def _record(histogram: Histogram, figure: Figure, value: float, labels: Labels) -> None:
-    histogram.record(value, dict(zip(figure.labels, labels, strict=True)))
+class _Sampler:
+    """Thins out the values of a busy series at random, since the SDK takes longer over one than we do over a record."""
+
+    def __init__(self, histogram: Histogram, figure: Figure) -> None:
+        self._histogram = histogram
+        self._names = figure.labels
+        self._second = 0
+        self._seen: Counter[Labels] = Counter()
+
+    def record(self, value: float, labels: Labels) -> None:
+        if (second := int(time.monotonic())) != self._second:
+            self._second = second
+            self._seen.clear()
+        self._seen[labels] = seen = self._seen[labels] + 1
+        if seen * random.random() < _ALL_UP_TO:
+            self._histogram.record(value, dict(zip(self._names, labels, strict=True)))
 
 
 def _exporter(target: Destination) -> MetricExporter:

@@ -4,13 +4,13 @@ import time
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
-from hashlib import blake2b
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
 from evalproc.emit import fields
+from evalproc.hashing import digest
 from evalproc.model import Evaluator, Failure, Job, Outcome, Score
 
 # Loki refuses a line whose metadata passes 64 KB.
@@ -140,7 +140,7 @@ def clipped(text: str) -> str:
 
 
 def _digest(data: bytes, size: int) -> str:
-    return blake2b(data, digest_size=size).hexdigest()
+    return digest(data)[:size].hex()
 
 
 def rfc3339(time_ns: int) -> str:

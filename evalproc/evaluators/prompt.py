@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from hashlib import sha256
 from typing import Any
 
+from evalproc.hashing import digest
 from evalproc.model import Evaluator, Job
 from evalproc.placeholders import PLACEHOLDER
 
@@ -106,8 +106,8 @@ def fenced(job: Job) -> str:
     parts = list(sections(job))
     text = "".join([body for _, body in parts])
     # A hash of the text, so that its author cannot know the code, and the same call gives the same request.
-    code = sha256(text.encode()).hexdigest()[:8]
+    code = digest(text.encode())[:4].hex()
     while code in text:
-        code = sha256(code.encode()).hexdigest()[:8]
+        code = digest(code.encode())[:4].hex()
     blocks = [f"<{role}-{code}>\n{body}\n</{role}-{code}>" for role, body in parts]
     return "\n".join([f"Code: {code}", *blocks, *notes(job, text)])

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import aclosing, asynccontextmanager
-from hashlib import blake2b
 
 from evalproc.config import Settings
 from evalproc.config.judges import JudgeSettings
@@ -12,6 +11,7 @@ from evalproc.emit.emitter import Emitter
 from evalproc.emit.record import Record, records
 from evalproc.emit.sinks.protocol import Sink
 from evalproc.evaluate import Evaluation
+from evalproc.hashing import digest
 from evalproc.judges.providers import WAIT
 from evalproc.model import Job
 
@@ -52,8 +52,7 @@ async def judge_now(
 def tell_apart(made: Iterable[Record], mark: bytes) -> None:
     """Mixes `mark` into the result ids, for records that share a span or a text and yet are no repeats."""
     for record in made:
-        mixed = blake2b(record.fields[fields.RESULT_ID].encode() + mark, digest_size=16)
-        record.fields[fields.RESULT_ID] = mixed.hexdigest()
+        record.fields[fields.RESULT_ID] = digest(record.fields[fields.RESULT_ID].encode() + mark)[:16].hex()
 
 
 @asynccontextmanager

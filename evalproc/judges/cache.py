@@ -3,11 +3,11 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
-from hashlib import sha256
 
 import msgspec
 
 from evalproc import counts
+from evalproc.hashing import digest
 from evalproc.model import Evaluator, Failure, Job, Outcome
 
 _Key = tuple[tuple[Evaluator, ...], bytes]
@@ -28,7 +28,7 @@ class VerdictCache:
     async def get(self, job: Job, ask: Callable[[Job], Awaitable[_Outcomes]]) -> _Outcomes:
         if not self._size:
             return await ask(job)
-        key = job.evaluators, sha256(msgspec.msgpack.encode((job.content, job.contexts, job.target))).digest()
+        key = job.evaluators, digest(msgspec.msgpack.encode((job.content, job.contexts, job.target)))
         if outcomes := self._known.get(key):
             self._known.move_to_end(key)
         # When the job that asked is cancelled, the first of those that waited for it asks in its place.

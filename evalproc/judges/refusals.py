@@ -4,13 +4,13 @@ A provider's message can quote the request or the key, so it is searched here an
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
 from evalproc.judges.protocol import JobFault, JudgeDown, Unanswered
-from evalproc.retry_after import retry_after
+from evalproc.posting import Response
 
 _CODE_FIELDS = ("type", "code", "error_code", "error_type", "param", "status")
 _LONGEST_WAIT = 3600
@@ -51,28 +51,27 @@ def _fields(node: Any, depth: int = 0) -> Iterator[tuple[str, str]]:
 
 
 class Refusal:
-    def __init__(self, status: int, headers: Mapping[str, str], body: bytes, key: str) -> None:
+    def __init__(self, response: Response, key: str) -> None:
         try:
-            fields = list(_fields(msgspec.json.decode(body)))
+            fields = list(_fields(msgspec.json.decode(response.body)))
         except (ValueError, RecursionError):
             fields = []
-        self._status = status
-        self._headers = headers
+        self._response = response
         self.complaint = " ".join(text for _, text in fields).lower()
         codes = dict.fromkeys(
             text
             for name, text in fields
             if name in _CODE_FIELDS and re.fullmatch(r"[A-Za-z_.]{1,48}", text) and text not in ("error", key)
         )
-        self._detail = " ".join([f"HTTP {status}", *list(codes)[:4]])
+        self._detail = " ".join([f"HTTP {response.status}", *list(codes)[:4]])
 
     @property
     def may_be_a_parameter(self) -> bool:
-        return self._status in (400, 422) and not _TOO_LONG.search(self.complaint)
+        return self._response.status in (400, 422) and not _TOO_LONG.search(self.complaint)
 
     def error(self) -> JudgeDown | JobFault:
-        status, complaint, detail = self._status, self.complaint, self._detail
-        wait = min(retry_after(self._headers) or 0, _LONGEST_WAIT)
+        status, complaint, detail = self._response.status, self.complaint, self._detail
+        wait = min(self._response.retry_after or 0, _LONGEST_WAIT)
         if status == 402 or (status in (403, 429) and _NO_MONEY.search(complaint)):
             return JudgeDown("quota_spent", detail, wait)
         # OpenAI answers 429 to one request that is larger than a minute's allowance, and always will.
@@ -86,7 +85,7 @@ class Refusal:
             return JudgeDown("rate_limited", detail, wait)
         if status == 529 or (status >= 500 and "overloaded" in complaint):
             return JudgeDown("overloaded", detail, wait)
-        if status >= 500 or status in (408, 409) or self._headers.get("x-should-retry") == "true":
+        if status >= 500 or status in (408, 409) or self._response.headers.get("x-should-retry") == "true":
             return Unanswered("server_error", detail, wait, busy=status == 503)
         if _TOO_LONG.search(complaint):
             return JobFault("input_too_long", detail, retry=False)

@@ -5,10 +5,10 @@ from bisect import bisect_left, insort
 from collections import deque
 from collections.abc import Hashable
 from functools import lru_cache
-from hashlib import sha256
 from struct import Struct
 from typing import NamedTuple
 
+from evalproc.hashing import digest
 from evalproc.model import Content, Origin, Target
 from evalproc.read.loose_json import as_text, parse
 
@@ -32,7 +32,7 @@ def text_key(content: Content, target: Target) -> bytes:
     text = f"{target}\0{prompt}\0{judged.strip()}"
     if "[" in text:
         text = _PLACEHOLDER_HASH.sub(r"\1]", text)
-    return sha256(text.encode(errors="replace")).digest()[:16]
+    return digest(text.encode(errors="replace"))[:16]
 
 
 @lru_cache(maxsize=256)

@@ -64,8 +64,8 @@ async def _run(planner: Planner, config: Path | None, role: Role, when_ready: Wh
 
 async def _collect_garbage() -> None:
     """The collector counts objects, not bytes, and one cycle of a few objects can hold a whole request."""
-    for generation in itertools.cycle([1] * 9 + [2]):
-        await asyncio.sleep(0.5)
+    for generation in itertools.cycle([1] * 19 + [2]):
+        await asyncio.sleep(1)
         gc.collect(generation)
 
 
