@@ -38,7 +38,7 @@ class KafkaQueue:
             self._brokers,
             AIOKafkaProducer,
             acks="all",
-            compression_type="lz4",
+            compression_type="snappy",  # aiokafka runs LZ4 at level 9, which takes ten times the CPU
             max_batch_size=2**19,
             request_timeout_ms=3000,
         )
