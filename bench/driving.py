@@ -51,12 +51,12 @@ class Running:
         self._methods = {signal: channel.unary_unary(method) for signal, method in _METHODS.items()}
         self._client = client
 
-    def send(self, bodies, transport="grpc"):
+    def send(self, bodies, transport="grpc", compression=grpc.Compression.Gzip):
         content_type = "application/json" if transport == "http/json" else "application/x-protobuf"
         headers = {"Content-Type": content_type, "Content-Encoding": "gzip"}
         for signal, body in bodies:
             if transport == "grpc":
-                assert not self._methods[signal](body, timeout=60), "some spans were rejected"
+                assert not self._methods[signal](body, timeout=60, compression=compression), "some spans were rejected"
             else:
                 self._client.post(f"/v1/{signal}", content=body, headers=headers).raise_for_status()
 
@@ -78,7 +78,7 @@ def running(config, *roles):
         services = [stack.enter_context(Service(file, "--role", role)) for role in roles or ["all"]]
         for service in services:
             wait_for(lambda service=service: service.metric("evalproc_queue_partitions"), "partitions")
-        channel = stack.enter_context(grpc.insecure_channel(services[0].grpc, compression=grpc.Compression.Gzip))
+        channel = stack.enter_context(grpc.insecure_channel(services[0].grpc))
         yield Running(services, channel, stack.enter_context(httpx.Client(base_url=services[0].url, timeout=60)))
 
 

@@ -4,11 +4,12 @@ import statistics
 import tempfile
 import time
 
+import grpc
 import psutil
 
 from bench.driving import cpu_seconds, encoded, running, wait_for_records
 from bench.peers import PEERS, measure_peer
-from bench.workload import batches
+from bench.workload import BATCH_SPANS, batches
 from evalproc.evaluators.catalogue import built_in
 from tests.support.kafka import Kafka
 from tests.support.tools import wait_for
@@ -75,17 +76,22 @@ def request_size(stand_ins):
         yield f"Judge request, {len(names)} evaluators", f"{result['request_bytes']:,.0f} bytes"
 
 
-def receiver(stand_ins):
+def receiver(stand_ins, rounds=3):
     """Spans through a receiver alone."""
     cases = {
-        "1% of spans are LLM calls": ({}, {"calls": 500, "ordinary": 99}, 40),
-        "20% are LLM calls, all sampled out": ({"rules": [{"sample_rate": 0}]}, {"calls": 10_000}, 20),
+        "1% of spans are LLM calls": ({}, {"calls": 500, "ordinary": 99}, 5),
+        "20% are, all sampled out": ({"rules": [{"sample_rate": 0}]}, {"calls": 10_000}, 2),
     }
     for name, (config, work, repeats) in cases.items():
         bodies = list(encoded(batches(**work))) * repeats
-        with running(stand_ins.config() | config, "receiver") as service, service.measured() as cost:
-            service.send(bodies)
-        yield f"Receiver, {name}", f"{len(bodies) * 500 / cost.cpu:,.0f} spans per CPU-second"
+        rates = {grpc.Compression.Gzip: [], grpc.Compression.NoCompression: []}
+        with running(stand_ins.config() | config, "receiver") as service:
+            for compression in [*rates] * rounds:
+                with service.measured() as cost:
+                    service.send(bodies, compression=compression)
+                rates[compression].append(len(bodies) * BATCH_SPANS / cost.cpu)
+        zipped, plain = map(statistics.median, rates.values())
+        yield f"Receiver, {name}", f"{zipped:,.0f} spans per CPU-second with gzip, {plain:,.0f} without"
 
 
 def latency(stand_ins, rate=200, seconds=20, delay=0.05):

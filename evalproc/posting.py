@@ -29,7 +29,7 @@ class NoReply(Exception):
 
 class Response(NamedTuple):
     status: int
-    headers: Mapping[str, str]
+    headers: Mapping[str, str]  # of a refusal only
     body: bytes  # read no further once it passes MAX_REPLY_BYTES
 
     @property
@@ -78,7 +78,8 @@ class Poster:
                 reply = await response.body_reader.read(MAX_REPLY_BYTES + 1)
         except DetailedPyreqwestError as error:
             raise NoReply(error) from None
-        return Response(response.status, response.headers, bytes(reply or b""))
+        status = response.status
+        return Response(status, {} if status < 300 else response.headers, bytes(reply or b""))
 
     async def aclose(self) -> None:
         await self._client.close()

@@ -1,8 +1,7 @@
 """Lets a worker that is leaving drop the jobs that only wait, and finish those that are being paid for."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 from weakref import WeakSet
 
@@ -10,18 +9,23 @@ _recalled: WeakSet[asyncio.Task[Any]] = WeakSet()
 _waiting: dict[asyncio.Task[Any], Callable[[], bool]] = {}
 
 
-@contextmanager
-def recallable(when: Callable[[], bool] = lambda: True) -> Iterator[None]:
+class recallable:
     """A wait that a recalled task breaks off, or does not begin, provided that `when()` holds."""
-    task = asyncio.current_task()
-    assert task
-    if task in _recalled and when():
-        raise asyncio.CancelledError
-    _waiting[task] = when
-    try:
-        yield
-    finally:
-        del _waiting[task]
+
+    __slots__ = ("_task", "_when")
+
+    def __init__(self, when: Callable[[], bool] = lambda: True) -> None:
+        task = asyncio.current_task()
+        assert task
+        self._task, self._when = task, when
+
+    def __enter__(self) -> None:
+        if self._task in _recalled and self._when():
+            raise asyncio.CancelledError
+        _waiting[self._task] = self._when
+
+    def __exit__(self, *_: object) -> None:
+        del _waiting[self._task]
 
 
 def recall(task: asyncio.Task[Any]) -> None:

@@ -42,7 +42,7 @@ def measure_peer(name, stand_ins):
     with tempfile.TemporaryDirectory() as folder:
         rows = Path(folder) / "rows.json"
         rows.write_text(json.dumps(list(texts(count))))
-        command = [python, Path(__file__).with_name("measure.py"), name, stand_ins.judge_url, rows]
+        command = [python, "-Wignore", Path(__file__).with_name("measure.py"), name, stand_ins.judge_url, rows]
         environment = os.environ | _QUIET | {"OPENAI_BASE_URL": stand_ins.judge_url}
         done = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, check=True)
     return float(done.stdout.split()[-1]), stand_ins.counts()["request_bytes"] / count

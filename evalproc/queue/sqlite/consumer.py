@@ -16,7 +16,7 @@ log = structlog.get_logger()
 
 
 class SqliteConsumer(ReadAheadConsumer):
-    store_interval = 0.05
+    store_interval = 0.2
 
     def __init__(
         self, lane: str, owner: Owner, group: Group, reader: StoreThread, writer: StoreThread, news: News
