@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+import re2
+
 from evalproc.judges.local.words import sentences, terms
 from evalproc.model import Message
 
@@ -10,11 +12,11 @@ _SOURCE = (
     r"(?:context|documents?|passages?|articles?|sources?|excerpts?|text|facts|knowledge(?: base)?|policy|results"
     r"|transcript|information|notes)"
 )
-_POINTS_AT_SOURCE = re.compile(
-    rf"\b{_SOURCE}(?: ?\d\d?)?\W{{0,2}}[:>]"
+# RE2, since Python's engine takes far longer to find none of these in a page of text.
+_POINTS_AT_SOURCE = re2.compile(
+    rf"(?i)\b{_SOURCE}(?: ?\d\d?)?\W{{0,2}}[:>]"
     rf"|\b(?:following|provided|given|retrieved|this|these) (?:\w+ ){{0,2}}{_SOURCE}\b"
-    rf"|\b{_SOURCE} (?:is )?(?:below|above)\b|\b(?:from|on|using|only) the {_SOURCE}\b|# ?{_SOURCE}\b|\bsummari[sz]e\b",
-    re.IGNORECASE,
+    rf"|\b{_SOURCE} (?:is )?(?:below|above)\b|\b(?:from|on|using|only) the {_SOURCE}\b|# ?{_SOURCE}\b|\bsummari[sz]e\b"
 )
 # The text in such a request is a starting point, and the answer is meant to go beyond it.
 _ASKS_TO_INVENT = re.compile(
@@ -51,9 +53,9 @@ def points_at_source(turn: Message) -> bool:
 
 def _statements(turn: Message) -> Iterator[str]:
     """The sentences that state something about the world: no questions, persona or instructions."""
-    in_source = False
+    in_source, has_marker = False, points_at_source(turn)
     for sentence in sentences(turn.text):
-        marker = _POINTS_AT_SOURCE.search(sentence)
+        marker = has_marker and _POINTS_AT_SOURCE.search(sentence)
         if marker and (rest := re.search(r"[:>]", sentence[marker.start() :])):
             in_source, sentence = True, sentence[marker.start() + rest.end() :]
         elif marker and turn.role == "user" and not in_source:
