@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import interfaces, pipeline
+from bench import interfaces, limits, pipeline
 from bench.stand_ins import stand_ins
 
 MEASURES = {
@@ -20,6 +20,7 @@ MEASURES = {
         interfaces.keyless,
         interfaces.commands,
         interfaces.apis,
+        limits.limits,
         pipeline.soak,
     )
 }

@@ -15,7 +15,7 @@ from tests.support.service import Service, write_config
 from tests.support.tools import wait_for
 
 TRANSPORTS = ("grpc", "http/protobuf", "http/json")
-_METHODS = {
+METHODS = {
     "traces": "/opentelemetry.proto.collector.trace.v1.TraceService/Export",
     "logs": "/opentelemetry.proto.collector.logs.v1.LogsService/Export",
 }
@@ -48,7 +48,7 @@ class Running:
     def __init__(self, services, channel, client):
         self.services = services
         self.process_ids = [service.process.pid for service in services]
-        self._methods = {signal: channel.unary_unary(method) for signal, method in _METHODS.items()}
+        self._methods = {signal: channel.unary_unary(method) for signal, method in METHODS.items()}
         self._client = client
 
     def send(self, bodies, transport="grpc", compression=grpc.Compression.Gzip):

@@ -1,8 +1,6 @@
 import gzip
 import json
 import socket
-import zlib
-from functools import cache
 
 import grpc
 import httpx
@@ -15,6 +13,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
     ExportTraceServiceResponse,
 )
 
+from tests.support import oversized
 from tests.support.judge_server import JudgeServer
 from tests.support.service import Service, run, write_config
 from tests.support.spans import llm_span, messages, request, span
@@ -28,7 +27,7 @@ EXPORT = "/opentelemetry.proto.collector.trace.v1.TraceService/Export"
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
     """Under a cap of 1 GB, so that a request which takes more ends the process."""
-    capped = [require("prlimit", "to cap memory"), f"--data={10**9}"]
+    capped = [require("prlimit", "to cap memory"), oversized.MEMORY_CAP]
     with JudgeServer() as judge:
         config = write_config(tmp_path_factory.mktemp("servers"), {"judges": {"default": judge.settings("openai")}})
         with Service(config, launcher=capped) as running:
@@ -88,7 +87,7 @@ def test_http_takes_json_with_hex_ids(service):
 
 def test_a_20_mb_answer_or_a_bad_span_does_not_cost_its_batch(service):
     good = llm_span()
-    spans = [llm_span("word " * 4_000_000), llm_span(span_id=b"short"), good]
+    spans = [oversized.span_with_20_mb_answer(), llm_span(span_id=b"short"), good]
     reply = post(service, request(spans).SerializeToString())
     partial = ExportTraceServiceResponse.FromString(reply.content).partial_success
     assert (reply.status_code, partial.rejected_spans, partial.error_message) == (
@@ -127,27 +126,12 @@ def test_undecodable_grpc_is_invalid(service):
 
 
 def test_deep_json_is_refused(service):
-    value = '{"arrayValue":{"values":[' * 10_000 + "]}}" * 10_000
-    assert (
-        post(
-            service,
-            f'{{"resourceSpans":[{{"resource":{{"attributes":[{{"key":"k","value":{value}}}]}}}}]}}',
-            JSON,
-        ).status_code
-        == 400
-    )
+    assert post(service, oversized.deep_json(), JSON).status_code == 400
     assert_still_works(service)
 
 
-@cache
-def gigabyte_of_zeros():
-    packer = zlib.compressobj(wbits=31)
-    head, block = (packer.compress(bytes(2**20)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
-    return head + block * 1023
-
-
 def test_a_gzip_bomb_is_refused_over_http(service):
-    assert post(service, gigabyte_of_zeros(), PROTOBUF | {"Content-Encoding": "gzip"}).status_code == 413
+    assert post(service, oversized.gzip_bomb(), PROTOBUF | {"Content-Encoding": "gzip"}).status_code == 413
     assert_still_works(service)
 
 
