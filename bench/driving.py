@@ -72,13 +72,13 @@ class Running:
 
 @contextmanager
 def running(config, *roles):
-    """One process for each role; the first takes the spans."""
+    """One process for each role; the first takes the spans, unless it is a worker."""
     with ExitStack() as stack:
         file = write_config(stack.enter_context(tempfile.TemporaryDirectory()), config)
         services = [stack.enter_context(Service(file, "--role", role)) for role in roles or ["all"]]
         for service in services:
             wait_for(lambda service=service: service.metric("evalproc_queue_partitions"), "partitions")
-        channel = stack.enter_context(grpc.insecure_channel(services[0].grpc))
+        channel = stack.enter_context(grpc.insecure_channel(services[0].grpc or ""))
         yield Running(services, channel, stack.enter_context(httpx.Client(base_url=services[0].url, timeout=60)))
 
 

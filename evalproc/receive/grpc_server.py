@@ -9,8 +9,11 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from evalproc.config.serving import ReceiverSettings, ServerTls
 from evalproc.errors import InputError
 from evalproc.receive.export import Export
-from evalproc.receive.guard import Guard, Reason, Refusal
+from evalproc.receive.guard import Guard, Refusal
+from evalproc.receive.inflating import inflated, too_large
 
+# How gzip and deflate start, and no OTLP request does. gRPC does not pass its own flag on.
+_COMPRESSED = (b"\x1f\x8b", b"\x78")
 _SERVICES = {
     "traces": "opentelemetry.proto.collector.trace.v1.TraceService",
     "logs": "opentelemetry.proto.collector.logs.v1.LogsService",
@@ -20,12 +23,14 @@ _SERVICES = {
 class GrpcServer:
     def __init__(self, settings: ReceiverSettings, export: Export) -> None:
         self._settings = settings
+        self._limit = int(settings.max_request_size)
         self._export = export
         self._guard = Guard(settings)
         self._health = health.aio.HealthServicer()
         self._server = grpc.aio.server(
             options=[
-                ("grpc.max_receive_message_length", int(settings.max_request_size)),
+                ("grpc.max_receive_message_length", self._limit),
+                ("grpc.per_message_decompression", 0),  # gRPC's own takes several times the CPU of ours
                 (
                     "grpc.so_reuseport",
                     0,
@@ -76,7 +81,9 @@ class GrpcServer:
                 body = await context.read()  # the iterator would hold the body in a reference cycle
                 if not isinstance(body, bytes):
                     # gRPC has refused the message itself, or the sender has gone.
-                    raise Refusal(Reason.TOO_LARGE, "the request is larger than receiver.max_request_size")
+                    raise too_large(self._limit)
+                if body.startswith(_COMPRESSED):
+                    body = inflated(body, self._limit)
                 return (await self._export(signal, body)).SerializeToString()
         except Refusal as refusal:
             details = (("grpc-status-details-bin", refusal.status().SerializeToString()),)

@@ -1,15 +1,13 @@
 """Reads an HTTP request's body within the limits, and writes protobuf messages back in its format."""
 
 import asyncio
-import gzip
-import io
-import zlib
 
 from aiohttp import web
 from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import Message
 
 from evalproc.receive.guard import RETRY_SECONDS, Reason, Refusal
+from evalproc.receive.inflating import inflated, too_large
 
 JSON = "application/json"
 PROTOBUF = "application/x-protobuf"
@@ -25,25 +23,14 @@ async def read_body(request: web.Request, *content_types: str) -> bytes:
         raise Refusal(Reason.UNSUPPORTED, "send the body as it is, or with Content-Encoding: gzip")
     limit = request.client_max_size
     if (request.content_length or 0) > limit:
-        raise _too_large(limit)
+        raise too_large(limit)
     try:
         body = await asyncio.wait_for(request.read(), READ_TIMEOUT)
     except web.HTTPRequestEntityTooLarge:
-        raise _too_large(limit) from None
+        raise too_large(limit) from None
     except TimeoutError:
         raise Refusal(Reason.BUSY, f"the body did not arrive within {READ_TIMEOUT} s") from None
-    if encoding == "gzip":
-        try:
-            body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limit + 1)
-        except (OSError, EOFError, zlib.error):
-            raise Refusal(Reason.UNDECODABLE, "the body is not valid gzip") from None
-    if len(body) > limit:
-        raise _too_large(limit)
-    return body
-
-
-def _too_large(limit: int) -> Refusal:
-    return Refusal(Reason.TOO_LARGE, f"the request is larger than {limit:,} bytes (receiver.max_request_size)")
+    return inflated(body, limit) if body and encoding == "gzip" else body
 
 
 def respond(request: web.Request, message: Message, status: int = 200) -> web.Response:

@@ -65,6 +65,17 @@ def test_grpc_takes_a_large_gzip_batch_and_reports_health(service):
     assert health.status == health_pb2.HealthCheckResponse.SERVING
 
 
+def test_deflate_and_gzip_in_several_members_are_taken(service):
+    over_grpc, over_http = llm_span(prompt="Why? " * 100), llm_span()
+    service.send(request([over_grpc]), compression=grpc.Compression.Deflate)
+    body = request([over_http]).SerializeToString()
+    zipped = PROTOBUF | {"Content-Encoding": "gzip"}
+    assert post(service, gzip.compress(body[:50]) + gzip.compress(body[50:]), zipped).status_code == 200
+    assert post(service, gzip.compress(body)[:-9], zipped).status_code == 400
+    wait_for_scores(service, over_grpc.span_id)
+    wait_for_scores(service, over_http.span_id)
+
+
 def test_an_empty_request_succeeds(service):
     assert service.send(ExportTraceServiceRequest()) == ExportTraceServiceResponse()
     assert post(service, b"").status_code == 200
