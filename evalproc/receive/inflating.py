@@ -14,7 +14,7 @@ def inflated(body: bytes, limit: int) -> bytes:
         stream = zlib_ng.decompressobj(_GZIP_OR_ZLIB)
         try:
             result += stream.decompress(body, limit + 1 - len(result))
-        except zlib_ng.error:
+        except zlib_ng.error:  # type: ignore[misc]
             break
         if len(result) > limit:
             raise too_large(limit)
