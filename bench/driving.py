@@ -48,7 +48,7 @@ class Running:
     def __init__(self, services, channel, client):
         self.services = services
         self.process_ids = [service.process.pid for service in services]
-        self._methods = {signal: channel.unary_unary(method) for signal, method in METHODS.items()}
+        self._channel = channel
         self._client = client
 
     def send(self, bodies, transport="grpc", compression=grpc.Compression.Gzip):
@@ -56,7 +56,8 @@ class Running:
         headers = {"Content-Type": content_type, "Content-Encoding": "gzip"}
         for signal, body in bodies:
             if transport == "grpc":
-                assert not self._methods[signal](body, timeout=60, compression=compression), "some spans were rejected"
+                export = self._channel.unary_unary(METHODS[signal])
+                assert not export(body, timeout=60, compression=compression), "some spans were rejected"
             else:
                 self._client.post(f"/v1/{signal}", content=body, headers=headers).raise_for_status()
 
@@ -78,7 +79,7 @@ def running(config, *roles):
         services = [stack.enter_context(Service(file, "--role", role)) for role in roles or ["all"]]
         for service in services:
             wait_for(lambda service=service: service.metric("evalproc_queue_partitions"), "partitions")
-        channel = stack.enter_context(grpc.insecure_channel(services[0].grpc or ""))
+        channel = services[0].grpc and stack.enter_context(grpc.insecure_channel(services[0].grpc))
         yield Running(services, channel, stack.enter_context(httpx.Client(base_url=services[0].url, timeout=60)))
 
 
