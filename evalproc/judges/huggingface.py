@@ -103,7 +103,7 @@ class _Question(NamedTuple):
 class HuggingFaceJudge:
     def __init__(self, judge_settings: JudgeSettings) -> None:
         if not (find_spec("torch") and find_spec("transformers")):
-            raise InputError("provider huggingface needs an extra: pip install 'evalproc[huggingface]'")
+            raise InputError("provider huggingface needs an extra: in a clone, pip install '.[huggingface]'")
         self._settings = judge_settings
         self._batcher = Batcher(self._judge, size=8)
 
