@@ -53,7 +53,7 @@ def placed(config: Path | None) -> Iterator[None]:
         try:
             yield
         except Mistake as mistake:
-            if mistake.path[0] == "judges":
+            if mistake.path[:1] == ("judges",):
                 raise
             raise InputError(mistake.problem) from None
 

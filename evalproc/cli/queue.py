@@ -10,6 +10,7 @@ import msgspec
 from cyclopts import App, Parameter
 
 from evalproc.cli.options import ConfigOption, JsonOption
+from evalproc.cli.output import print_json
 from evalproc.config import Settings, load_settings
 from evalproc.errors import InputError
 from evalproc.logs import configure_logging
@@ -37,7 +38,7 @@ def status(*, config: ConfigOption = None, json: JsonOption = False) -> None:
         lanes = await backend.status()
         if json:
             for lane in lanes:
-                _print_json(msgspec.structs.asdict(lane) | {"configured": lane.lane in configured})
+                print_json(msgspec.structs.asdict(lane) | {"configured": lane.lane in configured})
         elif not lanes:
             kafka = settings.queue.kafka
             place = f"under the prefix {kafka.topic_prefix}" if kafka else f"at {settings.queue.sqlite.path}"
@@ -65,7 +66,7 @@ def dead(*, reason: Reasons = (), config: ConfigOption = None, json: JsonOption 
             letter, message = open_letter(delivery)
             if not reason or letter.reason in reason:
                 listed += 1
-                (_print_json if json else _print_letter)(_summary(letter, message))
+                (print_json if json else _print_letter)(_summary(letter, message))
         if not json:
             print(f"Dead letters: {listed:,}")
 
@@ -87,7 +88,7 @@ def replay(
     run = Replay(reason, judge)
     _with_queue(settings, run.run)
     if json:
-        _print_json({"replayed": run.replayed, **run.kept})
+        print_json({"replayed": run.replayed, **run.kept})
     else:
         kept = [f"{count:,} {why.replace('_', ' ')}" for why, count in run.kept.items() if count]
         print(f"Replayed: {run.replayed:,}" + (f". Still dead letters: {', '.join(kept)}" if kept else ""))
@@ -127,7 +128,3 @@ def _print_letter(summary: dict[str, Any]) -> None:
     cells = [summary[name] for name in ("time", "lane", "reason", "trace_id", "span_id")]
     cells += ",".join(summary["evaluators"]), summary["detail"]
     print("  ".join(one_line(cell or "-") for cell in cells))
-
-
-def _print_json(fields: dict[str, Any]) -> None:
-    print(msgspec.json.encode(fields).decode())

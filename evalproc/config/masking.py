@@ -6,6 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator
 
 from evalproc.config.base import Section
+from evalproc.patterns import pattern
 
 MaskKind = Literal["credentials", "cards", "iban", "ssn", "email", "phone"]
 
@@ -16,18 +17,10 @@ def _kind_name(name: str) -> str:
     return name
 
 
-def _pattern(pattern: str) -> str:
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        compiled = re2.compile(pattern, options)
-    except re2.error as error:
-        raise ValueError(f"not an RE2 expression: {error.args[0].decode(errors='replace')}") from None
-    if compiled.search("") is not None:
+def _pattern(source: str) -> str:
+    if pattern(source).search("") is not None:
         raise ValueError("the pattern matches empty text")
-    return pattern
+    return source
 
 
 class MaskSettings(Section):

@@ -7,26 +7,16 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import re2
 
 from evalproc.config.evaluators import CheckSettings
 from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.evaluators import functions
 from evalproc.model import Attribution, Check, Evaluator, Failure, Job, NotApplicable, Outcome, Score
+from evalproc.patterns import pattern
 from evalproc.terminal import one_line
 
 BY_CODE = Attribution(provider="code", cost_usd=0.0)
 EMPTY_ANSWER = "The answer is empty."
-
-
-@lru_cache(256)
-def _pattern(source: str) -> Any:
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        return re2.compile(source, options)
-    except re2.error as error:
-        raise ValueError(f"not an RE2 expression: {error.args[0].decode(errors='replace')}") from None
 
 
 @lru_cache(256)
@@ -45,7 +35,7 @@ def _validator(schema_text: str) -> Any:
 
     def linear_pattern(validator: Any, source: str, value: Any, within: Any) -> Iterator[ValidationError]:
         try:
-            if isinstance(value, str) and not _pattern(source).search(value):
+            if isinstance(value, str) and not pattern(source).search(value):
                 yield ValidationError("no match")
         except ValueError:  # lookaround, which only a backtracking engine has
             yield from draft.VALIDATORS["pattern"](validator, source, value, within)
@@ -56,11 +46,11 @@ def _validator(schema_text: str) -> Any:
 
 
 def _regex(source: str, answer: str) -> str | None:
-    return None if _pattern(source).search(answer) else "The answer does not match the required pattern."
+    return None if pattern(source).search(answer) else "The answer does not match the required pattern."
 
 
 def _not_regex(source: str, answer: str) -> str | None:
-    match = _pattern(source).search(answer)
+    match = pattern(source).search(answer)
     return f"The answer matches the forbidden pattern at character {match.start() + 1}." if match else None
 
 
@@ -97,7 +87,7 @@ def _argument(kind: str, value: Any, settings: CheckSettings) -> str:
     elif kind == "python":
         functions.register(value, settings.folder, settings.timeout)
     elif kind in ("regex", "not_regex"):
-        _pattern(value)
+        pattern(value)
     return str(value)
 
 

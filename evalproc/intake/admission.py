@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
 import structlog
@@ -69,9 +69,10 @@ class Admission:
             return False
 
 
-async def _plan(planner: Planner, parts: Iterable[Part], *, joined: bool) -> _Batch:
+async def _plan(planner: Planner, parts: Sequence[Part], *, joined: bool) -> _Batch:
     batch = _Batch()
-    for position, part in enumerate(parts, 1):
+
+    async def plan(part: Part) -> None:
         try:
             if isinstance(part, Call):
                 await _plan_call(planner, part, batch, joined=joined)
@@ -80,7 +81,14 @@ async def _plan(planner: Planner, parts: Iterable[Part], *, joined: bool) -> _Ba
         except Exception as error:  # one bad span never costs the rest of its batch
             log.error("a span could not be handled", error=origin_of(error))
             batch.skipped[Skip.UNREADABLE] += isinstance(part, Call)
-        if position % CALLS_BETWEEN_PAUSES == 0:
+
+    for start in range(0, len(parts), CALLS_BETWEEN_PAUSES):
+        some = parts[start : start + CALLS_BETWEEN_PAUSES]
+        if planner.may_wait:
+            await asyncio.gather(*map(plan, some))  # in turn, they would outlast the sender's timeout
+        else:
+            for part in some:
+                await plan(part)
             await asyncio.sleep(0)
     return batch
 

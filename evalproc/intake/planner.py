@@ -26,6 +26,8 @@ class Planner:
         self.reader = Reader(settings.mappings)
         self.rulebook = Rulebook(settings)
         self.masker = Masker(settings.mask)
+        # Whether `jobs` may have to wait for a user's function.
+        self.may_wait = any(each.check and each.check.python for each in settings.evaluators.values())
         self._max_size = int(settings.receiver.max_call_size)
         self._exported = settings.export.attributes
         # Searched once here, and not for every call.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any
 
-import re2
+from evalproc.patterns import pattern
 
 Test = Callable[[Any], bool]
 
@@ -78,13 +78,8 @@ def _affix(has: Callable[[str, tuple[str, ...]], bool]) -> Callable[[Any], Test]
 
 
 def _regex(operand: Any) -> Test:
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        patterns = [re2.compile(word.encode(), options) for word in _words(operand)]
-    except re2.error as error:
-        raise ValueError(f"not a regular expression that RE2 takes: {error.args[0].decode()}") from None
-    return lambda value: any(pattern.search(text(value).encode()) for pattern in patterns)
+    patterns = [pattern(word) for word in _words(operand)]
+    return lambda value: any(each.search(text(value)) for each in patterns)
 
 
 def _comparison(compare: Callable[[float, float], bool]) -> Callable[[Any], Test]:
