@@ -47,7 +47,7 @@ def test_what_a_model_serves(tmp_path):
 
 def test_says_how_to_install_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(InputError, match=r"evalproc\[huggingface\]"):
+    with pytest.raises(InputError, match=r"pip install .*\[huggingface\]"):
         HuggingFaceJudge(settings(TOXIC_BERT))
 
 
