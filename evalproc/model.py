@@ -1,6 +1,6 @@
 """The values that flow through evalproc, one way: Call, Job, Outcome."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -41,6 +41,28 @@ class Message(Struct, frozen=True, gc=False):
     tool_calls: tuple[ToolCall, ...] = ()
 
 
+def prompt_at(messages: tuple[Message, ...]) -> int:
+    """Where the last text that the user wrote stands, or -1."""
+    for at in reversed(range(len(messages))):
+        if messages[at].role == "user" and messages[at].text:
+            return at
+    return -1
+
+
+def without_old_turns(
+    messages: tuple[Message, ...], excess: int, weight: Callable[[Message], int]
+) -> tuple[Message, ...]:
+    """Drops turns before the prompt, oldest first, until they have made up for `excess`. System text stays."""
+    prompt = prompt_at(messages)
+    kept = []
+    for at, message in enumerate(messages):
+        if excess > 0 and at < prompt and message.role != "system":
+            excess -= weight(message)
+        else:
+            kept.append(message)
+    return tuple(kept)
+
+
 class Content(Struct, frozen=True, gc=False):
     """What a model was given and what it gave back. Missing text is the empty string."""
 
@@ -52,10 +74,8 @@ class Content(Struct, frozen=True, gc=False):
 
     @property
     def prompt(self) -> str:
-        for message in reversed(self.messages):
-            if message.role == "user" and message.text:
-                return message.text
-        return ""
+        at = prompt_at(self.messages)
+        return self.messages[at].text if at >= 0 else ""
 
     @property
     def system_prompt(self) -> str:

@@ -2,26 +2,17 @@
 
 from msgspec import structs
 
-from evalproc.model import Content, Message, ToolCall
+from evalproc.model import Content, Message, ToolCall, without_old_turns
 
 
 def within(content: Content, limit: int) -> Content | None:
     """The content, less its oldest turns if it must be. None if the last exchange alone is too large."""
-    sizes = [_message_size(message) for message in content.messages]
-    excess = sum(sizes) + len(content.answer) + len(content.tool_definitions) + _tools_size(content.tool_calls) - limit
+    room = limit - len(content.answer) - len(content.tool_definitions) - _tools_size(content.tool_calls)
+    excess = sum(map(_message_size, content.messages)) - room
     if excess <= 0:
         return content
-    last_prompt = max(
-        (index for index, message in enumerate(content.messages) if message.role == "user" and message.text),
-        default=0,
-    )
-    kept = []
-    for index, message in enumerate(content.messages):
-        if excess > 0 and index < last_prompt and message.role != "system":
-            excess -= sizes[index]
-        else:
-            kept.append(message)
-    return None if excess > 0 else structs.replace(content, messages=tuple(kept), truncated=True)
+    kept = without_old_turns(content.messages, excess, _message_size)
+    return None if sum(map(_message_size, kept)) > room else structs.replace(content, messages=kept, truncated=True)
 
 
 def _message_size(message: Message) -> int:

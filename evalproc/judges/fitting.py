@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from evalproc.evaluators import prompt
 from evalproc.judges.protocol import JobFault
-from evalproc.model import Content, Context, Job, Message
+from evalproc.model import Content, Context, Job, Message, prompt_at, without_old_turns
 
 # Prose has about four bytes a token. Limits assume three, which also covers code and most other scripts.
 BYTES_PER_TOKEN = 3
@@ -41,21 +41,6 @@ def likely_tokens(job: Job) -> int:
 def _weight(message: Message) -> int:
     calls = sum(_bytes(call.name + call.arguments) + _FENCE + len("Called ()") for call in message.tool_calls)
     return calls + (_bytes(message.text) + _FENCE if message.text else 0)
-
-
-def _prompt_at(messages: tuple[Message, ...]) -> int:
-    return max((at for at, each in enumerate(messages) if each.role == "user" and each.text), default=-1)
-
-
-def _without_old_turns(messages: tuple[Message, ...], excess: int) -> tuple[Message, ...]:
-    prompt_at = _prompt_at(messages)
-    kept = []
-    for at, message in enumerate(messages):
-        if excess > 0 and at < prompt_at and message.role != "system":
-            excess -= _weight(message)
-        else:
-            kept.append(message)
-    return tuple(kept)
 
 
 def _best_passages(texts: list[str], about: str, room: int) -> list[str]:
@@ -92,14 +77,14 @@ def _with_best_passages(job: Job, room: int) -> Job:
     # The prompt and the system text say what was asked, so they stay whole while they are small beside the
     # rest. Long ones usually hold the documents.
     whole = set()
-    prompt_at = _prompt_at(content.messages)
+    asked_at = prompt_at(content.messages)
     for at, message in reversed(list(enumerate(content.messages))):
-        if (at == prompt_at or message.role == "system") and _weight(message) <= room // 3:
+        if (at == asked_at or message.role == "system") and _weight(message) <= room // 3:
             whole.add(at)
             room -= _weight(message)
     texts = ["" if at in whole else message.text for at, message in enumerate(content.messages)]
     texts += [context.text for context in job.contexts]
-    about = f"{content.answer} {content.prompt if prompt_at in whole else ''}"
+    about = f"{content.answer} {content.prompt if asked_at in whole else ''}"
     *best, tools = _best_passages([*texts, content.tool_definitions], about, room)
     messages = tuple(
         message if at in whole else Message(message.role, best[at])
@@ -119,7 +104,7 @@ def fit(job: Job, limit: int) -> Job:
     excess = size(job) - limit
     if excess <= 0:
         return job
-    messages = _without_old_turns(job.content.messages, excess)
+    messages = without_old_turns(job.content.messages, excess, _weight)
     job = replace(job, content=replace(job.content, messages=messages, truncated=True))
     if size(job) <= limit:
         return job
