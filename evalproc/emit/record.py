@@ -32,6 +32,12 @@ class Record(Struct, frozen=True, gc=False):
         label: str = self.fields.get(fields.LABEL, "error")
         return label
 
+    @property
+    def why_not_judged(self) -> str:
+        """Of an error record, for the caller who waited for a verdict."""
+        found = self.fields
+        return f"{found[fields.NAME]} was not judged: {found[fields.ERROR_TYPE]}: {found[fields.ERROR_MESSAGE]}"
+
     def flat(self) -> dict[str, Any]:
         """The record as one JSON object, as the console and `export.file` write it."""
         origin = self.job.origin

@@ -49,10 +49,8 @@ def results_of(records: Sequence[Record]) -> list[Result]:
     """Raises EvaluationError if any of them is a failure."""
     results = [_result(record) for record in records if record.label != "error"]
     if len(results) < len(records):
-        failure = next(record.fields for record in records if record.label == "error")
-        error_type = failure[fields.ERROR_TYPE]
-        message = f"{failure[fields.NAME]} was not judged: {error_type}: {failure[fields.ERROR_MESSAGE]}"
-        raise EvaluationError(message, error_type, results)
+        failure = next(record for record in records if record.label == "error")
+        raise EvaluationError(failure.why_not_judged, failure.fields[fields.ERROR_TYPE], results)
     return results
 
 

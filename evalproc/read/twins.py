@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from evalproc.hashing import digest
 from evalproc.model import Content, Origin, Target
+from evalproc.placeholders import PLACEHOLDER, kind_of
 from evalproc.read.loose_json import as_text, parse
 
-_PLACEHOLDER_HASH = re.compile(r"(\[[A-Z][A-Z0-9_]*_)[0-9a-f]{6}\]")
 _MODEL_DECORATION = re.compile(
     r"^.*/|^([a-z]+\.)+(?=[a-z])|^[a-z]+:(?=[a-z]+-)|[-@](\d{8}|\d{4}-\d\d-\d\d|latest|v\d+:\d+|00\d)(?=$|-v\d)"
 )
@@ -31,7 +31,7 @@ def text_key(content: Content, target: Target) -> bytes:
     prompt = content.prompt.strip()
     text = f"{target}\0{prompt}\0{judged.strip()}"
     if "[" in text:
-        text = _PLACEHOLDER_HASH.sub(r"\1]", text)
+        text = PLACEHOLDER.sub(lambda found: f"[{kind_of(found[0])}_]", text)
     return digest(text.encode(errors="replace"))[:16]
 
 

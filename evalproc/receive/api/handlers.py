@@ -53,10 +53,10 @@ class Api:
             raise Declined(503, str(error)) from None
         # Verdicts that were paid for are returned even when the sink is down.
         recorded = bool(answer.trace_id) and await self._why_undelivered(records) is None
-        if failure := next((record.fields for record in records if record.label == "error"), None):
-            kind = failure[fields.ERROR_TYPE]
-            message = f"{failure[fields.NAME]} was not judged: {kind}: {failure[fields.ERROR_MESSAGE]}"
-            raise Declined(_STATUS_BY_ERROR.get(kind, 502), message, records)
+        if failure := next((record for record in records if record.label == "error"), None):
+            raise Declined(
+                _STATUS_BY_ERROR.get(failure.fields[fields.ERROR_TYPE], 502), failure.why_not_judged, records
+            )
         labels = {record.label for record in records} - {"not_applicable"}
         return EvaluateReply("fail" not in labels if labels else None, [record.flat() for record in records], recorded)
 
