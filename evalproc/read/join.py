@@ -183,13 +183,6 @@ class Joiner(Generic[T]):
                 self._check(serial, held.part, time, released)
         return released
 
-    def flush(self) -> Released[T]:
-        released: Released[T] = Released()
-        while self._held:
-            self._stop_waiting(next(iter(self._held)), released)
-        self._timers.clear()
-        return released
-
     def shed(self, bytes_to_free: int) -> Released[T]:
         released: Released[T] = Released()
         target = self.size - bytes_to_free

@@ -59,7 +59,7 @@ def test_records_of_one_instant_keep_their_order_across_batches():
     turns = [("user", "a"), ("assistant", "b"), ("user", "c"), ("assistant", "d"), ("user", "e")]
     records = [record(f"gen_ai.{role}.message", {"content": text}) for role, text in turns]
     parts = [part for batch in (records[:2], records[2:], records[2:]) for part in Reader().logs(logs(*batch)).parts]
-    [joined] = joiner(call(), *parts).flush().calls
+    [joined] = joiner(call(), *parts).shed(2**62).calls
     assert [(message.role, message.text) for message in joined.content.messages] == turns
 
 
@@ -159,7 +159,7 @@ def test_every_call_and_token_comes_out_once(steps, documents, flush):
             added[token] = step
             join.add(step, token, 10, now)
         assert join.size == 10 * len(join)
-    out.append(join.flush() if flush else join.due(now + 315))
+    out.append(join.shed(2**62) if flush else join.due(now + 315))
     assert sorted(token for released in out for token in released.tokens) == list(added)
     for released in out:
         assert len(released.calls) == sum(isinstance(added[token], Call) for token in released.tokens)
