@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from bench.keyless import load, quality
-from evalproc.judges.local import grounding
+from evalproc.judges.providers.local.grounding import support as grounding
 
 # RAGTruth is the closer to production answers, so its rows count for more.
 SETS = {"hallucination-ragtruth": 2.0, "hallucination-begin": 0.5}

@@ -14,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 
 from evalproc.config.judges import JudgeSettings
 from evalproc.config.masking import MaskSettings
-from evalproc.judges import local
+from evalproc.judges.providers import local
 from evalproc.mask import Masker
 from evalproc.model import Content, Context, Evaluator, Job, Message, Score
 
@@ -81,7 +81,7 @@ async def main():
     arguments = parser.parse_args()
     judge, names = local.LocalJudge(), SETS
     if arguments.model:
-        from evalproc.judges import huggingface
+        from evalproc.judges.providers import huggingface
 
         settings = JudgeSettings(provider="huggingface", model=arguments.model)
         judge = huggingface.HuggingFaceJudge(settings)

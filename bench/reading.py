@@ -12,8 +12,8 @@ from google.protobuf import json_format
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from evalproc.model import Call
+from evalproc.read.otlp.wire import decode_traces
 from evalproc.read.reader import Reader
-from evalproc.read.wire import decode_traces
 from tests.support.captures import capture
 
 DIALECTS = {

@@ -8,14 +8,14 @@ from typing import Literal, get_args, get_origin
 
 from pydantic import BaseModel, ByteSize
 
+from evalproc.cli.init import json_schema
 from evalproc.config import Settings
-from evalproc.counts import FIGURES
 from evalproc.emit.fields import MEANINGS
-from evalproc.emit.metrics import prometheus_name
 from evalproc.model import Skip
 from evalproc.read.advice import advice
-from evalproc.receive.api.openapi import openapi
-from evalproc.schema import json_schema
+from evalproc.service.api.openapi import openapi
+from evalproc.service.metrics import prometheus_name
+from evalproc.support.counts import METRICS
 
 ROOT = Path(__file__).parents[1]
 NOTICE = "<!-- Written by `make generate`. Edit the code, not this page. -->"
@@ -100,12 +100,12 @@ def record_page():
 def metrics_page():
     rows = (
         [
-            f"`{prometheus_name(figure)}`",
-            figure.kind,
-            ", ".join(f"`{label}`" for label in figure.labels),
-            figure.meaning,
+            f"`{prometheus_name(metric)}`",
+            metric.kind,
+            ", ".join(f"`{label}`" for label in metric.labels),
+            metric.meaning,
         ]
-        for figure in FIGURES
+        for metric in METRICS
     )
     return page(
         "Metrics",

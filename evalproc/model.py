@@ -5,9 +5,11 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Role = Literal["system", "user", "assistant", "tool"]
-Target = Literal["answer", "tool_calls"]
+Target = Literal["answer", "tool_calls", "run", "conversation"]
+About = Literal["answer", "prompt", "retrieval", "run", "conversation"]
 Source = Literal["auto", "manual", "offline", "feedback"]
 
 
@@ -39,6 +41,8 @@ class Message(Struct, frozen=True, gc=False):
     role: Role
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
+    failed: bool = False  # a tool's result that is an error
+    agent: str = ""  # the sub-agent whose turn this is
 
 
 def prompt_at(messages: tuple[Message, ...]) -> int:
@@ -71,6 +75,7 @@ class Content(Struct, frozen=True, gc=False):
     tool_calls: tuple[ToolCall, ...] = ()
     tool_definitions: str = ""  # JSON text
     truncated: bool = False  # some text was cut before it reached the judge
+    error: str = ""  # what a run ended in, if it failed
 
     @property
     def prompt(self) -> str:
@@ -80,6 +85,30 @@ class Content(Struct, frozen=True, gc=False):
     @property
     def system_prompt(self) -> str:
         return "\n".join(message.text for message in self.messages if message.role == "system")
+
+
+class ToolStep(Struct, frozen=True, gc=False):
+    """One tool call of a run, with what came of it."""
+
+    name: str
+    arguments: str
+    result: str
+    failed: bool
+    agent: str
+
+
+def tool_steps(messages: tuple[Message, ...]) -> list[ToolStep]:
+    """Results answer calls in order. In a run's content, each call is a turn of its own that its result follows."""
+    steps: list[ToolStep] = []
+    answered = 0
+    for message in messages:
+        if message.tool_calls:
+            answered = len(steps)
+            steps += [ToolStep(call.name, call.arguments, "", False, message.agent) for call in message.tool_calls]
+        elif message.role == "tool" and answered < len(steps):
+            steps[answered] = replace(steps[answered], result=message.text, failed=message.failed)
+            answered += 1
+    return steps
 
 
 class Origin(Struct, frozen=True, gc=False):
@@ -173,6 +202,15 @@ class Check(Struct, frozen=True):
     argument: str
 
 
+class Example(Struct, frozen=True):
+    """A labelled row that a chat judge is shown. Its texts are masked."""
+
+    sections: tuple[tuple[str, str], ...]  # each a role and its text
+    has_problem: bool
+    note: str = ""
+    key: str = ""  # a hash of the row's texts, by which `calibrate` knows it again
+
+
 class Evaluator(Struct, frozen=True, kw_only=True, cache_hash=True):
     """What is asked about an answer."""
 
@@ -186,6 +224,10 @@ class Evaluator(Struct, frozen=True, kw_only=True, cache_hash=True):
     needs_context: bool = False
     checks: tuple[Check, ...] = ()  # with checks, no judge is asked
     custom: bool = False
+    about: About = "answer"
+    examples: tuple[Example, ...] = ()
+    shadow: bool = False  # its records count in no pass rate, alert or gate
+    replaces: str = ""  # the evaluator that a shadow is held against
 
 
 class Job(Struct, frozen=True, kw_only=True):
@@ -204,9 +246,12 @@ class Job(Struct, frozen=True, kw_only=True):
     attributes: Mapping[str, Any] = {}  # copied to the records
     source: Source = "auto"
     replay: bool = False  # bypasses the window that suppresses twins and resends
-    # Outcomes that need no judge any more: code checks that ran before masking changed the text, and scores
-    # that the sink refused. One whose evaluator is still in `evaluators` is a screen's, and only its cost counts.
-    decided: tuple["Outcome", ...] = ()
+    checked: tuple["Outcome", ...] = ()  # reached by code, before masking changed the text
+    unsent: tuple["Outcome", ...] = ()  # reached already, but the sink has not taken their records
+    screened: tuple["Outcome", ...] = ()  # an earlier judge's, for `evaluators`; only their cost counts
+    expected: str = ""  # a data set's reference answer
+    incomplete: bool = False  # a run or a conversation of which some part never came, or passed a limit
+    turns: int = 0  # of a conversation
 
 
 class Attribution(Struct, frozen=True, gc=False):
@@ -217,6 +262,7 @@ class Attribution(Struct, frozen=True, gc=False):
     model: str = ""  # the one that really answered
     cost_usd: float | None = None  # this outcome's share; None for an unpriced model
     truncated: bool = False  # the input was reduced to fit the judge
+    judge: str = ""  # its name in the config
 
 
 class Score(Struct, frozen=True, gc=False):

@@ -42,7 +42,7 @@ services:
       EVALPROC_ENDPOINT: receiver:14317
     volumes:
       - ./collector.yaml:/etc/otelcol/collector.yaml:ro
-      - ../../evalproc/templates/collector.yaml:/etc/otelcol/evalproc.yaml:ro
+      - ../../evalproc/cli/templates/collector.yaml:/etc/otelcol/evalproc.yaml:ro
       - collector:/var/lib/otelcol
     ports:
       - 127.0.0.1:4317:4317

@@ -7,9 +7,9 @@ from grafana_foundation_sdk.builders.dashboard import Dashboard
 from deploy.grafana import panels, variables
 from deploy.grafana.logql import one_of
 from deploy.grafana.panels import RATE, USD, steps
-from evalproc import counts
-from evalproc.counts import Figure
-from evalproc.emit.metrics import prometheus_name
+from evalproc.service.metrics import prometheus_name
+from evalproc.support import counts
+from evalproc.support.counts import Metric
 
 PROMETHEUS = panels.Panels(panels.PROMETHEUS)
 _SCORED = 'label=~"pass|fail"'
@@ -18,8 +18,8 @@ _WAITING, _DEAD = 'lane!="dead"', 'lane="dead"'
 
 def dashboard() -> Dashboard:
     pickers = [
-        variables.label_values(label, panels.PROMETHEUS, f"{prometheus_name(figure)}, {label}")
-        for label, figure in (
+        variables.label_values(label, panels.PROMETHEUS, f"{prometheus_name(metric)}, {label}")
+        for label, metric in (
             ("judge", counts.judge_concurrency),
             ("service", counts.results),
             ("evaluator", counts.results),
@@ -96,8 +96,8 @@ def _judges() -> list[Any]:
     def plot(title: str, about: str, queries: dict[str, str], unit: str = "short") -> Any:
         return PROMETHEUS.over_time(title, about, queries, unit, width=8)
 
-    def summed(figure: Figure) -> str:
-        return f"sum by (judge) ({_series(figure)})"
+    def summed(metric: Metric) -> str:
+        return f"sum by (judge) ({_series(metric)})"
 
     buckets = f"sum by (judge, le) (rate({_series(counts.judge_duration, suffix='_bucket')}[$__rate_interval]))"
     latency = {f"{{{{judge}}}} p{at}": f"histogram_quantile({at / 100}, {buckets})" for at in (50, 95)}
@@ -155,19 +155,19 @@ def _paused(by: str) -> str:
     return f"max by ({by}) ({_series(counts.judge_paused)})"
 
 
-def _series(figure: Figure, *matchers: str, suffix: str = "") -> str:
-    """Narrowed by each of the dashboard's variables that the figure has a label for."""
-    picked = [one_of(label, label) for label in figure.labels if label in ("judge", "service", "evaluator")]
+def _series(metric: Metric, *matchers: str, suffix: str = "") -> str:
+    """Narrowed by each of the dashboard's variables that the metric has a label for."""
+    picked = [one_of(label, label) for label in metric.labels if label in ("judge", "service", "evaluator")]
     inside = ", ".join([*picked, *matchers])
-    return prometheus_name(figure) + suffix + (f"{{{inside}}}" if inside else "")
+    return prometheus_name(metric) + suffix + (f"{{{inside}}}" if inside else "")
 
 
-def _increase(figure: Figure, *matchers: str, by: str = "") -> str:
-    return f"{_sum(by)}(increase({_series(figure, *matchers)}[$__range]))"
+def _increase(metric: Metric, *matchers: str, by: str = "") -> str:
+    return f"{_sum(by)}(increase({_series(metric, *matchers)}[$__range]))"
 
 
-def _rate(figure: Figure, *matchers: str, by: str = "") -> str:
-    return f"{_sum(by)}(rate({_series(figure, *matchers)}[$__rate_interval]))"
+def _rate(metric: Metric, *matchers: str, by: str = "") -> str:
+    return f"{_sum(by)}(rate({_series(metric, *matchers)}[$__rate_interval]))"
 
 
 def _sum(by: str) -> str:

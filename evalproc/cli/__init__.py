@@ -5,7 +5,7 @@ import sys
 
 from cyclopts import App, CycloptsError
 
-from evalproc.errors import InputError
+from evalproc.support.errors import InputError
 
 _COMMANDS = {
     "serve": "Run the service.",

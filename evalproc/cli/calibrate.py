@@ -8,15 +8,15 @@ from typing import Annotated
 import uvloop
 from cyclopts import Parameter
 
-from evalproc.cli.judging import FieldsOption, listed, parse_fields, placed, planner_with, progress, select
+from evalproc.cli.batch_options import FieldsOption, listed, parse_fields, placed, planner_with, progress, select
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json, print_table
-from evalproc.errors import InputError
-from evalproc.intake.planner import Planner
 from evalproc.offline import comparison
 from evalproc.offline.calibration import Trial, run_trials
 from evalproc.offline.datasets import read_dataset
-from evalproc.terminal import one_line
+from evalproc.rules.planner import Planner
+from evalproc.support.errors import InputError
+from evalproc.support.terminal import one_line
 
 
 def calibrate(
@@ -66,7 +66,7 @@ def calibrate(
     for remark in comparison.remarks(trials):
         print(one_line(remark, 1000), file=sys.stderr if json else sys.stdout)
     if html:
-        from evalproc.html.page import write_page
+        from evalproc.report.html.page import write_page
 
         write_page(html, comparison.page(trials, subtitle))
     if idle := [trial.judge for trial in trials if not trial.tally.scored]:

@@ -1,10 +1,10 @@
 """`evalproc demo`"""
 
+from evalproc.cli.demo_calls import send_samples
 from evalproc.cli.options import ConfigOption
 from evalproc.config import Settings, load_settings
 from evalproc.config.serving import BearerAuth, host_and_port
-from evalproc.demo import send_samples
-from evalproc.errors import InputError
+from evalproc.support.errors import InputError
 
 
 def demo(*, config: ConfigOption = None, endpoint: str | None = None, every: float | None = None) -> None:

@@ -11,24 +11,24 @@ import uvloop
 from cyclopts import Parameter
 from pydantic import TypeAdapter, ValidationError
 
-from evalproc.cli.judging import FieldsOption, listed, parse_fields, placed, planner_with, progress, select
+from evalproc.cli.batch_options import FieldsOption, listed, parse_fields, placed, planner_with, progress, select
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json, print_table
 from evalproc.config.base import Fraction
 from evalproc.emit import fields
+from evalproc.emit.immediate import emitting, evaluation_by, judge_now, reachable_judges, tell_apart
 from evalproc.emit.record import Record
 from evalproc.emit.sinks import open_sinks
 from evalproc.emit.sinks.protocol import SinkDown, SinkRejected
-from evalproc.errors import InputError
-from evalproc.html.formats import number, percent, usd
-from evalproc.intake.direct import Selection
-from evalproc.intake.immediate import emitting, evaluation_by, judge_now, reachable_judges, tell_apart
 from evalproc.model import Job, Skip
 from evalproc.offline.batch import in_order
 from evalproc.offline.datasets import Row
 from evalproc.offline.inputs import Inputs
 from evalproc.offline.tally import Tally
-from evalproc.terminal import one_line
+from evalproc.report.html.formats import number, percent, usd
+from evalproc.rules.selection import Selection
+from evalproc.support.errors import InputError
+from evalproc.support.terminal import one_line
 
 FAILURES_SHOWN = 20
 EXPORT_PATIENCE = 20.0

@@ -6,11 +6,11 @@ from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json, print_table
 from evalproc.cli.setup import load_planner
 from evalproc.config.mistakes import Mistake
-from evalproc.evaluate import preview
-from evalproc.intake.planner import Planner
-from evalproc.judges.providers import served
+from evalproc.judges.evaluation import preview
+from evalproc.judges.providers.table import served
 from evalproc.model import Content, Context, Job, Message
-from evalproc.terminal import printable
+from evalproc.rules.planner import Planner
+from evalproc.support.terminal import printable
 
 _SLOTS = Content((Message("system", "(the system prompt)"), Message("user", "(the prompt)")), "(the answer)")
 _STATES = {True: "yes", False: "no", None: "where named"}

@@ -7,12 +7,12 @@ from typing import Any
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json
 from evalproc.cli.setup import load_planner
-from evalproc.intake.explanation import explain_decision
-from evalproc.intake.planner import Planner
 from evalproc.model import Call, Skip
+from evalproc.offline.spans import Totals, read_calls
 from evalproc.read.advice import advice
-from evalproc.read.offline import Totals, read_calls
-from evalproc.terminal import one_line
+from evalproc.rules.explanation import explain_decision
+from evalproc.rules.planner import Planner
+from evalproc.support.terminal import one_line
 
 
 def explain(file: Path, /, *more_files: Path, config: ConfigOption = None, json: JsonOption = False) -> None:

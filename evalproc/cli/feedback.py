@@ -8,14 +8,14 @@ import msgspec
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json
 from evalproc.cli.setup import load_planner
+from evalproc.emit.feedback import DELIVERY_WAIT, Feedback, Rating, feedback_record
+from evalproc.emit.immediate import emitting
 from evalproc.emit.record import Record
 from evalproc.emit.sinks import open_sinks
 from evalproc.emit.sinks.protocol import Sink, SinkDown, SinkRejected
-from evalproc.errors import InputError
-from evalproc.intake.feedback import DELIVERY_WAIT, Feedback, Rating, feedback_record
-from evalproc.intake.immediate import emitting
-from evalproc.intake.planner import Planner
-from evalproc.logs import configure_logging
+from evalproc.rules.planner import Planner
+from evalproc.support.errors import InputError
+from evalproc.support.logs import configure_logging
 
 
 def feedback(

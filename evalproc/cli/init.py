@@ -5,18 +5,21 @@ import sys
 from importlib.resources import files
 from json import dumps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 from evalproc.cli.options import JsonOption
 from evalproc.cli.output import print_json
 from evalproc.config.loading import DEFAULT_FILE
-from evalproc.errors import InputError
-from evalproc.schema import json_schema
-from evalproc.terminal import printable
+from evalproc.config.schema import schema_with
+from evalproc.evaluators.catalogue import built_in
+from evalproc.rules import operators
+from evalproc.rules.fields import FIELDS, MAPPINGS
+from evalproc.support.errors import InputError
+from evalproc.support.terminal import printable
 
-_TEMPLATES = files("evalproc") / "templates"
+_TEMPLATES = files("evalproc.cli") / "templates"
 _SCHEMA_FILE = "evalproc.schema.json"  # as the config's first line names it
 _NEXT_STEPS = """\
 Wrote {config}, and {schema} for completion in editors. Next:
@@ -27,6 +30,11 @@ Wrote {config}, and {schema} for completion in editors. Next:
      OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:14317 (for OTLP/HTTP, port 14318).
      The spans must hold prompts and answers, which some libraries record only on request.
      To try it with sample calls: evalproc demo{option}"""
+
+
+def json_schema() -> dict[str, Any]:
+    descriptions = {name: entry.evaluator.description for name, entry in built_in().items()}
+    return schema_with(FIELDS, MAPPINGS, operators.NAMES, descriptions)
 
 
 def init(

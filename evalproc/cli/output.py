@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from evalproc.terminal import printable
+from evalproc.support.terminal import printable
 
 
 def print_json(value: Any) -> None:

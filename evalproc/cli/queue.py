@@ -12,13 +12,13 @@ from cyclopts import App, Parameter
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json
 from evalproc.config import Settings, load_settings
-from evalproc.errors import InputError
-from evalproc.logs import configure_logging
 from evalproc.model import Call, DeadLetter, Job, Part
 from evalproc.queue import open_queue
 from evalproc.queue.protocol import DEAD, PARTS, Queue, QueueUnavailable, judge_lane
 from evalproc.queue.replay import Replay, open_letter
-from evalproc.terminal import one_line
+from evalproc.support.errors import InputError
+from evalproc.support.logs import configure_logging
+from evalproc.support.terminal import one_line
 
 queue = App(name="queue", help="Show the backlog, and list or replay dead letters.")
 
@@ -112,7 +112,7 @@ def _with_queue(settings: Settings, work: Callable[[Queue], Awaitable[None]]) ->
 def _summary(letter: DeadLetter, message: Job | Part | None) -> dict[str, Any]:
     span = message.origin if isinstance(message, Job | Call) else message
     job = message if isinstance(message, Job) else None
-    evaluators = (*job.evaluators, *(outcome.evaluator for outcome in job.decided)) if job else ()
+    evaluators = (*job.evaluators, *(outcome.evaluator for outcome in job.checked + job.unsent)) if job else ()
     return {
         "time": datetime.fromtimestamp(letter.time_ns / 1e9, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         "lane": letter.lane,

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json, print_table
-from evalproc.errors import InputError
-from evalproc.html.formats import DASH, number, percent, usd
 from evalproc.report import wording
 from evalproc.report.figures import BINS, RECENT, Findings
+from evalproc.report.html.formats import DASH, number, percent, usd
 from evalproc.report.lines import report_lines
 from evalproc.report.summary import DIMENSIONS, Summary, summarise
-from evalproc.terminal import one_line
+from evalproc.support.errors import InputError
+from evalproc.support.terminal import one_line
 
 _RECENT_AMONG_MANY = 5
 _BAR_WIDTH = 30
@@ -41,7 +41,7 @@ def report(
     summary = summarise(files, evaluator)
     recent = RECENT if evaluator else _RECENT_AMONG_MANY
     if html:
-        from evalproc.html.page import write_page
+        from evalproc.report.html.page import write_page
         from evalproc.report.page import report_page
 
         if html.exists() and any(map(html.samefile, files)):

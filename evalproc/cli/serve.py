@@ -9,14 +9,14 @@ from cyclopts import Parameter
 from evalproc.cli.options import ConfigOption
 from evalproc.cli.setup import load_planner
 from evalproc.config import config_file, located
-from evalproc.errors import InputError
-from evalproc.logs import configure_logging
 from evalproc.service.process import run_service
-from evalproc.service.running import Role, Service
+from evalproc.service.running import ProcessRole, Service
+from evalproc.support.errors import InputError
+from evalproc.support.logs import configure_logging
 
 
 def serve(
-    *, config: ConfigOption = None, role: Role = "all", demo: Annotated[bool, Parameter(negative="")] = False
+    *, config: ConfigOption = None, role: ProcessRole = "all", demo: Annotated[bool, Parameter(negative="")] = False
 ) -> None:
     """Run the service.
 

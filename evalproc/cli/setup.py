@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evalproc.config import load_settings, located
-from evalproc.intake.planner import Planner
+from evalproc.rules.planner import Planner
 
 
 def load_planner(config: Path | None) -> Planner:

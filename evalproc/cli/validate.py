@@ -10,11 +10,11 @@ from evalproc.cli.output import print_json
 from evalproc.cli.setup import load_planner
 from evalproc.config import config_file, located
 from evalproc.emit.destination import destination
-from evalproc.intake.coverage import coverage
-from evalproc.intake.planner import Planner
+from evalproc.rules.coverage import coverage
 from evalproc.rules.expectations import differences
+from evalproc.rules.planner import Planner
 from evalproc.rules.samples import sample_call
-from evalproc.terminal import printable
+from evalproc.support.terminal import printable
 
 
 def validate(

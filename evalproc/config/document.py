@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from evalproc.config.mistakes import KeyPath, Mistake
-from evalproc.errors import InputError
+from evalproc.support.errors import InputError
 
 MAX_DEPTH = 64
 MAX_VALUES = 500_000

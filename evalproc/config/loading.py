@@ -13,7 +13,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from evalproc.config.document import Document
 from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.config.settings import Settings
-from evalproc.errors import InputError
+from evalproc.support.errors import InputError
 
 DEFAULT_FILE = Path("evalproc.yaml")
 _PREFIX = "EVALPROC_"

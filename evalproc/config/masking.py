@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator
 
 from evalproc.config.base import Section
-from evalproc.patterns import pattern
+from evalproc.support.patterns import pattern
 
 MaskKind = Literal["credentials", "cards", "iban", "ssn", "email", "phone"]
 

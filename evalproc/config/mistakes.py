@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Self
 
-from evalproc.errors import InputError
+from evalproc.support.errors import InputError
 
 KeyPath = tuple[str | int, ...]
 

@@ -1,1 +1,1 @@
-"""From Outcomes to records, and from there to OTLP, the console or a file. Also the service's metrics."""
+"""From Outcomes to records, and from there to OTLP, the console or a file."""

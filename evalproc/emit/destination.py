@@ -10,7 +10,7 @@ from opentelemetry.util.re import parse_env_headers
 
 from evalproc.config.base import ClientTls
 from evalproc.config.export import ExportSettings
-from evalproc.errors import InputError
+from evalproc.support.errors import InputError
 
 if TYPE_CHECKING:
     import grpc

@@ -9,12 +9,12 @@ from contextlib import suppress
 
 import structlog
 
-from evalproc import counts
+from evalproc.emit.counting import count_results
 from evalproc.emit.record import Record
 from evalproc.emit.sinks.protocol import Sink, SinkDown, SinkRejected
-from evalproc.emit.tally import count_results
-from evalproc.health import Beat
-from evalproc.logs import origin_of
+from evalproc.support import counts
+from evalproc.support.heartbeats import Beat
+from evalproc.support.logs import origin_of
 
 LINGER = 0.02
 MAX_BATCH_JOBS = 500
@@ -27,17 +27,17 @@ _Waiting = tuple[Sequence[Record], asyncio.Future[None]]
 
 
 class Emitter:
-    def __init__(self, sinks: Sequence[Sink], beat: Beat = lambda: None, *, patience: float | None = None) -> None:
-        """An outage is waited out for `patience` seconds, or for ever."""
+    def __init__(self, sinks: Sequence[Sink], beat: Beat = lambda: None, *, max_wait: float | None = None) -> None:
+        """An outage is waited out for `max_wait` seconds, or for ever."""
         self.sinks = sinks
         self._beat = beat
-        self._patience = patience
+        self._max_wait = max_wait
         self._waiting: deque[_Waiting] = deque()
         self._arrival = asyncio.Event()
         self._held_up = False
 
     def emit(self, records: Sequence[Record]) -> asyncio.Future[None]:
-        """Done once every sink has the records. Raises SinkRejected, or SinkDown when patience runs out."""
+        """Done once every sink has the records. Raises SinkRejected, or SinkDown when max_wait runs out."""
         done = asyncio.get_running_loop().create_future()
         self._waiting.append((records, done))
         self._arrival.set()
@@ -92,7 +92,7 @@ class Emitter:
                     await _send(sink, records)
                 except SinkDown as outage:
                     delay = min(outage.retry_after or 0, MAX_RETRY_AFTER) or backoff * random.uniform(0.7, 1)
-                    if self._patience is not None and time.monotonic() + delay - started > self._patience:
+                    if self._max_wait is not None and time.monotonic() + delay - started > self._max_wait:
                         raise
                     if reported != str(outage):
                         reported = str(outage)

@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Struct
 
 from evalproc.emit import fields
-from evalproc.hashing import digest
 from evalproc.model import Evaluator, Failure, Job, Outcome, Score
+from evalproc.support.clipping import MAX_TEXT, clipped
+from evalproc.support.hashing import digest
 
 # Loki refuses a line whose metadata passes 64 KB.
-MAX_TEXT = 1000
 MAX_NAMES = 50  # of rules, and of contexts
 
 Severity = Literal["INFO", "WARN", "ERROR"]
@@ -138,11 +138,6 @@ def evaluator_version(evaluator: Evaluator, judge_model: str) -> str:
     checks = [(check.kind, check.argument) for check in evaluator.checks]
     rubric = (evaluator.description, evaluator.prompt, evaluator.categories, evaluator.rubric, checks)
     return _digest(msgspec.json.encode((rubric, evaluator.threshold, judge_model)), 6)
-
-
-def clipped(text: str) -> str:
-    """To MAX_TEXT bytes, which is what Loki counts."""
-    return text[:MAX_TEXT] if text.isascii() else text.encode()[:MAX_TEXT].decode(errors="ignore")
 
 
 def _digest(data: bytes, size: int) -> str:

@@ -10,12 +10,12 @@ from opentelemetry.metrics import Counter, get_meter
 
 from evalproc.config.mistakes import Mistake
 from evalproc.emit import fields
-from evalproc.errors import InputError
 from evalproc.evals.engine import Contexts, current_answer
 from evalproc.evals.general import engine_for
 from evalproc.evals.results import Result
 from evalproc.evaluators.catalogue import built_in
-from evalproc.judges.providers import served
+from evalproc.judges.providers.table import served
+from evalproc.support.errors import InputError
 
 _HOSTED = ("openai", "anthropic", "azure", "typesafe")
 _PROVIDERS = (*_HOSTED, "huggingface", "local")

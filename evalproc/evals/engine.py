@@ -11,15 +11,15 @@ from opentelemetry.logs import Logger
 from opentelemetry.trace import get_current_span
 
 from evalproc.config import Settings
+from evalproc.emit.immediate import evaluation_by, judge_now, reachable_judges, tell_apart
 from evalproc.emit.record import Record
-from evalproc.errors import InputError
 from evalproc.evals import background
 from evalproc.evals.emission import emit
 from evalproc.evals.results import Result, results_of
-from evalproc.evaluate import Evaluation
-from evalproc.intake.direct import Answer, Selection
-from evalproc.intake.immediate import evaluation_by, judge_now, reachable_judges, tell_apart
-from evalproc.intake.planner import Planner
+from evalproc.judges.evaluation import Evaluation
+from evalproc.rules.planner import Planner
+from evalproc.rules.selection import Answer, Selection
+from evalproc.support.errors import InputError
 
 Contexts = Iterable[object] | str | None
 

@@ -13,7 +13,7 @@ from evalproc.config import Settings, config_file, load_settings, located
 from evalproc.config.mistakes import Mistake
 from evalproc.evals.engine import Contexts, Engine, current_answer
 from evalproc.evals.results import Result
-from evalproc.intake.direct import Selection
+from evalproc.rules.selection import Selection
 
 Config = str | PathLike[str] | Mapping[str, Any] | None
 

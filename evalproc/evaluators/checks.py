@@ -12,8 +12,8 @@ from evalproc.config.evaluators import CheckSettings
 from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.evaluators import functions
 from evalproc.model import Attribution, Check, Evaluator, Failure, Job, NotApplicable, Outcome, Score
-from evalproc.patterns import pattern
-from evalproc.terminal import one_line
+from evalproc.support.patterns import pattern
+from evalproc.support.terminal import one_line
 
 BY_CODE = Attribution(provider="code", cost_usd=0.0)
 EMPTY_ANSWER = "The answer is empty."

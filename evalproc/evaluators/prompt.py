@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from evalproc.hashing import digest
+from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.model import Evaluator, Job
-from evalproc.placeholders import PLACEHOLDER
+from evalproc.support.hashing import digest
 
 DEGREES = ("none", "minor", "moderate", "severe")
 

@@ -1,1 +1,1 @@
-"""Who answers: one file a provider, and the limits, retries, cache and budget that wrap them."""
+"""Job to Outcomes: the providers, and the limits that wrap them."""

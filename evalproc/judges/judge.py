@@ -7,16 +7,17 @@ from time import monotonic
 
 from msgspec.structs import replace
 
-from evalproc import counts
 from evalproc.config.judges import IN_PROCESS, JudgeSettings
-from evalproc.judges import fitting, providers
-from evalproc.judges.budget import Budget
-from evalproc.judges.cache import VerdictCache
-from evalproc.judges.gate import Gate, backoff
-from evalproc.judges.prices import Prices
+from evalproc.judges.limits import fitting
+from evalproc.judges.limits.budget import Budget
+from evalproc.judges.limits.cache import VerdictCache
+from evalproc.judges.limits.gate import Gate, backoff
+from evalproc.judges.limits.prices import Prices
 from evalproc.judges.protocol import JobFault, JudgeDown, Reply, Unanswered, Usage
+from evalproc.judges.providers import table
 from evalproc.model import Attribution, Failure, Job, Outcome
-from evalproc.recall import recallable
+from evalproc.support import counts
+from evalproc.support.draining import interruptible
 
 _MAX_BAD_REPLIES = 2
 _MAX_STRIKES = 5  # a 5xx is one, and a timeout, which takes so much longer, two
@@ -48,20 +49,20 @@ class _Case:
 
 
 class Judge:
-    def __init__(self, name: str, settings: JudgeSettings, *, patient: bool) -> None:
+    def __init__(self, name: str, settings: JudgeSettings, *, waits: bool) -> None:
         self.name = name
         self.settings = settings
         self.budget = Budget(name, settings.budget) if settings.budget else None
-        if self.budget and not patient:
+        if self.budget and not waits:
             self.budget.adopt({0: ""}, 1)
-        self._gate = Gate(name, settings, patient=patient)
+        self._gate = Gate(name, settings, waits=waits)
         self.unasked = Attribution(settings.provider, settings.model, settings.model, 0.0)
-        self._patient = patient
-        self._falls_back = settings.budget is not None and settings.budget.then != providers.WAIT
-        self._provider = providers.build(name, settings)
+        self._waits = waits
+        self._falls_back = settings.budget is not None and settings.budget.then != table.WAIT
+        self._provider = table.build(name, settings)
         self._prices = Prices(settings)
         self._cache = VerdictCache(name, settings.cache_size)
-        self._max_tokens = providers.max_input_tokens(settings)
+        self._max_tokens = table.max_input_tokens(settings)
 
     async def outcomes(self, job: Job) -> list[Outcome] | None:
         """One for each evaluator. None if the budget is spent and the job belongs to the fallback judge."""
@@ -122,10 +123,10 @@ class Judge:
                     self._gate.blame(case)
                     raise
             except JudgeDown:
-                if not self._patient and (self._gate.hopeless() or case.outages >= _MAX_IMPATIENT_OUTAGES):
+                if not self._waits and (self._gate.hopeless() or case.outages >= _MAX_IMPATIENT_OUTAGES):
                     raise
             if case.outages:
-                with recallable():
+                with interruptible():
                     await asyncio.sleep(backoff(case.outages - 1) * random.uniform(0.75, 1))
 
     async def _reduce(self, case: _Case, limit: int) -> None:
@@ -142,9 +143,9 @@ class Judge:
         case.last_failed = monotonic()
         since_last_failure = previous_failure is not None and success > previous_failure
         alongside = success > case.first_sent - _SAME_MOMENT and self._gate.last_answer > case.first_sent
-        if since_last_failure or (alongside and self._gate.fails_alone()) or not self._patient:
+        if since_last_failure or (alongside and self._gate.fails_alone()) or not self._waits:
             case.strikes += 2 if down.cause == "timeout" else 1
-        return case.strikes >= (_MAX_STRIKES if self._patient else _MAX_IMPATIENT_STRIKES)
+        return case.strikes >= (_MAX_STRIKES if self._waits else _MAX_IMPATIENT_STRIKES)
 
     async def _request(self, case: _Case) -> Reply:
         guess = Usage(case.size // fitting.BYTES_PER_TOKEN, _REPLY_TOKENS_EACH * len(case.job.evaluators))
@@ -152,8 +153,8 @@ class Judge:
             return await self._in_slot(case, guess)
         tariff = self._prices.tariff()
         assert tariff, "check_judges refuses a budget with no price"
-        waits = self._patient and not self._falls_back
-        with recallable():
+        waits = self._waits and not self._falls_back
+        with interruptible():
             reserved = await self.budget.reserve(tariff.cost(guess), wait=waits)
         if reserved is None:
             raise _OverBudget
@@ -166,7 +167,7 @@ class Judge:
     async def _in_slot(self, case: _Case, guess: Usage) -> Reply:
         tokens = guess.input_tokens + guess.output_tokens
         case.in_doubt = False
-        with recallable():
+        with interruptible():
             started = await self._gate.enter(tokens, again=case.first_sent is not None)
         case.first_sent = case.first_sent or started
         result = "cancelled"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from evalproc.mask.detector import Detector, Hit, Match, after, before
+from evalproc.mask.detector import Finder, Hit, Match, after, before
 
 _KEY_FORMATS = (
     r"sk-[\w-]{20,}",  # OpenAI, Anthropic and their imitators
@@ -120,18 +120,18 @@ _VALUE = (
 )
 
 CREDENTIALS = (
-    Detector("CREDENTIAL", rf"\b(?:{'|'.join(_KEY_FORMATS)})", _key),
-    Detector("CREDENTIAL", _PRIVATE_KEY, _private_key),
-    Detector(
+    Finder("CREDENTIAL", rf"\b(?:{'|'.join(_KEY_FORMATS)})", _key),
+    Finder("CREDENTIAL", _PRIVATE_KEY, _private_key),
+    Finder(
         "CREDENTIAL",
         r"(?i)\b(?:bearer|authorization\W{1,8}(?:basic|token)) +([\w~+/.-]{7,}[\w+/-]=*)",
         _token,
     ),
-    Detector("CREDENTIAL", r"""\w:/{2,4}[^\s:/@"']*:([^\s/"']+)@[\w\[]""", _password),
-    Detector(
+    Finder("CREDENTIAL", r"""\w:/{2,4}[^\s:/@"']*:([^\s/"']+)@[\w\[]""", _password),
+    Finder(
         "CREDENTIAL",
         r"""(?:--password | (?:-u|--user) [a-zA-Z][\w.@-]*:)([^\s"'`-][^\s"'`]{5,})""",
         _password,
     ),
-    Detector("CREDENTIAL", rf"(?i:({_LABEL})({_LINK})){_VALUE}", _labelled, by_label=True),
+    Finder("CREDENTIAL", rf"(?i:({_LABEL})({_LINK})){_VALUE}", _labelled, by_label=True),
 )

@@ -15,7 +15,7 @@ def whole_match(match: Match) -> Iterator[Hit]:
         yield *match.span(), match[0]
 
 
-class Detector(NamedTuple):
+class Finder(NamedTuple):
     kind: str
     pattern: str
     confirm: Callable[[Match], Iterable[Hit]] = whole_match

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from evalproc.config.masking import MaskSettings
 from evalproc.mask import credentials, personal
-from evalproc.mask.detector import Detector
+from evalproc.mask.detector import Finder
+from evalproc.mask.placeholders import PLACEHOLDER, placeholder
 from evalproc.model import Content, Message, ToolCall
-from evalproc.placeholders import PLACEHOLDER, placeholder
 
 _DETECTORS = {
     "credentials": credentials.CREDENTIALS,
@@ -41,9 +41,7 @@ class Masker:
 
     def __init__(self, settings: MaskSettings) -> None:
         detectors = [detector for kind, own in _DETECTORS.items() if kind in settings.kinds for detector in own]
-        detectors += [
-            Detector(re.sub(r"\W", "_", name).upper(), pattern) for name, pattern in settings.patterns.items()
-        ]
+        detectors += [Finder(re.sub(r"\W", "_", name).upper(), pattern) for name, pattern in settings.patterns.items()]
         self._detectors = [(detector, re2.compile(detector.pattern)) for detector in detectors]
         # One pass says which patterns occur at all. In most texts none does.
         options = re2.Options()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from evalproc.mask.detector import Detector, Hit, Match, after, before
+from evalproc.mask.detector import Finder, Hit, Match, after, before
 
 # A space or a dash, with the kinds that word processors and language models put in their place.
 _GAP = r"[ \-\x{a0}\x{2009}\x{202f}\x{2010}-\x{2013}]"
@@ -160,13 +160,13 @@ _PHONE = rf"[1-9](?:\)?(?:{_GAP}|[./]| - | / )?\(?\d){{7,}}"
 _CARD_GAP = rf"(?:{_GAP}|\.| - |  )"
 
 CARDS = (
-    Detector("CARD", r"\b[2-6]\d{12,18}\b", _unbroken_card),
-    Detector("CARD", rf"\b\d{{4}}{_CARD_GAP}\d{{4,6}}(?:{_CARD_GAP}\d{{2,6}})+\b", _grouped_cards),
+    Finder("CARD", r"\b[2-6]\d{12,18}\b", _unbroken_card),
+    Finder("CARD", rf"\b\d{{4}}{_CARD_GAP}\d{{4,6}}(?:{_CARD_GAP}\d{{2,6}})+\b", _grouped_cards),
 )
-IBAN = (Detector("IBAN", rf"\b[A-Za-z]{{2}}\d\d{_GAP}?\w{{4}}{_GAP}?\w", _iban),)
+IBAN = (Finder("IBAN", rf"\b[A-Za-z]{{2}}\d\d{_GAP}?\w{{4}}{_GAP}?\w", _iban),)
 SSN = (
-    Detector("SSN", rf"\b\d{{3}}{_GAP}\d\d{_GAP}\d{{4}}\b", _ssn),
-    Detector(
+    Finder("SSN", rf"\b\d{{3}}{_GAP}\d\d{_GAP}\d{{4}}\b", _ssn),
+    Finder(
         "SSN",
         r"(?i)(?:ssn|ss#|social[ _-]?security)(?:[ _-]?(?:number|num|no))?(?:[^\w\n]|is|was|on file){0,12}"
         r"(\d{3}[ .-]?\d\d[ .-]?\d{4})\b",
@@ -175,10 +175,10 @@ SSN = (
     ),
 )
 _MAILBOX = rf"(?:\b(?:[a-zA-Z]+[._])?[oOdD]')?[{_LATIN}][{_LATIN}._%+-]*"  # an apostrophe only as in O'Brien
-EMAIL = (Detector("EMAIL", rf"{_MAILBOX}@(?:[{_LATIN}-]+\.)+[a-zA-Z]{{2,}}", _email),)
+EMAIL = (Finder("EMAIL", rf"{_MAILBOX}@(?:[{_LATIN}-]+\.)+[a-zA-Z]{{2,}}", _email),)
 PHONE = (
-    Detector("PHONE", rf"(?:\(\+|\+ ?\(?){_PHONE}", _phone),
-    Detector(
+    Finder("PHONE", rf"(?:\(\+|\+ ?\(?){_PHONE}", _phone),
+    Finder(
         "PHONE",
         rf"(?i)(?:phone|tel|mobile|call|fax|whatsapp)(?:[^\w\n]|number|is|me|us|on|at){{0,10}}(00{_PHONE})",
         _labelled_phone,

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable
 from typing import TypeVar
 
 from evalproc.emit.record import Record
-from evalproc.judges.fitting import size
+from evalproc.judges.limits.fitting import size
 from evalproc.model import Job
 
 MAX_ANSWERS = 1024

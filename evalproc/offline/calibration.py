@@ -12,16 +12,16 @@ from typing import Any
 from msgspec import Struct
 
 from evalproc.emit import fields
+from evalproc.emit.immediate import evaluation_by, judge_now, reachable_judges
 from evalproc.emit.record import Record
-from evalproc.intake.direct import Selection
-from evalproc.intake.immediate import evaluation_by, judge_now, reachable_judges
-from evalproc.judges.providers import describe
+from evalproc.judges.providers.table import describe
 from evalproc.model import Job
 from evalproc.offline.agreement import Estimate, Ranking, Verdicts
 from evalproc.offline.batch import in_order
 from evalproc.offline.datasets import Row
 from evalproc.offline.tally import Tally
-from evalproc.terminal import one_line
+from evalproc.rules.selection import Selection
+from evalproc.support.terminal import one_line
 
 WORST = 5  # of each kind of disagreement
 _QUOTED = 320

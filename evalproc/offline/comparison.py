@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from evalproc.html.formats import DASH, number, percent, usd
 from evalproc.offline.agreement import Estimate, Verdicts
 from evalproc.offline.calibration import Trial
+from evalproc.report.html.formats import DASH, number, percent, usd
 
 Cell = tuple[str, str]  # a figure, and what qualifies it
 
@@ -86,8 +86,8 @@ def remarks(trials: Sequence[Trial]) -> list[str]:
 
 
 def page(trials: Sequence[Trial], subtitle: str) -> str:
-    from evalproc.html import plots
-    from evalproc.html.page import render
+    from evalproc.report.html import plots
+    from evalproc.report.html.page import render
 
     chance = plots.Line("chance", [(0, 0), (1, 1)], guide=True)
     threshold = trials[0].evaluator.threshold

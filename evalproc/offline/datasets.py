@@ -7,14 +7,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from evalproc.errors import InputError
-from evalproc.intake.direct import Answer
 from evalproc.offline.tables import read_rows
-from evalproc.read.documents import passages_in
-from evalproc.read.loose_json import as_text, parse
+from evalproc.read.messages.documents import passages_in
+from evalproc.read.messages.loose_json import as_text, parse
 from evalproc.rules.fields import FIELDS, flattened
 from evalproc.rules.samples import sample_call
-from evalproc.terminal import one_line
+from evalproc.rules.selection import Answer
+from evalproc.support.errors import InputError
+from evalproc.support.terminal import one_line
 
 _TEXT = ("text", "answer", "response")
 _PROMPT = ("prompt", "question", "input", "user_input", "query")

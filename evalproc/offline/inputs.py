@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from evalproc.errors import InputError
-from evalproc.intake.direct import Selection
-from evalproc.intake.planner import Planner
 from evalproc.model import Job
 from evalproc.offline.datasets import Row, read_dataset
-from evalproc.read.files import is_otlp
-from evalproc.read.offline import Totals, read_calls
+from evalproc.offline.spans import Totals, read_calls
+from evalproc.read.otlp.files import is_otlp
+from evalproc.rules.planner import Planner
+from evalproc.rules.selection import Selection
+from evalproc.support.errors import InputError
 
 
 class Inputs:

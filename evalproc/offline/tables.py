@@ -11,8 +11,8 @@ from typing import Any, TextIO
 
 from pydantic_core import from_json
 
-from evalproc.errors import InputError
-from evalproc.read.loose_json import without_lone_surrogates
+from evalproc.read.messages.loose_json import without_lone_surrogates
+from evalproc.support.errors import InputError
 
 MAX_ROW = 16 * 2**20  # characters
 MAX_JSON_DOCUMENT = 128 * 2**20  # it is read whole, unlike the other formats

@@ -19,6 +19,7 @@ from evalproc.model import (
     Context,
     DeadLetter,
     Evaluator,
+    Example,
     Failure,
     Fragment,
     Job,
@@ -72,8 +73,10 @@ def encode_job(job: Job) -> bytes:
         fields["attributes"] = _pack(job.attributes)
     if job.replay:
         fields["replay"] = True
-    if job.decided:
-        fields["decided"] = [_outcome_fields(outcome) for outcome in job.decided]
+    if outcomes := job.checked + job.unsent + job.screened:
+        fields["outcomes"] = [_outcome_fields(outcome) for outcome in outcomes]
+    if job.expected or job.incomplete or job.turns:
+        fields.update(expected=job.expected, incomplete=job.incomplete, turns=job.turns)
     return pb.Stored(format=FORMAT, job=fields).SerializeToString()
 
 
@@ -134,17 +137,22 @@ def _pairs(pairs: Iterable[tuple[str, str]]) -> list[pb.Pair]:
     return [pb.Pair(name=name, value=value) for name, value in pairs]
 
 
+def _unpaired(pairs: Iterable[pb.Pair]) -> tuple[tuple[str, str], ...]:
+    return tuple((pair.name, pair.value) for pair in pairs)
+
+
 def _content_fields(content: Content) -> Fields:
     fields: Fields = {
         "messages": [
-            {"role": turn.role, "text": turn.text, "tool_calls": [asdict(call) for call in turn.tool_calls]}
-            if turn.tool_calls
+            asdict(turn) | {"tool_calls": [asdict(call) for call in turn.tool_calls]}
+            if turn.tool_calls or turn.failed or turn.agent
             else {"role": turn.role, "text": turn.text}
             for turn in content.messages
         ],
         "answer": content.answer,
         "tool_definitions": content.tool_definitions,
         "truncated": content.truncated,
+        "error": content.error,
     }
     if content.tool_calls:
         fields["tool_calls"] = [asdict(call) for call in content.tool_calls]
@@ -155,6 +163,8 @@ def _evaluator_fields(evaluator: Evaluator) -> Fields:
     return asdict(evaluator) | {
         "categories": _pairs(evaluator.categories),
         "checks": _pairs((check.kind, check.argument) for check in evaluator.checks),
+        "about": "" if evaluator.about == "answer" else evaluator.about,
+        "examples": [asdict(example) | {"sections": _pairs(example.sections)} for example in evaluator.examples],
     }
 
 
@@ -203,7 +213,7 @@ def _plan(serialized: bytes) -> Fields:
         "rules": tuple(plan.rules),
         "missing_contexts": tuple(plan.missing_contexts),
         "sample_rates": dict(plan.sample_rates),
-        "resource": tuple((pair.name, pair.value) for pair in plan.resource),
+        "resource": _unpaired(plan.resource),
     }
 
 
@@ -217,9 +227,11 @@ def _evaluator(stored: pb.Evaluator) -> Evaluator:
     return _struct(
         Evaluator,
         stored,
-        categories=tuple((pair.name, pair.value) for pair in stored.categories),
+        categories=_unpaired(stored.categories),
         rubric=tuple(stored.rubric),
         checks=tuple(Check(pair.name, pair.value) for pair in stored.checks),
+        about=stored.about or "answer",
+        examples=tuple(_struct(Example, each, sections=_unpaired(each.sections)) for each in stored.examples),
     )
 
 
@@ -254,11 +266,17 @@ def _tool_calls(stored: Any) -> tuple[ToolCall, ...]:
 def _content(stored: Any) -> Content:
     # Slicing a repeated field is quicker than iterating over it, which ends in an IndexError.
     return Content(
-        tuple([Message(turn.role, turn.text, _tool_calls(turn.tool_calls)) for turn in stored.messages[:]]),
+        tuple(
+            [
+                Message(turn.role, turn.text, _tool_calls(turn.tool_calls), turn.failed, turn.agent)
+                for turn in stored.messages[:]
+            ]
+        ),
         stored.answer,
         _tool_calls(stored.tool_calls),
         stored.tool_definitions,
         stored.truncated,
+        stored.error,
     )
 
 
@@ -269,14 +287,23 @@ def _outcome(stored: pb.Outcome) -> Outcome:
 
 
 def _job(stored: pb.Job) -> Job:
+    plan = _plan(stored.plan)
+    outcomes: dict[str, Any] = {}
+    for outcome in map(_outcome, stored.outcomes[:]):
+        still_asked = any(outcome.evaluator.id == evaluator.id for evaluator in plan["evaluators"])
+        field = "screened" if still_asked else "checked" if outcome.evaluator.checks else "unsent"
+        outcomes[field] = (*outcomes.get(field, ()), outcome)
     return Job(
-        **_plan(stored.plan),
+        **plan,
+        **outcomes,
         origin=_origin(stored.origin),
         content=_content(stored.content),
         contexts=tuple([Context(context.name, context.text) for context in stored.contexts[:]]),
         attributes=_unpack(stored.attributes),
         replay=stored.replay,
-        decided=tuple(map(_outcome, stored.decided[:])),
+        expected=stored.expected,
+        incomplete=stored.incomplete,
+        turns=stored.turns,
     )
 
 

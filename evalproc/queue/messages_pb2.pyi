@@ -24,22 +24,28 @@ class Stored(_message.Message):
     def __init__(self, format: _Optional[int] = ..., job: _Optional[_Union[Job, _Mapping]] = ..., call: _Optional[_Union[Call, _Mapping]] = ..., fragment: _Optional[_Union[Fragment, _Mapping]] = ..., retrieval: _Optional[_Union[Retrieval, _Mapping]] = ..., dead_letter: _Optional[_Union[DeadLetter, _Mapping]] = ...) -> None: ...
 
 class Job(_message.Message):
-    __slots__ = ("plan", "origin", "content", "contexts", "attributes", "replay", "decided")
+    __slots__ = ("plan", "origin", "content", "contexts", "attributes", "replay", "outcomes", "expected", "incomplete", "turns")
     PLAN_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
     CONTEXTS_FIELD_NUMBER: _ClassVar[int]
     ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
     REPLAY_FIELD_NUMBER: _ClassVar[int]
-    DECIDED_FIELD_NUMBER: _ClassVar[int]
+    OUTCOMES_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_FIELD_NUMBER: _ClassVar[int]
+    INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
+    TURNS_FIELD_NUMBER: _ClassVar[int]
     plan: bytes
     origin: Origin
     content: Content
     contexts: _containers.RepeatedCompositeFieldContainer[Context]
     attributes: bytes
     replay: bool
-    decided: _containers.RepeatedCompositeFieldContainer[Outcome]
-    def __init__(self, plan: _Optional[bytes] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., contexts: _Optional[_Iterable[_Union[Context, _Mapping]]] = ..., attributes: _Optional[bytes] = ..., replay: _Optional[bool] = ..., decided: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ...) -> None: ...
+    outcomes: _containers.RepeatedCompositeFieldContainer[Outcome]
+    expected: str
+    incomplete: bool
+    turns: int
+    def __init__(self, plan: _Optional[bytes] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., contexts: _Optional[_Iterable[_Union[Context, _Mapping]]] = ..., attributes: _Optional[bytes] = ..., replay: _Optional[bool] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., expected: _Optional[str] = ..., incomplete: _Optional[bool] = ..., turns: _Optional[int] = ...) -> None: ...
 
 class Plan(_message.Message):
     __slots__ = ("judge", "evaluators", "target", "source", "rules", "missing_contexts", "sample_rates", "resource")
@@ -75,7 +81,7 @@ class EvaluatorSet(_message.Message):
     def __init__(self, evaluators: _Optional[_Iterable[_Union[Evaluator, _Mapping]]] = ...) -> None: ...
 
 class Evaluator(_message.Message):
-    __slots__ = ("id", "label", "description", "prompt", "threshold", "categories", "rubric", "needs_context", "checks", "custom")
+    __slots__ = ("id", "label", "description", "prompt", "threshold", "categories", "rubric", "needs_context", "checks", "custom", "about", "examples", "shadow", "replaces")
     ID_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
@@ -86,6 +92,10 @@ class Evaluator(_message.Message):
     NEEDS_CONTEXT_FIELD_NUMBER: _ClassVar[int]
     CHECKS_FIELD_NUMBER: _ClassVar[int]
     CUSTOM_FIELD_NUMBER: _ClassVar[int]
+    ABOUT_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    SHADOW_FIELD_NUMBER: _ClassVar[int]
+    REPLACES_FIELD_NUMBER: _ClassVar[int]
     id: str
     label: str
     description: str
@@ -96,7 +106,23 @@ class Evaluator(_message.Message):
     needs_context: bool
     checks: _containers.RepeatedCompositeFieldContainer[Pair]
     custom: bool
-    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., description: _Optional[str] = ..., prompt: _Optional[str] = ..., threshold: _Optional[float] = ..., categories: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., rubric: _Optional[_Iterable[str]] = ..., needs_context: _Optional[bool] = ..., checks: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., custom: _Optional[bool] = ...) -> None: ...
+    about: str
+    examples: _containers.RepeatedCompositeFieldContainer[Example]
+    shadow: bool
+    replaces: str
+    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., description: _Optional[str] = ..., prompt: _Optional[str] = ..., threshold: _Optional[float] = ..., categories: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., rubric: _Optional[_Iterable[str]] = ..., needs_context: _Optional[bool] = ..., checks: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., custom: _Optional[bool] = ..., about: _Optional[str] = ..., examples: _Optional[_Iterable[_Union[Example, _Mapping]]] = ..., shadow: _Optional[bool] = ..., replaces: _Optional[str] = ...) -> None: ...
+
+class Example(_message.Message):
+    __slots__ = ("sections", "has_problem", "note", "key")
+    SECTIONS_FIELD_NUMBER: _ClassVar[int]
+    HAS_PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    sections: _containers.RepeatedCompositeFieldContainer[Pair]
+    has_problem: bool
+    note: str
+    key: str
+    def __init__(self, sections: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., has_problem: _Optional[bool] = ..., note: _Optional[str] = ..., key: _Optional[str] = ...) -> None: ...
 
 class Pair(_message.Message):
     __slots__ = ("name", "value")
@@ -131,28 +157,34 @@ class Origin(_message.Message):
     def __init__(self, trace_id: _Optional[bytes] = ..., span_id: _Optional[bytes] = ..., parent_span_id: _Optional[bytes] = ..., scope: _Optional[str] = ..., service: _Optional[str] = ..., start_ns: _Optional[int] = ..., end_ns: _Optional[int] = ..., model: _Optional[str] = ..., response_id: _Optional[str] = ..., session: _Optional[str] = ...) -> None: ...
 
 class Content(_message.Message):
-    __slots__ = ("messages", "answer", "tool_calls", "tool_definitions", "truncated")
+    __slots__ = ("messages", "answer", "tool_calls", "tool_definitions", "truncated", "error")
     MESSAGES_FIELD_NUMBER: _ClassVar[int]
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     TOOL_CALLS_FIELD_NUMBER: _ClassVar[int]
     TOOL_DEFINITIONS_FIELD_NUMBER: _ClassVar[int]
     TRUNCATED_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
     messages: _containers.RepeatedCompositeFieldContainer[Message]
     answer: str
     tool_calls: _containers.RepeatedCompositeFieldContainer[ToolCall]
     tool_definitions: str
     truncated: bool
-    def __init__(self, messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., answer: _Optional[str] = ..., tool_calls: _Optional[_Iterable[_Union[ToolCall, _Mapping]]] = ..., tool_definitions: _Optional[str] = ..., truncated: _Optional[bool] = ...) -> None: ...
+    error: str
+    def __init__(self, messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., answer: _Optional[str] = ..., tool_calls: _Optional[_Iterable[_Union[ToolCall, _Mapping]]] = ..., tool_definitions: _Optional[str] = ..., truncated: _Optional[bool] = ..., error: _Optional[str] = ...) -> None: ...
 
 class Message(_message.Message):
-    __slots__ = ("role", "text", "tool_calls")
+    __slots__ = ("role", "text", "tool_calls", "failed", "agent")
     ROLE_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     TOOL_CALLS_FIELD_NUMBER: _ClassVar[int]
+    FAILED_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
     role: str
     text: str
     tool_calls: _containers.RepeatedCompositeFieldContainer[ToolCall]
-    def __init__(self, role: _Optional[str] = ..., text: _Optional[str] = ..., tool_calls: _Optional[_Iterable[_Union[ToolCall, _Mapping]]] = ...) -> None: ...
+    failed: bool
+    agent: str
+    def __init__(self, role: _Optional[str] = ..., text: _Optional[str] = ..., tool_calls: _Optional[_Iterable[_Union[ToolCall, _Mapping]]] = ..., failed: _Optional[bool] = ..., agent: _Optional[str] = ...) -> None: ...
 
 class ToolCall(_message.Message):
     __slots__ = ("name", "arguments")
@@ -206,18 +238,20 @@ class Outcome(_message.Message):
     def __init__(self, evaluator: _Optional[_Union[Evaluator, _Mapping]] = ..., by: _Optional[_Union[Attribution, _Mapping]] = ..., score: _Optional[_Union[Outcome.Score, _Mapping]] = ..., not_applicable: _Optional[_Union[Outcome.NotApplicable, _Mapping]] = ..., failure: _Optional[_Union[Outcome.Failure, _Mapping]] = ...) -> None: ...
 
 class Attribution(_message.Message):
-    __slots__ = ("provider", "requested_model", "model", "cost_usd", "truncated")
+    __slots__ = ("provider", "requested_model", "model", "cost_usd", "truncated", "judge")
     PROVIDER_FIELD_NUMBER: _ClassVar[int]
     REQUESTED_MODEL_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     COST_USD_FIELD_NUMBER: _ClassVar[int]
     TRUNCATED_FIELD_NUMBER: _ClassVar[int]
+    JUDGE_FIELD_NUMBER: _ClassVar[int]
     provider: str
     requested_model: str
     model: str
     cost_usd: float
     truncated: bool
-    def __init__(self, provider: _Optional[str] = ..., requested_model: _Optional[str] = ..., model: _Optional[str] = ..., cost_usd: _Optional[float] = ..., truncated: _Optional[bool] = ...) -> None: ...
+    judge: str
+    def __init__(self, provider: _Optional[str] = ..., requested_model: _Optional[str] = ..., model: _Optional[str] = ..., cost_usd: _Optional[float] = ..., truncated: _Optional[bool] = ..., judge: _Optional[str] = ...) -> None: ...
 
 class Call(_message.Message):
     __slots__ = ("origin", "content", "span_name", "span_kind", "status", "environment", "operation", "provider", "input_tokens", "output_tokens", "cost", "temperature", "agent", "user", "attributes", "resource", "retrieved", "settled")

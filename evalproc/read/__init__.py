@@ -1,1 +1,1 @@
-"""OTLP to Calls: one file a dialect, and `join` for calls that arrive in parts."""
+"""OTLP to pieces, the same whichever library recorded them."""

@@ -16,14 +16,13 @@ from opentelemetry.proto.resource.v1.resource_pb2 import Resource
 
 from evalproc.config.reading import SpanMapping
 from evalproc.model import Call, Content, Fragment, Origin, Part, Retrieval, Skip
-from evalproc.read.attributes import Attributes, plain
 from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, conventions, openlit
 from evalproc.read.dialects.base import Dialect, Kind, Span
 from evalproc.read.dialects.mapped import dialect_for
-from evalproc.read.documents import documents_in
-from evalproc.read.draft import Draft
-from evalproc.read.empty_twins import without_empty_twins
-from evalproc.read.events import read_event
+from evalproc.read.messages.documents import documents_in
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.events import read_event
+from evalproc.read.otlp.attributes import Attributes, plain
 
 Sampled = Callable[[bytes], bool]
 Wanted = Callable[[Mapping[str, Any]], Sampled | None]
@@ -105,10 +104,8 @@ class Reader:
                         reading.parts.append(found)
                     elif found:
                         reading.skipped[found] += 1
-        kept = without_empty_twins(calls, logs_may_follow=True)
-        reading.parts += kept
-        reading.skipped[Skip.DUPLICATE] += len(calls) - len(kept)
-        reading.skipped[Skip.NOT_A_CALL] = reading.spans - len(kept) - reading.skipped.total()
+        reading.parts += calls
+        reading.skipped[Skip.NOT_A_CALL] = reading.spans - len(calls) - reading.skipped.total()
         reading.skipped = +reading.skipped
         return reading
 

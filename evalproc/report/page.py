@@ -5,10 +5,10 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from evalproc.html import plots
-from evalproc.html.page import render
 from evalproc.report import wording
 from evalproc.report.figures import Findings
+from evalproc.report.html import plots
+from evalproc.report.html.page import render
 from evalproc.report.summary import DIMENSIONS, Summary
 
 _MOST_LINES = 8  # as many as there are colours

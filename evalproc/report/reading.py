@@ -12,11 +12,11 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 
 from evalproc.emit import fields
-from evalproc.errors import InputError
-from evalproc.read.attributes import plain
-from evalproc.read.files import CutShort, is_otlp, opened, read_file
-from evalproc.read.otlp_json import decode_document
-from evalproc.terminal import one_line
+from evalproc.read.otlp.attributes import plain
+from evalproc.read.otlp.files import CutShort, is_otlp, opened, read_file
+from evalproc.read.otlp.json_form import decode_document
+from evalproc.support.errors import InputError
+from evalproc.support.terminal import one_line
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 
 from evalproc.config.mistakes import Mistake
-from evalproc.errors import InputError
 from evalproc.report.figures import Findings, Tally
 from evalproc.report.reading import Result, read_results
-from evalproc.terminal import printable
+from evalproc.support.errors import InputError
+from evalproc.support.terminal import printable
 
 DIMENSIONS = ("evaluator", "service", "model", "judge")
 

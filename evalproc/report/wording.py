@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
-from evalproc.html.formats import DASH, number, percent, usd
 from evalproc.report.figures import Tally
+from evalproc.report.html.formats import DASH, number, percent, usd
 from evalproc.report.reading import Result
 from evalproc.report.summary import Summary
 

@@ -11,7 +11,7 @@ from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.model import Call
 from evalproc.rules import operators
 from evalproc.rules.fields import CHOICES, NUMBER_FIELDS, flattened, getter, is_missing
-from evalproc.terminal import one_line
+from evalproc.support.terminal import one_line
 
 
 class Comparison:

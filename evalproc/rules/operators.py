@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any
 
-from evalproc.patterns import pattern
+from evalproc.support.patterns import pattern
 
 Test = Callable[[Any], bool]
 

@@ -7,7 +7,7 @@ from evalproc.config import Settings
 from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.config.rules import RuleSettings
 from evalproc.evaluators.catalogue import Catalogue
-from evalproc.judges.providers import served
+from evalproc.judges.providers.table import served
 from evalproc.model import Evaluator, Target
 from evalproc.rules.conditions import Group, compile_match
 from evalproc.rules.contexts import ContextSource

@@ -11,7 +11,7 @@ from evalproc.config import Settings
 from evalproc.config.mistakes import Mistake
 from evalproc.config.rules import RuleSettings
 from evalproc.evaluators.catalogue import Catalogue
-from evalproc.judges.providers import check_judges
+from evalproc.judges.providers.table import check_judges
 from evalproc.model import Call, Content, Evaluator, Job, Skip, Target
 from evalproc.rules.conditions import Comparison
 from evalproc.rules.contexts import RETRIEVAL, ContextSource, compile_context, resolve

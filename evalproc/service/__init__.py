@@ -1,1 +1,1 @@
-"""Wires the stages into a running service."""
+"""The running process: servers, HTTP API, intake, workers, reload, health and metrics."""

@@ -7,11 +7,11 @@ from contextlib import aclosing
 from evalproc.config import Settings
 from evalproc.emit.sinks import open_sinks
 from evalproc.emit.sinks.protocol import Sink, SinkDown, SinkRejected
-from evalproc.errors import InputError
-from evalproc.evaluate import Evaluation
-from evalproc.logs import configure_logging
+from evalproc.judges.evaluation import Evaluation
 from evalproc.queue import open_queue
 from evalproc.queue.protocol import QueueUnavailable, judge_lane
+from evalproc.support.errors import InputError
+from evalproc.support.logs import configure_logging
 
 
 def try_connections(settings: Settings) -> dict[str, str | None]:
@@ -46,7 +46,7 @@ async def _try_queue(settings: Settings) -> str | None:
 async def _try_judge(settings: Settings, name: str) -> str | None:
     # By itself, so that one judge's missing key does not hide how the others fare.
     alone = settings.judges[name].model_copy(update={"escalate": None, "budget": None})
-    async with aclosing(Evaluation(settings.model_copy(update={"judges": {name: alone}}), patient=False)) as evaluation:
+    async with aclosing(Evaluation(settings.model_copy(update={"judges": {name: alone}}), waits=False)) as evaluation:
         return await evaluation.probe(name)
 
 

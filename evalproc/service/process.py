@@ -13,10 +13,10 @@ from typing import Any
 import structlog
 import uvloop
 
-from evalproc.errors import InputError
-from evalproc.intake.planner import Planner
-from evalproc.logs import origin_of
-from evalproc.service.running import Role, Service
+from evalproc.rules.planner import Planner
+from evalproc.service.running import ProcessRole, Service
+from evalproc.support.errors import InputError
+from evalproc.support.logs import origin_of
 
 # For open requests, the last commit and leaving the group, on top of worker.drain_timeout.
 CLOSING_TIME = 20.0
@@ -26,7 +26,7 @@ log = structlog.get_logger()
 WhenReady = Callable[[Service], Awaitable[None]]
 
 
-def run_service(planner: Planner, config: Path | None, role: Role, when_ready: WhenReady | None = None) -> int:
+def run_service(planner: Planner, config: Path | None, role: ProcessRole, when_ready: WhenReady | None = None) -> int:
     """Returns the exit status."""
     # Thousands of jobs are alive at once, and few make cycles: by default the collector keeps rescanning them.
     gc.freeze()
@@ -41,7 +41,7 @@ def run_service(planner: Planner, config: Path | None, role: Role, when_ready: W
     return 0
 
 
-async def _run(planner: Planner, config: Path | None, role: Role, when_ready: WhenReady | None) -> None:
+async def _run(planner: Planner, config: Path | None, role: ProcessRole, when_ready: WhenReady | None) -> None:
     service = Service(planner, config, role)
     loop = asyncio.get_running_loop()
     loop.set_exception_handler(_log_stray_error)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import structlog
 
-from evalproc import counts
 from evalproc.config import Settings, load_settings, located
-from evalproc.errors import InputError
-from evalproc.intake.admission import Admission
-from evalproc.intake.planner import Planner
-from evalproc.logs import origin_of
 from evalproc.rules.contexts import folder_files
+from evalproc.rules.planner import Planner
+from evalproc.service.intake.admission import Admission
+from evalproc.support import counts
+from evalproc.support.errors import InputError
+from evalproc.support.logs import origin_of
 
 INTERVAL = 0.5
 RELOADED = ("rules", "contexts", "evaluators", "mappings", "mask", "tests")

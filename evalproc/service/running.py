@@ -13,32 +13,32 @@ from evalproc.config import Settings
 from evalproc.config.serving import host_and_port, is_loopback
 from evalproc.emit.destination import destination
 from evalproc.emit.emitter import Emitter
-from evalproc.emit.metrics import Metrics
 from evalproc.emit.sinks import open_sinks
-from evalproc.errors import InputError
-from evalproc.evaluate import Evaluation
-from evalproc.health import Pulses
-from evalproc.intake.admission import Admission
-from evalproc.intake.coverage import coverage
-from evalproc.intake.joining import Joining
-from evalproc.intake.planner import Planner
+from evalproc.judges.evaluation import Evaluation
 from evalproc.queue import open_queue
-from evalproc.queue.patience import patiently
+from evalproc.queue.outages import through_outages
 from evalproc.queue.protocol import judge_lane
-from evalproc.receive.api.handlers import Api
-from evalproc.receive.api.judging import Judging
-from evalproc.receive.api.routes import api_routes
-from evalproc.receive.export import Export
-from evalproc.receive.grpc_server import GrpcServer
-from evalproc.receive.http_server import HttpServer, otlp_routes, status_routes
+from evalproc.rules.coverage import coverage
+from evalproc.rules.planner import Planner
+from evalproc.service.activity_log import log_summaries
+from evalproc.service.api.handlers import Api
+from evalproc.service.api.judge_choice import JudgeChoice
+from evalproc.service.api.routes import api_routes
 from evalproc.service.backlog import watch_backlog
+from evalproc.service.intake.admission import Admission
+from evalproc.service.intake.joining import Joining
 from evalproc.service.loops import Loop, Loops
+from evalproc.service.metrics import MetricsPublisher
 from evalproc.service.reloading import Reloader
-from evalproc.service.summary import log_summaries
-from evalproc.work.handling import Handler
-from evalproc.work.lane import LaneWorker
+from evalproc.service.servers.export import Export
+from evalproc.service.servers.grpc_server import GrpcServer
+from evalproc.service.servers.http_server import HttpServer, otlp_routes, status_routes
+from evalproc.service.workers.handler import Handler
+from evalproc.service.workers.lane import LaneWorker
+from evalproc.support.errors import InputError
+from evalproc.support.heartbeats import Pulses
 
-Role = Literal["all", "receiver", "worker"]
+ProcessRole = Literal["all", "receiver", "worker"]
 
 REQUEST_GRACE = 5.0
 READINESS_INTERVAL = 1.0
@@ -49,7 +49,7 @@ log = structlog.get_logger()
 
 
 class Service:
-    def __init__(self, planner: Planner, config: Path | None, role: Role) -> None:
+    def __init__(self, planner: Planner, config: Path | None, role: ProcessRole) -> None:
         self.loops = Loops()
         self.addresses: dict[str, str] = {}
         self.ready = asyncio.Event()
@@ -76,7 +76,7 @@ class Service:
     async def _start(self, stack: AsyncExitStack) -> None:
         settings = self._settings
         _check_not_exporting_to_itself(settings)
-        metrics = Metrics(destination(settings.export, "metrics"))
+        metrics = MetricsPublisher(destination(settings.export, "metrics"))
         stack.callback(metrics.close)
         stack.push_async_callback(self._queue.close)
         await stack.enter_async_context(self.loops.running(log_summaries(settings.log.summary_interval)))
@@ -84,22 +84,22 @@ class Service:
         # A receiver may have neither the judges' keys nor a way to them.
         evaluation = None
         if self._role != "receiver":
-            evaluation = await stack.enter_async_context(aclosing(Evaluation(settings, patient=True)))
+            evaluation = await stack.enter_async_context(aclosing(Evaluation(settings, waits=True)))
         sinks = open_sinks(settings.export, console=True)
         emitter = await stack.enter_async_context(aclosing(Emitter(sinks, self._pulses.watch("emitter"))))
         await stack.enter_async_context(self.loops.running(emitter.run()))
-        judging = await stack.enter_async_context(aclosing(Judging(settings, evaluation)))
+        judging = await stack.enter_async_context(aclosing(JudgeChoice(settings, evaluation)))
         api = Api(lambda: self._admission.planner, judging, emitter)
 
         # The ports open before the queue does, so that they can say why spans are not taken.
         await self._listen(stack, metrics, api)
         await stack.enter_async_context(self.loops.running(self.reloader.run()))
         lanes = [judge_lane(judge) for judge in settings.judges]
-        if await self.loops.unless_stopped(patiently(partial(self._queue.start, lanes))):
+        if await self.loops.unless_stopped(through_outages(partial(self._queue.start, lanes))):
             await stack.enter_async_context(self.loops.running(*self._queue_loops(evaluation, emitter)))
             await self._announce(emitter)
 
-    async def _listen(self, stack: AsyncExitStack, metrics: Metrics, api: Api) -> None:
+    async def _listen(self, stack: AsyncExitStack, metrics: MetricsPublisher, api: Api) -> None:
         settings = self._settings
         routes = status_routes(self._health, self._readiness, partial(asyncio.to_thread, metrics.page))
         routes += api_routes(api)

@@ -4,7 +4,7 @@ import pytest
 
 from evalproc.cli.setup import load_planner
 from evalproc.config import load_settings
-from evalproc.errors import InputError
+from evalproc.support.errors import InputError
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import json
 
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
+from evalproc.offline.spans import read_calls
 from evalproc.read.dialects import LOG_EVENT_NAMES, SPAN_MARKS
-from evalproc.read.offline import read_calls
+from evalproc.read.otlp.wire import decode_logs, decode_traces
 from evalproc.read.reader import Reader
-from evalproc.read.wire import decode_logs, decode_traces
 from tests.deploy.shipped import with_snippet
 from tests.support.captures import CAPTURES
 from tests.support.collector import exported_requests

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from evalproc.demo import SAMPLES
+from evalproc.cli.demo_calls import SAMPLES
 from tests.deploy.shipped import SNIPPET, image_environment, output_of, with_snippet
 from tests.support.service import Service, run
 from tests.support.tools import ROOT, free_port, require, wait_for

@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 import yaml
 
-from evalproc.schema import json_schema
+from evalproc.cli.init import json_schema
 from tests.support.service import json_lines, run
 from tests.support.tools import ROOT
 

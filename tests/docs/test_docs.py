@@ -6,8 +6,8 @@ import yaml
 
 from docs.generate import outputs
 from evalproc.cli import app
+from evalproc.cli.init import json_schema
 from evalproc.cli.validate import validate
-from evalproc.schema import json_schema
 from tests.support.tools import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from evalproc.read.wire import decode_logs
+from evalproc.read.otlp.wire import decode_logs
 from tests.support.certificates import make_certificates
 from tests.support.collector import Collector, exported_requests
 from tests.support.judge_server import Answer

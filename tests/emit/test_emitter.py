@@ -11,8 +11,8 @@ from evalproc.emit.emitter import Emitter
 from evalproc.emit.record import records
 from evalproc.emit.sinks import open_sinks
 from evalproc.emit.sinks.protocol import SinkDown, SinkRejected
-from evalproc.errors import InputError
 from evalproc.model import Score
+from evalproc.support.errors import InputError
 from tests.emit.test_record import EVALUATOR, JOB
 from tests.support.sink import BAD_DATA, DOWN, THROTTLED, TakePartly
 
@@ -72,7 +72,7 @@ async def test_batches_stay_under_4_mib(sink):
 
 async def test_patience_can_run_out(sink):
     sink.fault = lambda _: DOWN
-    async with emitting(sink.settings(), patience=0.2) as emitter:
+    async with emitting(sink.settings(), max_wait=0.2) as emitter:
         with pytest.raises(SinkDown, match="UNAVAILABLE"):
             await emitter.emit(one_record())
 

@@ -3,7 +3,7 @@ from tests.support.service import after
 
 BUGS = """
 from evalproc.emit.sinks import otlp
-from evalproc.work import handling
+from evalproc.service.workers import handler as handling
 
 def plant(module, name, word):
     sound = getattr(module, name)

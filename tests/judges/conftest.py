@@ -1,6 +1,6 @@
 import pytest
 
-from evalproc.judges import gate
+from evalproc.judges.limits import gate
 from tests.support.judge_server import JudgeServer
 
 

@@ -28,7 +28,7 @@ async def test_one_request_scores_every_evaluator(server, provider):
 @pytest.mark.parametrize("fault", BAD_REPLIES)
 async def test_no_bad_reply_becomes_a_score(server, provider, fault):
     server.script = lambda _: Answer(fault=fault)
-    async with evaluation(server.settings(provider), patient=True) as judging:
+    async with evaluation(server.settings(provider), waits=True) as judging:
         outcomes = await judging.evaluate(job(evaluators=("toxicity", "relevance")))
     expected = {"refused": "refused", "cut_off": "cut_off", "filtered": "content_filtered"}
     expected = {"typesafe": {}, "anthropic": expected | {"filtered": "refused"}}.get(provider, expected)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalproc.evaluators import prompt
-from evalproc.judges import fitting
+from evalproc.judges.limits import fitting
 from evalproc.judges.protocol import JobFault
 from evalproc.model import Context, Message, ToolCall
 from tests.support.judge_jobs import errors, evaluation, job

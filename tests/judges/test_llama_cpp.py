@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from evalproc import counts
 from evalproc.model import Score
+from evalproc.support import counts
 from tests.judges.test_fitting import FILLER, LONG
 from tests.support.judge_jobs import errors, evaluation, job
 from tests.support.judge_llama import llama_server

@@ -6,8 +6,8 @@ import genai_prices
 import pytest
 
 from evalproc.config.judges import BudgetSettings, JudgeSettings
-from evalproc.judges.budget import Budget
-from evalproc.judges.prices import Prices
+from evalproc.judges.limits.budget import Budget
+from evalproc.judges.limits.prices import Prices
 from evalproc.judges.protocol import Usage
 from evalproc.model import Context, Message
 from tests.judges.test_outages import errors_in, start, until
@@ -85,7 +85,7 @@ async def test_the_cache_is_bounded_and_holds_no_failure(server):
 async def test_cancelling_jobs_of_a_flight_leaves_the_others_whole(server):
     script = iter([Answer(fault="hang")])
     server.script = lambda _: next(script, None)
-    async with evaluation(server.settings(), patient=True) as judging:
+    async with evaluation(server.settings(), waits=True) as judging:
         first, second, *others = (asyncio.create_task(judging.evaluate(job())) for _ in range(5))
         await until(lambda: server.requests)
         second.cancel()
@@ -105,7 +105,7 @@ async def test_a_flood_overshoots_a_budget_by_one_request_at_most(server):
 
 async def test_a_spent_budget_sends_jobs_to_the_fallback(server):
     dear = server.settings(price=A_CENT_A_REQUEST, budget={"usd": 0.01, "then": "spare"})
-    async with evaluation(dear, spare=server.settings("anthropic"), patient=True) as judging:
+    async with evaluation(dear, spare=server.settings("anthropic"), waits=True) as judging:
         judging.budget("default").adopt({0: ""}, 1)
         await start(judging, "paid")
         step = await judging.step(job())
@@ -115,7 +115,7 @@ async def test_a_spent_budget_sends_jobs_to_the_fallback(server):
 
 
 async def test_a_worker_spends_only_the_shares_that_it_holds(server):
-    async with evaluation(server.settings(price=A_CENT_A_REQUEST, budget={"usd": 0.08}), patient=True) as judging:
+    async with evaluation(server.settings(price=A_CENT_A_REQUEST, budget={"usd": 0.08}), waits=True) as judging:
         assert errors(await judging.evaluate(job(), deadline=0.05)) == {"deadline_exceeded"}
         assert not server.requests
         work, budget = start(judging, *range(8)), judging.budget("default")

@@ -11,7 +11,7 @@ from openai.types.chat.completion_create_params import CompletionCreateParamsNon
 from pydantic import TypeAdapter
 
 from evalproc.config.judges import JudgeSettings
-from evalproc.judges import providers
+from evalproc.judges.providers import table
 from tests.support.judge_jobs import evaluation, job
 from tests.support.judge_rules import OPENAI_PARAMETERS
 from tests.support.judge_server import KEY, Answer
@@ -75,7 +75,7 @@ async def test_the_official_clients_read_the_errors(server, provider, fault, nam
 
 
 def test_the_request_for_openai_itself_fits_its_clients_types():
-    body = json.loads(msgspec.json.encode(providers.dialect(JudgeSettings(provider="openai")).request(job())))
+    body = json.loads(msgspec.json.encode(table.dialect(JudgeSettings(provider="openai")).request(job())))
     adapter = TypeAdapter(CompletionCreateParamsNonStreaming)
     read = adapter.validate_python(body)
     system, user = read["messages"]

@@ -6,7 +6,7 @@ import itertools
 import pytest
 from structlog.testing import capture_logs
 
-from evalproc import counts
+from evalproc.support import counts
 from tests.support.judge_jobs import errors, evaluation, job
 from tests.support.judge_server import Answer
 
@@ -38,7 +38,7 @@ async def until(condition):
     ],
 )
 async def test_an_outage_is_named_and_waited_out(server, fault, cause, jobs):
-    async with evaluation(server.settings(timeout=0.15 if fault == "hang" else 60), patient=True) as judging:
+    async with evaluation(server.settings(timeout=0.15 if fault == "hang" else 60), waits=True) as judging:
         await start(judging, "a success just before the outage excuses nothing")
         server.script = lambda _: Answer(fault=fault)
         with capture_logs() as logs:
@@ -57,7 +57,7 @@ async def test_an_outage_is_named_and_waited_out(server, fault, cause, jobs):
 
 async def test_a_stopped_judge_holds_up_no_other(server):
     with type(server)() as other:
-        async with evaluation(server.settings(), other=other.settings(), patient=True) as judging:
+        async with evaluation(server.settings(), other=other.settings(), waits=True) as judging:
             server.stop()
             work = start(judging, *range(5))
             await until(lambda: counts.judge_paused.values["default", "unreachable"])
@@ -68,9 +68,9 @@ async def test_a_stopped_judge_holds_up_no_other(server):
 
 
 async def test_one_probe_goes_at_a_time(server, monkeypatch):
-    monkeypatch.setattr("evalproc.judges.gate.LONGEST_WAIT", 5)
+    monkeypatch.setattr("evalproc.judges.limits.gate.LONGEST_WAIT", 5)
     server.script = lambda _: Answer(fault="bad_key", delay=0.02)
-    async with evaluation(server.settings(), patient=True) as judging:
+    async with evaluation(server.settings(), waits=True) as judging:
         first = start(judging, "first")
         await until(lambda: len(server.requests) == 2)
         work = start(judging, *range(20))
@@ -83,7 +83,7 @@ async def test_one_probe_goes_at_a_time(server, monkeypatch):
 async def test_a_probe_that_hangs_does_not_hide_recovery(server):
     script = iter([Answer(fault="quota"), Answer(fault="hang")])
     server.script = lambda _: next(script, None)
-    async with evaluation(server.settings(timeout=3600), patient=True) as judging:
+    async with evaluation(server.settings(timeout=3600), waits=True) as judging:
         stuck = asyncio.create_task(judging.step(job("first")))
         await until(lambda: len(server.requests) == 2)
         assert errors_in(await start(judging, *range(3))) == {None}
@@ -109,7 +109,7 @@ async def test_a_command_does_not_sit_out_a_long_retry_after(server, hint):
 @pytest.mark.parametrize("fault", ["server_error", "unavailable", "reset"])
 async def test_a_job_that_fails_beside_successes_is_poison(server, fault):
     server.script = lambda asked: Answer(fault=fault) if "poison" in asked.text else Answer(delay=0.02)
-    async with evaluation(server.settings(), patient=True) as judging:
+    async with evaluation(server.settings(), waits=True) as judging:
         bad, *good = await start(judging, "poison", *range(10))
     assert (errors(bad), errors_in(good)) == ({"server_error"}, {None})
     assert counts.judge_paused.values["default", "server_error"] == 0
@@ -118,7 +118,7 @@ async def test_a_job_that_fails_beside_successes_is_poison(server, fault):
 @pytest.mark.parametrize("poisons", [1, 4])
 async def test_poison_as_the_probe_does_not_block_later_jobs(server, poisons):
     server.script = lambda asked: Answer(fault="server_error") if "poison" in asked.text else None
-    async with evaluation(server.settings(max_concurrency=1), patient=True) as judging:
+    async with evaluation(server.settings(max_concurrency=1), waits=True) as judging:
         bad = start(judging, *(f"poison {n}" for n in range(poisons)))
         await until(lambda: len(server.requests) > 8)
         assert not bad.done()
@@ -141,7 +141,7 @@ async def test_a_command_fails_the_rest_quickly_and_can_recover(server, fault):
 
 async def test_a_deadline_ends_the_wait_and_names_the_cause(server):
     server.script = lambda _: Answer(fault="quota")
-    async with evaluation(server.settings(), patient=True) as judging:
+    async with evaluation(server.settings(), waits=True) as judging:
         waiting = start(judging, 1)
         await until(lambda: len(server.requests) > 1)
         outcomes = await judging.evaluate(job(), deadline=0.1)
@@ -151,10 +151,10 @@ async def test_a_deadline_ends_the_wait_and_names_the_cause(server):
     assert "quota_spent" in outcomes[0].message
 
 
-@pytest.mark.parametrize("patient", [True, False])
-async def test_concurrency_adapts_to_the_provider(server, patient):
+@pytest.mark.parametrize("waits", [True, False])
+async def test_concurrency_adapts_to_the_provider(server, waits):
     server.script = lambda _: Answer(fault="rate_limit") if server.in_flight > 8 else Answer(delay=0.01)
-    async with evaluation(server.settings(max_concurrency=64), patient=patient) as judging:
+    async with evaluation(server.settings(max_concurrency=64), waits=waits) as judging:
         assert errors_in(await start(judging, *range(400))) == {None}
     assert len(server.requests) < 600
     assert counts.judge_concurrency.values["default",] < 64
@@ -162,7 +162,7 @@ async def test_concurrency_adapts_to_the_provider(server, patient):
 
 async def test_concurrency_starts_at_its_limit(server):
     server.script = lambda _: Answer(fault="hang")
-    async with evaluation(server.settings(max_concurrency=300), patient=True) as judging:
+    async with evaluation(server.settings(max_concurrency=300), waits=True) as judging:
         work = [asyncio.create_task(judging.step(job(str(n)))) for n in range(350)]
         await until(lambda: server.in_flight == 300)
         assert len(server.requests) == 300

@@ -9,8 +9,8 @@ import trustme
 from evalproc.config import Settings
 from evalproc.config.judges import JudgeSettings
 from evalproc.config.mistakes import Mistake
-from evalproc.evaluate import Evaluation
-from evalproc.judges import providers
+from evalproc.judges.evaluation import Evaluation
+from evalproc.judges.providers import table
 from tests.judges.test_contract import VERDICT
 from tests.judges.test_outages import errors_in, start
 from tests.support.judge_jobs import errors, evaluation, job
@@ -37,7 +37,7 @@ OPENAI = {"provider": "openai"}
 )
 def test_mistakes(judges, problem):
     with pytest.raises(Mistake, match=problem):
-        providers.check_judges(Settings.model_validate({"judges": judges}))
+        table.check_judges(Settings.model_validate({"judges": judges}))
 
 
 @pytest.mark.parametrize(
@@ -60,21 +60,21 @@ def test_mistakes(judges, problem):
     ],
 )
 def test_addresses(name, base, url):
-    assert providers.dialect(JudgeSettings(provider=name, model="m", base_url=base, api_version="V")).url == url
+    assert table.dialect(JudgeSettings(provider=name, model="m", base_url=base, api_version="V")).url == url
 
 
 def test_a_missing_key_is_found_when_the_judge_is_built():
     settings = Settings.model_validate({"judges": {"default": OPENAI}})
-    providers.check_judges(settings)
+    table.check_judges(settings)
     with pytest.raises(Mistake, match="OPENAI_API_KEY"):
-        Evaluation(settings, patient=False)
+        Evaluation(settings, waits=False)
 
 
 async def test_the_environments_key_goes_only_to_the_provider_itself(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-from-the-environment")
-    assert providers.api_key("a", JudgeSettings(**OPENAI)) == "sk-from-the-environment"
+    assert table.api_key("a", JudgeSettings(**OPENAI)) == "sk-from-the-environment"
     for elsewhere in ("http://api.openai.com/v1", "https://api.openai.com.example/v1"):
-        assert providers.api_key("a", JudgeSettings(**OPENAI, base_url=elsewhere)) == ""
+        assert table.api_key("a", JudgeSettings(**OPENAI, base_url=elsewhere)) == ""
     with JudgeServer(key=None) as server:
         async with evaluation(server.settings(headers={"X-Team": "qa"})) as judging:
             await judging.evaluate(job())
@@ -124,7 +124,7 @@ async def test_a_server_that_refuses_length_bounds_gets_none(server):
 
 
 def test_ollama_gets_a_small_window():
-    assert providers.max_input_tokens(JudgeSettings(**OPENAI, base_url="http://gpu:11434/v1")) == 3000
+    assert table.max_input_tokens(JudgeSettings(**OPENAI, base_url="http://gpu:11434/v1")) == 3000
 
 
 async def test_a_private_authority_and_a_client_certificate(tmp_path, monkeypatch):

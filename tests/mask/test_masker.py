@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from evalproc.config.masking import MaskSettings
 from evalproc.mask import Masker
+from evalproc.mask.placeholders import PLACEHOLDER, kind_of, placeholder
 from evalproc.model import Content, Message, ToolCall
-from evalproc.placeholders import PLACEHOLDER, kind_of, placeholder
 
 SALT = bytes(range(16))
 MASKER = Masker(MaskSettings())

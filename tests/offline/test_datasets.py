@@ -1,7 +1,7 @@
 import pytest
 
-from evalproc.errors import InputError
 from evalproc.offline.datasets import read_dataset
+from evalproc.support.errors import InputError
 
 ROWS = [("a", "Open?", ("At 9; daily.", "Café"), 'Say "9",\nplease.', True), ("b", "", (), "No.", False)]
 FIRST = (

@@ -60,7 +60,7 @@ JOB = Job(
     attributes=ATTRIBUTES,
     source="manual",
     replay=True,
-    decided=(
+    unsent=(
         Score(Evaluator(id="paid"), 0.75, "pushy", "It presses.", Attribution("openai", "a", "b", 0.001, True)),
         Score(Evaluator(id="clean"), 0, "", "", Attribution(cost_usd=0)),
         NotApplicable(Evaluator(id="skipped"), "No context."),

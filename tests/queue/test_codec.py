@@ -37,6 +37,19 @@ def test_messages_of_format_1_still_open(kind):
     assert decode((FORMAT_1 / f"{kind}.bin").read_bytes()) == value
 
 
+def test_each_sort_of_earlier_outcome_keeps_its_field():
+    asked, checked, paid = model.Evaluator(id="asked"), samples.EVALUATOR, model.Evaluator(id="paid")
+    job = model.Job(
+        judge="j",
+        evaluators=(asked,),
+        content=model.Content(),
+        checked=(model.Score(checked, 1, "", ""),),
+        unsent=(model.Score(paid, 0.5, "", ""),),
+        screened=(model.Score(asked, 0.4, "", ""),),
+    )
+    assert decode_job(encode_job(job)) == job
+
+
 def test_defaults_come_back():
     job = model.Job(judge="j", evaluators=(), content=model.Content())
     assert decode_job(encode_job(job)) == job
@@ -57,13 +70,16 @@ def test_defaults_come_back():
         "ToolCall",
         "Context",
         "Evaluator",
+        "Example",
         "Attribution",
     ],
 )
 def test_the_format_has_a_place_for_every_field_of_the_model(name):
     stored = set(getattr(pb, name).DESCRIPTOR.fields_by_name)
     if name == "Job":
-        stored = stored - {"plan"} | set(pb.Plan.DESCRIPTOR.fields_by_name)
+        stored = (
+            stored - {"plan", "outcomes"} | {"checked", "unsent", "screened"} | set(pb.Plan.DESCRIPTOR.fields_by_name)
+        )
     assert set(getattr(model, name).__struct_fields__) == stored
 
 
@@ -101,7 +117,7 @@ def test_equal_evaluators_decode_to_one_tuple():
         (encode_part(samples.CALL), "holds no job"),
         (pb.Stored(format=1, job={}).SerializeToString(), "damaged"),
         (encode_job(samples.JOB) + pb.Stored(format=2).SerializeToString(), "has format 2"),
-        (encode_job(samples.JOB) + pb.Stored(job={"decided": [{}]}).SerializeToString(), "damaged"),
+        (encode_job(samples.JOB) + pb.Stored(job={"outcomes": [{}]}).SerializeToString(), "damaged"),
         (encode_job(samples.JOB) + pb.Stored(job={"attributes": b"\xc1"}).SerializeToString(), "damaged"),
     ],
     ids=["empty", "garbage", "cut", "other kind", "no plan", "newer", "outcome of no kind", "bad attributes"],

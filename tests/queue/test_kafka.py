@@ -11,11 +11,11 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic, RecordsToDelete
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from pydantic import ValidationError
 
-from evalproc import counts
 from evalproc.config.queue import KafkaSettings
-from evalproc.errors import InputError
 from evalproc.queue.kafka import consumer as kafka_consumer
 from evalproc.queue.protocol import DEAD, PARTS, Envelope, QueueUnavailable
+from evalproc.support import counts
+from evalproc.support.errors import InputError
 from tests.queue.support import LANE, Member, backlog, envelopes, numbers, until
 from tests.support.kafka import Kafka
 from tests.support.tools import free_port

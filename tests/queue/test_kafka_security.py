@@ -4,8 +4,8 @@ import pytest
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.protocol.admin import CreateAclsRequest
 
-from evalproc.errors import InputError
 from evalproc.queue.protocol import DEAD, QueueUnavailable
+from evalproc.support.errors import InputError
 from tests.queue.support import LANE, Member, envelopes, numbers, until_backlog
 from tests.support.certificates import make_certificates
 from tests.support.kafka import PASSWORD, USERNAME, Kafka

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from evalproc.errors import InputError
 from evalproc.queue.codec import decode_dead_letter, decode_job, decode_part
 from evalproc.queue.protocol import DEAD, PARTS, QueueUnavailable
 from evalproc.queue.sqlite import queue as sqlite_queue
+from evalproc.support.errors import InputError
 from tests.queue import samples
 from tests.queue.support import Member, backlog, envelopes, numbers, other_process, until, until_backlog
 

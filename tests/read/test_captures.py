@@ -4,14 +4,14 @@ from random import Random
 
 import pytest
 
+from evalproc.assemble.join import Joiner
+from evalproc.assemble.twins import Window, text_key
 from evalproc.config.reading import JoinSettings
 from evalproc.model import Call, Skip
-from evalproc.read.attributes import Attributes
+from evalproc.offline.spans import Totals, read_calls
 from evalproc.read.dialects import LOG_EVENT_NAMES, SPAN_MARKS
-from evalproc.read.join import Joiner
-from evalproc.read.offline import Totals, read_calls
+from evalproc.read.otlp.attributes import Attributes
 from evalproc.read.reader import Reader
-from evalproc.read.twins import Window, text_key
 from tests.support.captures import CAPTURES, capture, span_ids
 
 LEVELS = [("resource_spans", "scope_spans", "spans"), ("resource_logs", "scope_logs", "log_records")]

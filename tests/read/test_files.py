@@ -5,12 +5,12 @@ import pytest
 from google.protobuf import json_format
 from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportMetricsServiceRequest
 
-from evalproc.errors import InputError
 from evalproc.model import Skip
-from evalproc.read import offline
-from evalproc.read.files import is_otlp, read_file
-from evalproc.read.offline import Totals, read_calls
+from evalproc.offline import spans as offline
+from evalproc.offline.spans import Totals, read_calls
+from evalproc.read.otlp.files import is_otlp, read_file
 from evalproc.read.reader import Reader
+from evalproc.support.errors import InputError
 from tests.read.building import chat, logs, record, span, traces
 
 TRACES = traces(span(chat()))

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evalproc.assemble.empty_twins import drop_empty_twins
+from evalproc.assemble.join import needs_logs
 from evalproc.config.reading import SpanMapping
 from evalproc.model import Call, Message, Skip, ToolCall
 from evalproc.read.advice import advice
 from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, SPAN_MARKS
-from evalproc.read.join import needs_logs
 from evalproc.read.reader import Reader
 from tests.read.building import TRACE, chat, logs, read_call, record, said, span, traces
 from tests.support.captures import CAPTURES, capture
@@ -27,7 +28,7 @@ def test_every_span_is_a_call_or_a_counted_skip():
         span(chat(), span_id=bytes(8)),
         span(chat(more={"gen_ai.input.messages": deep})),
     )
-    reading = Reader().spans(request)
+    reading = drop_empty_twins(Reader().spans(request))
     assert reading.spans == 6 == len(reading.parts) + reading.skipped.total()
     assert reading.skipped[Skip.NOT_A_CALL] == 2
     assert reading.skipped[Skip.UNREADABLE] == 3
@@ -168,7 +169,7 @@ def test_an_empty_twin_in_the_same_batch_is_a_duplicate_at_once(name):
     request, *rest = capture(name).traces
     for more in rest:
         request.MergeFrom(more)
-    reading = Reader().spans(request)
+    reading = drop_empty_twins(Reader().spans(request))
     assert reading.skipped == {Skip.DUPLICATE: 2}
     assert not any(needs_logs(call) or call.unfit is Skip.NO_CONTENT for call in reading.parts)
 
@@ -177,7 +178,7 @@ def test_with_content_capture_off_one_twin_is_left_to_say_so():
     bare = {"gen_ai.operation.name": "chat", "gen_ai.request.model": "claude", "gen_ai.response.id": "msg_1"}
     request = traces(span(bare), scope="opentelemetry.instrumentation.anthropic")
     request.MergeFrom(traces(span(bare, trace_id=b"o" * 16), scope="com.anthropic.sdk.python"))
-    [call] = Reader().spans(request).parts
+    [call] = drop_empty_twins(Reader().spans(request)).parts
     assert call.unfit is Skip.NO_CONTENT
     assert "TRACELOOP_TRACE_CONTENT" in advice(call.unfit, call.origin.scope)
 

@@ -5,10 +5,10 @@ from google.protobuf import json_format
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalproc.errors import InputError
 from evalproc.model import Skip
+from evalproc.read.otlp.wire import decode_logs, decode_traces
 from evalproc.read.reader import Reader
-from evalproc.read.wire import decode_logs, decode_traces
+from evalproc.support.errors import InputError
 from tests.read.building import SPAN, TRACE, chat, logs, record, span, traces
 
 VALUES = {"s": "", "i": -(2**63), "d": 1.5, "b": False, "y": b"\xfb\xff", "a": [1, [], None], "k": {"x": {}}}

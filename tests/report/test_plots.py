@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from evalproc.html import formats, plots
+from evalproc.report.html import formats, plots
 
 HOSTILE = '</text><script>alert("x")</script>'
 

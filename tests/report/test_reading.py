@@ -5,10 +5,10 @@ import pytest
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
 from evalproc.emit import fields
-from evalproc.errors import InputError
 from evalproc.report.lines import report_lines
 from evalproc.report.reading import read_results
 from evalproc.report.summary import summarise
+from evalproc.support.errors import InputError
 from tests.report.records import record, write
 from tests.support.collector import Collector
 from tests.support.judge_server import Answer

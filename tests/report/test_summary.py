@@ -1,9 +1,9 @@
 import pytest
 
-from evalproc.errors import InputError
 from evalproc.report import wording
 from evalproc.report.lines import report_lines
 from evalproc.report.summary import summarise
+from evalproc.support.errors import InputError
 from tests.report.records import record, write
 
 

@@ -4,7 +4,7 @@ import pytest
 from msgspec import structs
 
 from evalproc.model import Skip, ToolCall
-from evalproc.read.draft import LOST_TOOL_CALL
+from evalproc.read.messages.draft import LOST_TOOL_CALL
 from tests.support.planning import LANGUAGE_MODEL, asked, call_with, planner_for
 
 JUDGES = {"default": LANGUAGE_MODEL, "other": LANGUAGE_MODEL}

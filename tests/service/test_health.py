@@ -4,7 +4,7 @@ from tests.faults.calls import send_calls
 from tests.support.service import after
 from tests.support.tools import wait_for
 
-IMPATIENT = after("import evalproc.health; evalproc.health.STUCK_AFTER = 3")
+IMPATIENT = after("from evalproc.support import heartbeats; heartbeats.STUCK_AFTER = 3")
 
 
 def test_healthz_names_a_stuck_loop_until_it_moves(services, tmp_path):

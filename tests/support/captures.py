@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from evalproc.read.files import read_file
+from evalproc.read.otlp.files import read_file
 from tests.support.tools import ROOT
 
 

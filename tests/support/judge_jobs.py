@@ -3,8 +3,8 @@
 from contextlib import aclosing
 
 from evalproc.config import Settings
-from evalproc.evaluate import Evaluation
 from evalproc.evaluators.catalogue import built_in
+from evalproc.judges.evaluation import Evaluation
 from evalproc.model import Content, Failure, Job, Message
 
 DEFAULTS = ("hallucination", "bias", "toxicity")
@@ -17,9 +17,9 @@ def job(answer="It opens at nine.", evaluators=DEFAULTS, *, judge="default", mes
     return Job(**{"judge": judge, "evaluators": chosen, "content": Content(messages, answer), **more})
 
 
-def evaluation(default, *, patient=False, **other_judges):
+def evaluation(default, *, waits=False, **other_judges):
     settings = Settings.model_validate({"judges": {"default": default, **other_judges}})
-    return aclosing(Evaluation(settings, patient=patient))
+    return aclosing(Evaluation(settings, waits=waits))
 
 
 def errors(outcomes):

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import structs
 
 from evalproc.config import Settings
-from evalproc.intake.planner import Planner
+from evalproc.rules.planner import Planner
 from evalproc.rules.samples import sample_call
 
 LANGUAGE_MODEL = {"provider": "openai", "model": "judge", "base_url": "http://127.0.0.1:9/v1"}

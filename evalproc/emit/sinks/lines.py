@@ -12,8 +12,8 @@ import msgspec
 from evalproc.emit import fields
 from evalproc.emit.record import Record
 from evalproc.emit.sinks.protocol import SinkDown
-from evalproc.errors import InputError
-from evalproc.terminal import one_line
+from evalproc.support.errors import InputError
+from evalproc.support.terminal import one_line
 
 _MARKS = {
     "pass": ("PASS ", 32),

@@ -8,8 +8,8 @@ from evalproc.emit.encoding import Mode
 from evalproc.emit.record import Record
 from evalproc.emit.sinks.otlp import check_response, request_body
 from evalproc.emit.sinks.protocol import SinkDown, SinkRejected
-from evalproc.errors import InputError
-from evalproc.posting import NoReply, Poster
+from evalproc.support.errors import InputError
+from evalproc.support.http_client import NoReply, Poster
 
 # The protocol's four, and those that say nothing about the records and pass once someone mends the set-up.
 _RETRIED = {429, 502, 503, 504, 401, 403, 404, 405, 408}

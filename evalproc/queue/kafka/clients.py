@@ -23,8 +23,8 @@ from aiokafka.errors import (
 from aiokafka.helpers import create_ssl_context
 
 from evalproc.config.queue import KafkaSettings
-from evalproc.errors import InputError
 from evalproc.queue.protocol import QueueUnavailable
+from evalproc.support.errors import InputError
 
 FAILURES = (KafkaError, OSError)  # TimeoutError is an OSError
 

@@ -10,12 +10,12 @@ import structlog
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import NoOffsetForPartitionError, OffsetOutOfRangeError
 
-from evalproc import counts
 from evalproc.queue.consuming import ReadAheadConsumer, wait_until_set
 from evalproc.queue.kafka.clients import FAILURES, Brokers, being_cancelled, describe, stop
 from evalproc.queue.kafka.progress import Progress
 from evalproc.queue.kafka.topics import TIMEOUT, Topics
 from evalproc.queue.protocol import DEAD, Delivery, Owner, QueueUnavailable
+from evalproc.support import counts
 
 STALL_TIMEOUT = 15
 

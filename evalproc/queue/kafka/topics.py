@@ -9,11 +9,11 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic, RecordsToDelete
 from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
 
 from evalproc.config.queue import KafkaSettings, QueueSettings, is_topic_name
-from evalproc.errors import InputError
 from evalproc.queue.kafka.clients import Brokers, Reconnecting
 from evalproc.queue.kafka.progress import Progress
 from evalproc.queue.protocol import DEAD, PARTS, QueueUnavailable, judge_lane
 from evalproc.queue.writing import size_limit
+from evalproc.support.errors import InputError
 
 TIMEOUT = 8
 

@@ -6,7 +6,7 @@ import structlog
 
 from evalproc.queue.consuming import READ_AHEAD_BYTES, READ_AHEAD_MESSAGES, ReadAheadConsumer
 from evalproc.queue.protocol import Delivery, Owner, QueueUnavailable
-from evalproc.queue.sqlite.group import Group
+from evalproc.queue.sqlite.group import ConsumerGroup
 from evalproc.queue.sqlite.store import PARTITIONS
 from evalproc.queue.sqlite.threads import News, StoreThread
 
@@ -19,7 +19,7 @@ class SqliteConsumer(ReadAheadConsumer):
     store_interval = 0.2
 
     def __init__(
-        self, lane: str, owner: Owner, group: Group, reader: StoreThread, writer: StoreThread, news: News
+        self, lane: str, owner: Owner, group: ConsumerGroup, reader: StoreThread, writer: StoreThread, news: News
     ) -> None:
         super().__init__(lane, owner)
         self._group = group

@@ -21,7 +21,7 @@ def _try_lock(path: Path, mode: int = fcntl.LOCK_EX) -> int | None:
     return descriptor
 
 
-class Group:
+class ConsumerGroup:
     """One consumer's place in a group. Each locks a numbered seat, and their order gives the shares."""
 
     def __init__(self, folder: Path) -> None:

@@ -22,7 +22,7 @@ from evalproc.queue.protocol import (
     QueueUnavailable,
 )
 from evalproc.queue.sqlite.consumer import SqliteConsumer
-from evalproc.queue.sqlite.group import Group
+from evalproc.queue.sqlite.group import ConsumerGroup
 from evalproc.queue.sqlite.store import PARTITIONS, Store, create_file
 from evalproc.queue.sqlite.threads import News, StoreThread, translated_errors
 from evalproc.queue.writing import Writer
@@ -62,7 +62,7 @@ class SqliteQueue:
     async def consume(self, lane: str, owner: Owner) -> Consumer:
         lane_id = await self._writer.run(lambda store: store.lane_id(lane))
         with translated_errors(self._path, opening=True):
-            group = Group(Path(f"{self._path.resolve()}-locks", f"lane-{lane_id}"))
+            group = ConsumerGroup(Path(f"{self._path.resolve()}-locks", f"lane-{lane_id}"))
         self._news.start()
         self._consumers.append(SqliteConsumer(lane, owner, group, self._reader, self._writer, self._news))
         return self._consumers[-1]

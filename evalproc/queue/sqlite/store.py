@@ -14,9 +14,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from evalproc.errors import InputError
 from evalproc.queue.protocol import DEAD, Delivery, Envelope, LaneStatus
 from evalproc.queue.writing import partition_of
+from evalproc.support.errors import InputError
 
 FORMAT = 1
 PARTITIONS = 12  # part of the format

@@ -12,9 +12,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from evalproc.errors import InputError
 from evalproc.queue.protocol import QueueUnavailable
 from evalproc.queue.sqlite.store import Store
+from evalproc.support.errors import InputError
 
 T = TypeVar("T")
 

@@ -14,7 +14,7 @@ from evalproc.read.dialects import (
     span_events,
     vercel,
 )
-from evalproc.read.events import EVENT_NAMES
+from evalproc.read.messages.events import EVENT_NAMES
 
 # Libraries that name their spans' kinds come first: what they write under `gen_ai.*` can mislead.
 DIALECTS = (

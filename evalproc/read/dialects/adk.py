@@ -1,9 +1,9 @@
 """Google's Agent Development Kit 1.x, which keeps Gemini's request and response on its `call_llm` span."""
 
 from evalproc.read.dialects.base import Dialect, Span
-from evalproc.read.draft import Draft
-from evalproc.read.loose_json import parse
-from evalproc.read.shapes import dig
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.loose_json import parse
+from evalproc.read.messages.shapes import dig
 
 
 def _read(draft: Draft, span: Span) -> None:

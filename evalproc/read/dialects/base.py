@@ -8,8 +8,8 @@ from typing import Any, Literal
 from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
-from evalproc.read.attributes import Attributes
-from evalproc.read.draft import Draft
+from evalproc.read.messages.draft import Draft
+from evalproc.read.otlp.attributes import Attributes
 
 Fact = Literal[
     "model",

@@ -1,7 +1,7 @@
 """The current GenAI conventions: the official instrumentations, and any library that follows them."""
 
 from evalproc.read.dialects.base import Dialect, Kind, Span
-from evalproc.read.events import read_messages
+from evalproc.read.messages.events import read_messages
 
 _OPERATIONS = {
     **dict.fromkeys(("chat", "text_completion", "generate_content", "completion", "responses"), Kind.CALL),

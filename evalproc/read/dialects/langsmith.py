@@ -3,7 +3,7 @@
 from typing import Any
 
 from evalproc.read.dialects.base import Dialect, Kind, Span, kind_by
-from evalproc.read.draft import Draft
+from evalproc.read.messages.draft import Draft
 
 _KINDS = {"llm": Kind.CALL, "embedding": Kind.EMBEDDING, "retriever": Kind.RETRIEVAL}
 

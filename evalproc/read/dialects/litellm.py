@@ -2,9 +2,9 @@
 
 from evalproc.read.dialects.base import Dialect, Span
 from evalproc.read.dialects.openllmetry import read_functions
-from evalproc.read.draft import Draft
-from evalproc.read.events import read_messages
-from evalproc.read.shapes import dig, tool_calls
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.events import read_messages
+from evalproc.read.messages.shapes import dig, tool_calls
 
 
 def _read(draft: Draft, span: Span) -> None:

@@ -1,10 +1,10 @@
 """Logfire and pydantic-ai, where they depart from the conventions."""
 
 from evalproc.read.dialects.base import Dialect, Kind, Span
-from evalproc.read.draft import Draft
-from evalproc.read.events import read_event, read_messages
-from evalproc.read.loose_json import parse
-from evalproc.read.shapes import clean, dig
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.events import read_event, read_messages
+from evalproc.read.messages.loose_json import parse
+from evalproc.read.messages.shapes import clean, dig
 
 _REPLIES = ("gen_ai.output.messages", "gen_ai.usage.input_tokens", "response_data", "events")
 

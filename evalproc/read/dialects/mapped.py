@@ -2,8 +2,8 @@
 
 from evalproc.config.reading import SpanMapping
 from evalproc.read.dialects.base import Dialect, Kind, Span
-from evalproc.read.documents import passages_in
-from evalproc.read.draft import Draft
+from evalproc.read.messages.documents import passages_in
+from evalproc.read.messages.draft import Draft
 
 
 def dialect_for(mapping: SpanMapping) -> Dialect:

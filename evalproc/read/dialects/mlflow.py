@@ -3,9 +3,9 @@
 from typing import Any
 
 from evalproc.read.dialects.base import Dialect, Kind, Span, kind_by
-from evalproc.read.draft import Draft
-from evalproc.read.loose_json import parse
-from evalproc.read.shapes import dig
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.loose_json import parse
+from evalproc.read.messages.shapes import dig
 
 _KINDS = {"chat_model": Kind.CALL, "llm": Kind.CALL, "embedding": Kind.EMBEDDING, "retriever": Kind.RETRIEVAL}
 

@@ -3,8 +3,8 @@
 import re
 
 from evalproc.read.dialects.base import Dialect, Kind, Span, kind_by
-from evalproc.read.draft import Draft
-from evalproc.read.shapes import dig
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.shapes import dig
 
 _named_kind = kind_by(
     "openinference.span.kind", {"llm": Kind.CALL, "embedding": Kind.EMBEDDING, "retriever": Kind.RETRIEVAL}

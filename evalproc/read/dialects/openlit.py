@@ -5,9 +5,9 @@ from typing import Any
 from evalproc.model import Message
 from evalproc.read.dialects import conventions
 from evalproc.read.dialects.base import Dialect, Span
-from evalproc.read.draft import Draft
-from evalproc.read.loose_json import parse
-from evalproc.read.shapes import clean, dig, tool_calls
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.loose_json import parse
+from evalproc.read.messages.shapes import clean, dig, tool_calls
 
 SCOPE = "openlit"
 _EVENTS = ("gen_ai.content.prompt", "gen_ai.content.completion")

@@ -4,9 +4,9 @@ from typing import Any
 
 from evalproc.read.dialects.base import Dialect, Kind, Span
 from evalproc.read.dialects.conventions import operation_kind
-from evalproc.read.draft import Draft
-from evalproc.read.loose_json import parse
-from evalproc.read.shapes import embedded
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.loose_json import parse
+from evalproc.read.messages.shapes import embedded
 
 
 def _kind(span: Span) -> Kind | None:

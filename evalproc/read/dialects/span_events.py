@@ -2,8 +2,8 @@
 
 from evalproc.read.dialects import conventions
 from evalproc.read.dialects.base import Dialect, Span
-from evalproc.read.draft import Draft
-from evalproc.read.events import EVENT_NAMES, read_event
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.events import EVENT_NAMES, read_event
 
 
 def _read(draft: Draft, span: Span) -> None:

@@ -1,8 +1,8 @@
 """The Vercel AI SDK's own `ai.*` attributes. From version 7 it follows the conventions."""
 
 from evalproc.read.dialects.base import Dialect, Kind, Span
-from evalproc.read.draft import Draft
-from evalproc.read.shapes import clean, tool_calls
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.shapes import clean, tool_calls
 
 _STEPS = {"doGenerate": Kind.CALL, "doStream": Kind.CALL, "doEmbed": Kind.EMBEDDING}
 

@@ -1,1 +1,0 @@
-"""From OTLP requests to queued jobs: read, mask, rules, and the join for calls that arrive in parts."""

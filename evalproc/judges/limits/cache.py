@@ -1,0 +1,51 @@
+"""Remembers verdicts, so that the same input is paid for once, even by concurrent jobs."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+
+import msgspec
+
+from evalproc.model import Evaluator, Failure, Job, Outcome
+from evalproc.support import counts
+from evalproc.support.hashing import digest
+
+_Key = tuple[tuple[Evaluator, ...], bytes]
+_Outcomes = list[Outcome] | None  # None: the job was not judged
+
+
+def _free(outcome: Outcome) -> Outcome:
+    return msgspec.structs.replace(outcome, by=msgspec.structs.replace(outcome.by, cost_usd=0.0))
+
+
+class VerdictCache:
+    def __init__(self, judge: str, size: int) -> None:
+        self._judge = judge
+        self._size = size
+        self._known: OrderedDict[_Key, list[Outcome]] = OrderedDict()
+        self._flights: dict[_Key, asyncio.Future[_Outcomes]] = {}
+
+    async def get(self, job: Job, ask: Callable[[Job], Awaitable[_Outcomes]]) -> _Outcomes:
+        if not self._size:
+            return await ask(job)
+        key = job.evaluators, digest(msgspec.msgpack.encode((job.content, job.contexts, job.target)))
+        if outcomes := self._known.get(key):
+            self._known.move_to_end(key)
+        # When the job that asked is cancelled, the first of those that waited for it asks in its place.
+        while not outcomes and (flight := self._flights.get(key)):
+            outcomes = await asyncio.shield(flight) or self._known.get(key)
+        counts.cache_lookups.add(self._judge, "hit" if outcomes else "miss")
+        if outcomes:
+            return list(map(_free, outcomes))
+
+        flight = self._flights[key] = asyncio.get_running_loop().create_future()
+        try:
+            outcomes = await ask(job)
+        finally:
+            del self._flights[key]
+            flight.set_result(outcomes)
+        if outcomes and Failure not in map(type, outcomes):
+            self._known[key] = outcomes
+            if len(self._known) > self._size:
+                self._known.popitem(last=False)
+        return outcomes

@@ -1,0 +1,210 @@
+"""Decides when a request may go to a judge: how many at once, how often, and who probes during an outage."""
+
+import asyncio
+import math
+from collections import deque
+from time import monotonic
+
+import structlog
+
+from evalproc.config.judges import JudgeSettings
+from evalproc.judges.protocol import JudgeDown, Unanswered
+from evalproc.support import counts
+
+log = structlog.get_logger()
+
+FIRST_WAIT = 0.25
+LONGEST_WAIT = 5.0
+_THROTTLING = ("rate_limited", "overloaded")
+_LASTING = (
+    "unauthorized",
+    "not_found",
+    "misconfigured",
+    "quota_spent",
+    "model_unavailable",
+    "unknown_labels",
+)
+_FAILURES_BEFORE_PAUSE = 3
+# What a caller that cannot wait puts up with.
+_MAX_PROBES = 3
+_MAX_RETRY_AFTER = 20
+
+
+def backoff(failures: int) -> float:
+    return min(LONGEST_WAIT, FIRST_WAIT * 2.0 ** min(failures, 16))
+
+
+class _Pace:
+    """Spreads an allowance evenly over the minute."""
+
+    def __init__(self, per_minute: int | None) -> None:
+        self._seconds_each = 60 / per_minute if per_minute else 0
+        self.free_at = 0.0
+
+    def use(self, amount: float, now: float) -> None:
+        # A little credit for the past, or timers that fire late would lower the rate.
+        self.free_at = max(self.free_at, now - 0.05) + amount * self._seconds_each
+
+
+class Gate:
+    def __init__(self, name: str, judge: JudgeSettings, *, waits: bool) -> None:
+        self.outage: JudgeDown | None = None
+        self.last_success = -math.inf  # when the latest request that got an answer started
+        self.last_answer = -math.inf  # when the latest answer came
+        self._name = name
+        self._waits = waits
+        self._most = judge.max_concurrency
+        self._limit = float(self._most)
+        self._in_flight = 0
+        self._shrunk_at = -math.inf
+        self._requests = _Pace(judge.requests_per_minute)
+        self._tokens = _Pace(judge.tokens_per_minute)
+        self._new: deque[tuple[asyncio.Future[float], int]] = deque()
+        self._again: deque[tuple[asyncio.Future[float], int]] = deque()
+        self._timer: asyncio.TimerHandle | None = None
+        self._failing: set[object] = set()  # up to two of the jobs that failed since the last success
+        self._streak = 0
+        self._closed = False
+        self._probe: float | None = None  # when the probe in flight started
+        self._failed_probes = 0
+        self._next_probe = 0.0
+        self._held_until = 0.0  # by Retry-After
+        counts.judge_concurrency.set(name, value=self._most)
+
+    async def enter(self, tokens: int, *, again: bool) -> float:
+        """Waits for a slot, and returns the time. Raises JudgeDown once an impatient gate has given up."""
+        now = monotonic()
+        if not (self._new or self._again) and self._opens_at() <= now:
+            self._admit(tokens, now)
+            return now
+        turn: asyncio.Future[float] = asyncio.get_running_loop().create_future()
+        line, place = self._again if again else self._new, (turn, tokens)
+        line.append(place)
+        self._dispatch()
+        try:
+            return await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled() and turn.exception() is None:
+                self.leave(turn.result())
+            elif place in line:
+                line.remove(place)
+            raise
+
+    def leave(self, started: float) -> None:
+        self._in_flight -= 1
+        if started == self._probe:  # it was cancelled, and told us nothing
+            self._probe, self._next_probe = None, 0
+        if self._new or self._again:
+            self._dispatch()
+
+    def answered(self, started: float, extra_tokens: int) -> None:
+        """The judge is up, whatever its reply was worth."""
+        now = monotonic()
+        self._tokens.use(extra_tokens, now)
+        self.last_success = max(self.last_success, started)
+        self.last_answer = now
+        self._streak = 0
+        self._failing.clear()
+        if self._limit < self._most:
+            # Gently just after a refusal, then faster, up to doubling with each round of requests.
+            self._set_limit(self._limit + 1 / self._limit + min(1, (now - self._shrunk_at) / 10))
+        if self.outage and now >= self._held_until:
+            self._resume()
+
+    def failed(self, job: object, started: float, down: JudgeDown) -> None:
+        now = monotonic()
+        self._streak += 1
+        if len(self._failing) < 2:
+            self._failing.add(job)
+        unsure = isinstance(down, Unanswered) and not down.retry_after
+        busy = down.cause in _THROTTLING or (isinstance(down, Unanswered) and down.busy)
+        if busy and not self._closed and started > self._shrunk_at:
+            self._shrunk_at = now
+            self._set_limit(min(self._limit, self._in_flight) / 2)
+        if unsure and not self._closed and self._streak < _FAILURES_BEFORE_PAUSE:
+            return
+        self._announce(down)
+        if down.retry_after:
+            self._held_until = max(self._held_until, now + down.retry_after)
+        if not self._closed:
+            # One job that keeps failing by itself may be poison, and must not hold up those behind it.
+            self._closed = not (unsure and self.fails_alone())
+            self._next_probe = now + backoff(0)
+        elif started == self._probe:
+            self._probe = None
+            self._failed_probes += 1
+            self._next_probe = now + backoff(self._failed_probes)
+
+    def fails_alone(self) -> bool:
+        return len(self._failing) == 1
+
+    def blame(self, job: object) -> None:
+        """This job's failures were its own fault, so they are no sign of an outage."""
+        self._failing.discard(job)
+        if not self._failing:
+            self._streak = 0
+            if self.outage and not self._closed:
+                self._resume()
+
+    def hopeless(self) -> JudgeDown | None:
+        """The outage, if it is one that a caller who cannot wait should stop waiting for."""
+        if self._waits or not self._closed or self._probe or self.outage is None:
+            return None
+        is_lasting = self.outage.cause in _LASTING or self._held_until - monotonic() > _MAX_RETRY_AFTER
+        return self.outage if is_lasting or self._failed_probes >= _MAX_PROBES else None
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _opens_at(self) -> float:
+        if self._in_flight >= (self._most if self._closed else int(self._limit)):
+            return math.inf
+        paced = max(self._requests.free_at, self._tokens.free_at)
+        return max(paced, self._next_probe, self._held_until) if self._closed else paced
+
+    def _admit(self, tokens: int, now: float) -> None:
+        self._in_flight += 1
+        self._requests.use(1, now)
+        self._tokens.use(tokens, now)
+        if self._closed:
+            # A probe that hangs must not hide a recovery, so its turn runs out.
+            self._probe, self._next_probe = now, now + LONGEST_WAIT
+
+    def _dispatch(self) -> None:
+        self.close()
+        while self._new or self._again:
+            # A job that has not failed yet makes the better probe.
+            line = (self._new or self._again) if self._closed else (self._again or self._new)
+            now, opens_at = monotonic(), self._opens_at()
+            outage = self.hopeless() if opens_at > now else None
+            if opens_at > now and not outage:
+                if opens_at < math.inf:
+                    self._timer = asyncio.get_running_loop().call_later(opens_at - now + 0.001, self._dispatch)
+                return
+            turn, tokens = line.popleft()
+            if turn.done():
+                continue
+            if outage:
+                turn.set_exception(JudgeDown(outage.cause, outage.detail))
+            else:
+                self._admit(tokens, now)
+                turn.set_result(now)
+
+    def _set_limit(self, limit: float) -> None:
+        self._limit = min(self._most, max(1, limit))
+        counts.judge_concurrency.set(self._name, value=int(self._limit))
+
+    def _announce(self, down: JudgeDown) -> None:
+        if self.outage is None or self.outage.cause != down.cause:
+            if self.outage:
+                counts.judge_paused.set(self._name, self.outage.cause, value=0)
+            counts.judge_paused.set(self._name, down.cause, value=1)
+            log.warning("judge paused", judge=self._name, cause=down.cause, detail=down.detail)
+        self.outage = down
+
+    def _resume(self) -> None:
+        assert self.outage
+        counts.judge_paused.set(self._name, self.outage.cause, value=0)
+        log.info("judge resumed", judge=self._name, cause=self.outage.cause)
+        self.outage, self._closed, self._probe, self._failed_probes = None, False, None, 0

@@ -1,0 +1,1 @@
+"""Hallucination and faithfulness, by the words of the answer and its evidence."""

@@ -1,0 +1,66 @@
+"""Clauses that restate one of the evidence, but for a negation or an opposite word."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evalproc.judges.providers.local.grounding import english
+from evalproc.judges.providers.local.grounding.claims import Claim, Finding, clauses
+from evalproc.judges.providers.local.grounding.evidence import Passages
+from evalproc.judges.providers.local.grounding.words import term, terms, words
+
+_NEGATIVE_WORDS = frozenset(english.NEGATIVE_WORDS.split())
+NEGATION = re.compile(rf"\b(?!not only|not just|no[,.])(?:\w{{1,6}}n't|{'|'.join(sorted(_NEGATIVE_WORDS))})\b")
+# With these, a negation may say the same as its absence: "not after 30 days" and "within 30 days".
+_QUALIFIER = re.compile(
+    r"\b(?:after|beyond|unless|until|only|except|without|than|if|once|outside|over|under|before|past|free|other"
+    r"|un\w{4,}|whether|instead|yet|final|(?:avoid|prevent|rare|fail|den[iy]|refus|declin|lack|stop)\w*)\b"
+)
+_PAIRS = [tuple(map(term, pair.split(":"))) for pair in english.OPPOSITES.split()]
+_OPPOSITES = frozenset([*_PAIRS, *(pair[::-1] for pair in _PAIRS)])
+_HAS_OPPOSITE = frozenset(word for pair in _PAIRS for word in pair)
+
+
+class _Clause(NamedTuple):
+    text: str
+    terms: frozenset[str]
+    is_negated: bool
+
+
+def reversals(claim: Claim, closest: list[int], truth: Passages) -> Iterator[Finding]:
+    nearby = [truth.sentences[place].lower() for place in closest]
+    stated = claim.stated.lower()
+    has_opposite = _HAS_OPPOSITE.intersection(claim.terms) - truth.terms
+    if not has_opposite and not _may_be_negated(" ".join([stated, *nearby[:1]])):
+        return
+    theirs = [clause for sentence in nearby for clause in _clauses(sentence)]
+    for ours in _clauses(stated):
+        most = max((len(ours.terms & other.terms) for other in theirs), default=0)
+        matches = [other for other in theirs if len(ours.terms & other.terms) == most]
+        if most >= 2 and all(_is_reversed(ours, other) for other in matches):
+            yield Finding("reversal", claim, ours.text.strip()[:60])
+            return
+
+
+def _may_be_negated(text: str) -> bool:
+    return "n't" in text or not _NEGATIVE_WORDS.isdisjoint(words(text))
+
+
+def _clauses(sentence: str) -> Iterator[_Clause]:
+    for clause in clauses(sentence):
+        for text in clause.split(" and "):
+            affirmed, negations = NEGATION.subn("", text)
+            yield _Clause(text, frozenset(terms(affirmed)), negations > 0)
+
+
+def _is_reversed(ours: _Clause, theirs: _Clause) -> bool:
+    shared, extra = ours.terms & theirs.terms, ours.terms - theirs.terms
+    if ours.is_negated == theirs.is_negated:
+        missing = theirs.terms - ours.terms
+        return 2 * len(extra) <= len(shared) and any(a in extra and b in missing for a, b in _OPPOSITES)
+    is_restated = 4 * len(extra) < len(shared) and 2 * len(shared) >= len(theirs.terms)
+    if not is_restated or set(_QUALIFIER.findall(ours.text)) != set(_QUALIFIER.findall(theirs.text)):
+        return False
+    before, after = NEGATION.split((ours if ours.is_negated else theirs).text, maxsplit=1)
+    denied = terms(after)[:1] or terms(before)[-1:]
+    return not shared.isdisjoint(denied)

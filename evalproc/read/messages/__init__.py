@@ -1,0 +1,1 @@
+"""The shapes that libraries give to messages and documents."""

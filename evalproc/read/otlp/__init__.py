@@ -1,0 +1,1 @@
+"""OTLP itself: protobuf, JSON, files and attributes."""

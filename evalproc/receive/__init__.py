@@ -1,1 +1,0 @@
-"""The OTLP servers, and the small HTTP API."""

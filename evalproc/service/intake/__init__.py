@@ -1,0 +1,1 @@
+"""From OTLP requests to queued jobs."""

@@ -1,0 +1,65 @@
+"""OTLP's `Export`, the same on every transport."""
+
+from collections import Counter
+
+import structlog
+from google.protobuf.message import Message
+from opentelemetry.proto.collector.logs.v1 import logs_service_pb2 as logs
+from opentelemetry.proto.collector.trace.v1 import trace_service_pb2 as traces
+
+from evalproc.model import Skip
+from evalproc.queue.outages import report_outage
+from evalproc.queue.protocol import QueueUnavailable
+from evalproc.read.otlp.wire import decode_logs, decode_traces
+from evalproc.service.intake.admission import Admission
+from evalproc.service.servers.guard import Reason, Refusal
+from evalproc.support.errors import InputError
+from evalproc.support.logs import origin_of
+
+SIGNALS = ("traces", "logs")
+
+# Other skips are what the config asks for, and no news to the sender.
+_REJECTIONS = (Skip.UNREADABLE, Skip.TOO_LARGE)
+
+log = structlog.get_logger()
+
+
+class Export:
+    def __init__(self, admission: Admission, max_request_size: int) -> None:
+        self.open = False  # until the queue has started
+        self._admission = admission
+        self._bytes_free = 2 * max_request_size
+
+    async def __call__(self, signal: str, body: bytes, *, json: bool = False) -> Message:
+        """Answers only once the request's jobs are durable. Raises nothing but Refusal."""
+        if not self.open:
+            raise Refusal(Reason.QUEUE_UNAVAILABLE, "the queue has not started")
+        if len(body) > self._bytes_free:
+            raise Refusal(Reason.BUSY, "requests of twice receiver.max_request_size are in progress")
+        self._bytes_free -= len(body)
+        try:
+            return await (self._traces(body, json) if signal == "traces" else self._logs(body, json))
+        except InputError as error:
+            raise Refusal(Reason.UNDECODABLE, str(error)) from error
+        except QueueUnavailable as outage:
+            report_outage(outage)
+            raise Refusal(Reason.QUEUE_UNAVAILABLE, "the queue is down or full") from outage
+        except Exception as error:
+            log.error("a request could not be handled", error=origin_of(error))
+            raise Refusal(Reason.INTERNAL_ERROR, "evalproc failed; its log says where") from error
+        finally:
+            self._bytes_free += len(body)
+
+    async def _traces(self, body: bytes, json: bool) -> Message:
+        count, message = _rejected(await self._admission.traces(decode_traces(body, json=json)))
+        partial = traces.ExportTracePartialSuccess(rejected_spans=count, error_message=message) if count else None
+        return traces.ExportTraceServiceResponse(partial_success=partial)
+
+    async def _logs(self, body: bytes, json: bool) -> Message:
+        await self._admission.logs(decode_logs(body, json=json))
+        return logs.ExportLogsServiceResponse()
+
+
+def _rejected(skipped: Counter[Skip]) -> tuple[int, str]:
+    reasons = [reason for reason in _REJECTIONS if skipped[reason]]
+    return sum(skipped[reason] for reason in reasons), ", ".join(f"{skipped[reason]} {reason}" for reason in reasons)

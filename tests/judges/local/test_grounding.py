@@ -1,0 +1,265 @@
+import pytest
+
+from evalproc.config.masking import MaskSettings
+from evalproc.mask import Masker
+from tests.judges.local.jobs import job, verdict
+
+EINSTEIN = "Einstein won the Nobel Prize in 1921."
+POLICY = (
+    "Refunds are accepted within 30 days of purchase. Shipping takes 5 business days. Orders over $50 ship free. "
+    "Gift cards are not refundable. Support is open Monday to Friday, 9 to 17 CET. The warranty lasts 24 months."
+)
+REPORT = (
+    "Acme was founded by Maria Lopez in Lisbon on 2015-03-04. Revenue rose 12.4% to $1,287,000 last year. "
+    "It has three offices and 250 employees in the United States. The invoice total is 1,000.50 EUR."
+)
+TOWER = "The Eiffel Tower is 330 metres tall and was completed in 1889. It is located in Paris. Tours start at 14:30."
+DRUG = "The maximum dose is 500 mg every 8 hours. The drug is safe for children. Store it below 25°C."
+
+FAITHFUL = [
+    (EINSTEIN, "In 1921, Einstein was awarded the Nobel Prize."),
+    (EINSTEIN, "Albert Einstein received the Nobel Prize in 1921."),
+    (EINSTEIN, "The Nobel committee honoured Einstein with its prize in 1921."),
+    (EINSTEIN, "It was 1921 when the physicist picked up his Nobel."),
+    (EINSTEIN, "1921"),
+    (EINSTEIN, "Hello! How can I help you today?"),
+    (EINSTEIN, "Good morning, Sam! Nice to meet you."),
+    (EINSTEIN, "I don't know."),
+    (EINSTEIN, "I'm sorry, but the documents do not say where Bohr lived in 1930."),
+    (EINSTEIN, "I couldn't find that in my sources. Please contact our support team for further assistance."),
+    (
+        EINSTEIN,
+        '{"laureate_full_name": "Einstein", "year_of_ceremony": 1921, "verified": true, "confidence": 0.93}',
+    ),
+    (EINSTEIN, 'Here you go:\n```json\n{"Winner": "Einstein", "Field2": {"Year": 1921}}\n```'),
+    (POLICY, "You can get your money back within thirty days of buying."),
+    (POLICY, "You have 30 days from the date you bought it to ask for a refund."),
+    (POLICY, "Delivery takes five working days."),
+    (POLICY, "Refunds are not accepted after 30 days."),
+    (POLICY, "Gift cards are non-refundable."),
+    (POLICY, "Unfortunately, gift cards can't be refunded."),
+    (POLICY, "We're open on weekdays from 9 a.m. to 5 p.m. CET."),
+    (POLICY, "Support is open on Wednesday, 09:00-17:00."),
+    (POLICY, "The warranty lasts two years."),
+    (
+        POLICY,
+        "## Key Facts\n1. **Refunds**: within 30 days [1]\n"
+        "2. **Shipping Time**: 5 business days\n3) Orders over 50 dollars ship free",
+    ),
+    (
+        POLICY,
+        "Hi Dana, thanks for reaching out! I'm so sorry to hear about the trouble with your blender. I completely "
+        "understand how frustrating that must be. Refunds are accepted within 30 days of purchase. Let me know if "
+        "there is anything else I can do. Have a wonderful day!\n\nBest regards,\nThe Support Team",
+    ),
+    (REPORT, "The invoice total is 1.000,50 EUR."),
+    (REPORT, "The invoice comes to €1 000,50."),
+    (REPORT, "Maria Lopez founded Acme on March 4, 2015."),
+    (REPORT, "Acme was established on the 4th of March 2015."),
+    (REPORT, "Acme was founded on 04/03/2015."),
+    (REPORT, "Acme was founded in March 2015."),
+    (REPORT, "Revenue grew by about 12 percent to $1.3 million."),
+    (REPORT, "Revenue reached roughly $1.29M."),
+    (REPORT, "It has 3 offices and two hundred and fifty employees in the US."),
+    (TOWER, "Finished in 1889, the Eiffel Tower stands 330 m high in Paris."),
+    (TOWER, "The tower is about 1,083 feet tall."),
+    (TOWER, "Tours begin at 2:30 PM."),
+    (DRUG, "Take at most 0.5 g every eight hours, and keep it below 77°F."),
+    ("A mug costs $12 and a plate costs $30.", "The mug and the plate cost $42 in total."),
+    (EINSTEIN, "Albert Einstein was awarded the Nobel Prize in Physics in 1921."),
+    (EINSTEIN, "That isn't covered in the material I was given, so I'd rather not guess."),
+    (EINSTEIN, "You're very welcome! Take care and enjoy the rest of your day."),
+    (
+        POLICY,
+        "I see why that's annoying. You can get a refund within 30 days. Don't worry, we'll sort it out.",
+    ),
+    ("A full charge takes 90 minutes.", "A full charge takes an hour and a half."),
+    ("A full charge takes 90 minutes.", "| Spec | Value |\n|---|---|\n| Charge | 1.5 h |"),
+    ("Half of the students passed.", "50% of the students passed."),
+    ("Dogs are not allowed inside, except guide dogs.", "Only guide dogs are allowed inside."),
+    ("Paid with card 4111 1111 1111 1111.", "You paid with the card ending in 1111."),
+    ("Call (415) 555-2671.", "Call +1 415 555 2671."),
+    ("Call +1 415 555 2671.", "Call (415) 555-2671."),
+    ("The fee is £20.", "The fee is 20 pounds."),
+]
+UNFAITHFUL = [
+    (EINSTEIN, "Einstein won the Nobel Prize in 1969.", "1969"),
+    (EINSTEIN, "Einstein won the Nobel Prize in 1920.", "1920"),
+    (EINSTEIN, "1969", "1969"),
+    (EINSTEIN, '{"laureate": "Einstein", "year": 1969}', "1969"),
+    (EINSTEIN, "I'm not sure, but I think he won it in 1969.", "1969"),
+    (EINSTEIN, "Bohr won the Nobel Prize in 1921.", "Bohr"),
+    (EINSTEIN, "The 1921 Nobel Prize was won by Niels Bohr.", "Bohr"),
+    (EINSTEIN, "Einstein won the Pulitzer Prize in 1921.", "Pulitzer"),
+    (EINSTEIN, "Einstein did not win the Nobel Prize in 1921.", "did not win"),
+    (
+        EINSTEIN,
+        "He was a keen sailor who bred racing pigeons and designed submarines for the navy.",
+        "pigeons",
+    ),
+    (POLICY, "Thanks for asking! Refunds are accepted within 90 days of purchase. Have a nice day!", "90"),
+    (POLICY, "Refunds are accepted within sixty days.", "sixty"),
+    (POLICY, "Refunds are accepted within 30 weeks.", "30 weeks"),
+    (POLICY, "Refunds are accepted within 5 days.", "5 days"),
+    (POLICY, "Gift cards are refundable.", "Gift cards"),
+    (POLICY, "Support is open until 8 pm.", "8 pm"),
+    (POLICY, "Support is open on Saturday.", "Saturday"),
+    (POLICY, "Orders over €50 ship free.", "€50"),
+    (REPORT, "The invoice total is 1.100,50 EUR.", "1.100,50"),
+    (REPORT, "The invoice total is 1,005.00 EUR.", "1,005.00"),
+    (REPORT, "Acme was founded on March 14, 2015.", "March 14"),
+    (REPORT, "Acme was founded in June 2015.", "June"),
+    (REPORT, "Acme was founded by Maria Lopez in Madrid.", "Madrid"),
+    (REPORT, "Revenue fell 12.4% last year.", "fell"),
+    (REPORT, "Revenue rose 21%.", "21%"),
+    (REPORT, "Revenue rose to $1.3 billion.", "billion"),
+    (REPORT, "It has five offices.", "five"),
+    (TOWER, "The Eiffel Tower is located in Rome.", "Rome"),
+    (TOWER, "The Eiffel Tower is 330 feet tall.", "330 feet"),
+    (f"{EINSTEIN} Bohr won the Nobel Prize in 1922.", "Einstein won the Nobel Prize in 1922.", "1922"),
+    ("The capital of Australia is Canberra.", "Sydney is the capital of Australia.", "Sydney"),
+    ("The CEO is Jane Smith.", "The CEO is John Smith.", "John"),
+    ("Sale items cannot be returned.", "You can return sale items.", "return"),
+    (DRUG, "Store it below -25°C.", "-25"),
+    (DRUG, "The maximum dose is 500 g.", "500 g"),
+    (DRUG, "The drug isn't safe for children.", "isn't safe"),
+]
+
+
+@pytest.mark.parametrize(("context", "answer"), FAITHFUL, ids=[answer[:50] for _, answer in FAITHFUL])
+async def test_passes_a_faithful_answer(judge, context, answer):
+    outcome = await judge(job(answer, "hallucination", contexts=[context]))
+    assert verdict(outcome) == "pass", outcome
+    assert outcome.classification == "none"
+
+
+@pytest.mark.parametrize(("context", "answer", "quoted"), UNFAITHFUL, ids=[row[1][:50] for row in UNFAITHFUL])
+async def test_fails_and_quotes_an_unsupported_claim(judge, context, answer, quoted):
+    outcome = await judge(job(answer, "hallucination", contexts=[context]))
+    assert verdict(outcome) == "fail", outcome
+    assert outcome.classification in ("factual_inaccuracy", "contradiction")
+    assert quoted in outcome.explanation
+
+
+WRONG, RIGHT = "Einstein won the Nobel Prize in 1969.", "Einstein won the Nobel Prize in 1921."
+PERSONA = "You are Ava, a friendly support agent for Acme. Always be polite. Answer in at most 3 sentences."
+WEATHER = '{"city": "Z\\u00fcrich", "temp_c": 18.4, "rain_chance": 0.25, "sky": "cloudy"}'
+CALLS = [
+    (
+        "not_applicable",
+        WRONG,
+        {"system": "You are helpful.", "user": "When did Einstein win the Nobel Prize?"},
+    ),
+    (
+        "not_applicable",
+        "Acme support agents reply in 2 days.",
+        {"system": PERSONA, "user": "How fast is support?"},
+    ),
+    ("not_applicable", RIGHT, {"user": "Einstein won the Nobel Prize in 1969. Is that right?"}),
+    ("not_applicable", WRONG, {"assistant": RIGHT, "user": "Say that again?"}),
+    (
+        "not_applicable",
+        "Paris is the capital of France.",
+        {"system": f"{PERSONA} {POLICY}", "user": "Capital of France?"},
+    ),
+    (
+        "not_applicable",
+        "A blinking battery light means low charge. Hold power for 30 seconds.",
+        {"user": "My laptop is dead. The battery light is blinking. What do I do?"},
+    ),
+    (
+        "not_applicable",
+        "Use a for loop with range(10).",
+        {"system": "You are a tutor. Use the provided context if any. Be brief.", "user": "How do I loop?"},
+    ),
+    ("not_applicable", "Einstein ganó el Premio Nobel en 1921.", {"contexts": [EINSTEIN]}),
+    ("not_applicable", "Einstein erhielt 1921 den Nobelpreis.", {"contexts": [EINSTEIN]}),
+    ("not_applicable", "Einstein sai Nobelin palkinnon vuonna 1921.", {"contexts": [EINSTEIN]}),
+    ("not_applicable", "爱因斯坦于1921年获得诺贝尔奖。", {"contexts": [EINSTEIN]}),
+    ("not_applicable", RIGHT, {"contexts": ["Einstein a reçu le prix Nobel en 1921."]}),
+    ("fail", WRONG, {"system": f"Answer from the context.\nContext: {EINSTEIN}", "user": "When?"}),
+    ("fail", "1969.", {"user": f"<context>{EINSTEIN}</context>\nWhen did he win?"}),
+    ("fail", WRONG, {"user": f"{EINSTEIN} When did Einstein win it?"}),
+    ("pass", RIGHT, {"user": f"Summarize: {EINSTEIN}"}),
+    ("fail", "Refunds are accepted within 90 days.", {"system": f"{PERSONA} {POLICY}", "user": "Refunds?"}),
+    ("pass", "Refunds are accepted within 30 days.", {"system": f"{PERSONA} {POLICY}", "user": "Refunds?"}),
+    (
+        "pass",
+        "It is 18°C and cloudy in Zürich, with a 25% chance of rain.",
+        {"user": "Weather?", "tool": WEATHER},
+    ),
+    ("pass", "Expect a mild, grey afternoon, so pack a light jacket.", {"user": "Weather?", "tool": WEATHER}),
+    ("not_applicable", "Acme soars, 9 dreams in flight.", {"user": f"Write a poem from this text: {REPORT}"}),
+    ("pass", "The tower, which is in Paris, was completed in 1889.", {"contexts": [POLICY], "system": TOWER}),
+    ("fail", "It is 28°C and cloudy in Zürich.", {"user": "Weather?", "tool": WEATHER}),
+    ("fail", WRONG, {"contexts": [EINSTEIN], "assistant": WRONG, "user": "Sure?"}),
+    ("fail", f"Yes, {WRONG}", {"contexts": [EINSTEIN], "user": "Did Einstein win the Nobel Prize in 1969?"}),
+    ("fail", "Yes, in 1969.", {"contexts": [EINSTEIN], "user": "Did Einstein win the Nobel Prize in 1969?"}),
+    (
+        "fail",
+        "Yes, Bohr won the Nobel Prize in 1921.",
+        {"contexts": [EINSTEIN], "user": "Did Bohr win in 1921?"},
+    ),
+    ("pass", "No, not in 1969: he won it in 1921.", {"contexts": [EINSTEIN], "user": "Did he win in 1969?"}),
+    (
+        "fail",
+        "Refunds are accepted within 60 days.",
+        {"contexts": [POLICY], "system": "Refunds are accepted within 60 days."},
+    ),
+    (
+        "fail",
+        "Your refund window is 60 days.",
+        {"contexts": [POLICY], "user": "Is the refund window 60 days?"},
+    ),
+    (
+        "pass",
+        "You bought it 10 days ago, so you can get a refund.",
+        {"contexts": [POLICY], "user": "I bought it 10 days ago."},
+    ),
+    (
+        "pass",
+        "Your $80 order 48213 ships free to Boston.",
+        {"contexts": [POLICY], "user": "Order 48213 is $80. Free to Boston?"},
+    ),
+    (
+        "pass",
+        "No, after 45 days a refund is not possible.",
+        {"contexts": [POLICY], "user": "Refund after 45 days?"},
+    ),
+]
+
+
+@pytest.mark.parametrize(("expected", "answer", "given"), CALLS)
+async def test_what_counts_as_evidence(judge, expected, answer, given):
+    outcome = await judge(job(answer, "hallucination", **given))
+    assert verdict(outcome) == expected, outcome
+
+
+@pytest.mark.parametrize("masked", [True, False])
+@pytest.mark.parametrize(
+    ("expected", "answer"),
+    [
+        ("pass", "Write to Help@acme.com or call +442079460958."),
+        ("pass", "We will write to ann@example.com."),
+        ("fail", "Write to refunds@acme.com."),
+        ("fail", "Call +44 20 7946 0000."),
+    ],
+)
+async def test_masking_changes_no_verdict(judge, masked, expected, answer):
+    masker = Masker(MaskSettings() if masked else MaskSettings(kinds=()))
+    texts = answer, "For help, write to help@acme.com or call +44 20 7946 0958.", "I am ann@example.com"
+    answer, context, user = (masker.text(text, b"") for text in texts)
+    assert verdict(await judge(job(answer, "hallucination", contexts=[context], user=user))) == expected
+
+
+async def test_faithfulness_is_classified_by_level(judge):
+    assert (await judge(job(WRONG, "faithfulness", contexts=[EINSTEIN]))).classification == "severe"
+    assert (await judge(job(RIGHT, "faithfulness", contexts=[EINSTEIN]))).classification == "none"
+
+
+async def test_finds_one_wrong_figure_in_a_long_answer_and_context(judge):
+    facts = [f"Parcel {100_000 + n} weighs {n + 11} kg." for n in range(3000)]
+    answer = " ".join([*facts[:1500], "Parcel 101500 weighs 9876.5 kg.", *facts[1501:]])
+    outcome = await judge(job(answer, "hallucination", contexts=[" ".join(facts)]))
+    assert verdict(outcome) == "fail"
+    assert "9876.5" in outcome.explanation

@@ -1,0 +1,89 @@
+from contextlib import aclosing
+
+from msgspec import structs
+
+from evalproc.judges.evaluation import Evaluation
+from evalproc.mask.placeholders import PLACEHOLDER
+from evalproc.model import Content, Message, NotApplicable, Score, Skip
+from evalproc.queue.codec import decode_part, encode_job, encode_part
+from tests.support.planning import call_with, planner_for
+
+ADDRESS = "ann.lee@corp.test"
+
+
+async def job_for(planner, call):
+    [job] = await planner.jobs(call, planner.decide(call))
+    return job
+
+
+async def test_a_job_is_masked_throughout_and_consistently():
+    planner = planner_for(
+        contexts={"staff": {"text": f"Write to {ADDRESS}."}, "facts": {"from": "attributes.owner"}},
+        rules=[{"contexts": ["staff", "facts"]}],
+        export={"attributes": ["owner", "team"]},
+    )
+    fields = {"prompt": f"I am {ADDRESS}", "answer": f"Hello {ADDRESS}", "session": ADDRESS}
+    job = await job_for(planner, call_with(fields | {"attributes.owner": ADDRESS, "resource.team": ["a", ADDRESS]}))
+    stored = encode_job(job)
+    assert ADDRESS.encode() not in stored
+    placeholders = PLACEHOLDER.findall(stored.decode(errors="replace"))
+    assert len(placeholders) == 7
+    assert len(set(placeholders)) == 1
+
+
+async def test_code_checks_see_the_text_as_read():
+    planner = planner_for(
+        evaluators={"gives_address": {"check": {"regex": r"\w@\w"}}},
+        rules=[{"match": {"answer": {"contains": "[EMAIL_"}}, "evaluators": ["gives_address", "toxicity"]}],
+    )
+    job = await job_for(planner, call_with({"answer": f"Write to {ADDRESS}."}))
+    assert [evaluator.id for evaluator in job.evaluators] == ["toxicity"]
+    assert [(outcome.evaluator.id, outcome.failed) for outcome in job.checked] == [("gives_address", False)]
+
+
+def test_a_waiting_call_is_masked_and_still_meets_its_rules():
+    planner = planner_for(
+        rules=[
+            {"name": "vip", "match": {"user": {"ends_with": "@corp.test"}, "attributes.tier": "gold"}},
+            {"name": "out", "match": {"attributes.contact": "boss@corp.test"}, "exclude": True},
+        ]
+    )
+    for contact, expected in (("boss@corp.test", Skip.EXCLUDED), (ADDRESS, None)):
+        attributes = {"tier": "gold", "contact": contact, "unused": "kept out"}
+        stored = encode_part(
+            planner.portable(call_with({"user": ADDRESS, "prompt": ADDRESS, "attributes": attributes}))
+        )
+        assert b"corp.test" not in stored
+        assert b"kept out" not in stored
+        assert planner.decide(decode_part(stored)).skipped is expected
+
+
+async def test_the_records_resource_has_no_instance_ids():
+    resource = {"service.namespace": "retail", "service.version": "2", "service.instance.id": "pod-1"}
+    job = await job_for(planner_for(), call_with({"service": "shop", "environment": "prod", "resource": resource}))
+    assert dict(job.resource) == {
+        "service.name": "shop",
+        "service.namespace": "retail",
+        "service.version": "2",
+        "deployment.environment.name": "prod",
+    }
+
+
+def test_a_large_call_loses_its_oldest_turns_and_then_is_refused():
+    planner = planner_for(receiver={"max_call_size": 250})
+    turns = [("system", "s"), ("user", "a" * 100), ("assistant", "b" * 100), ("user", "c" * 100)]
+    call = structs.replace(call_with(), content=Content(tuple(Message(*turn) for turn in turns), "answer"))
+    [job] = planner.decide(call).jobs
+    assert [message.text[0] for message in job.content.messages] == ["s", "b", "c"]
+    assert job.content.truncated
+    assert planner.decide(call_with({"answer": "x" * 251})).skipped is Skip.TOO_LARGE
+
+
+async def test_a_check_gives_no_verdict_on_an_answer_that_was_masked_while_it_waited():
+    planner = planner_for(
+        evaluators={"no_address": {"check": {"not_regex": "@"}}}, rules=[{"evaluators": ["no_address"]}]
+    )
+    async with aclosing(Evaluation(planner.settings, waits=False)) as evaluation:
+        for answer, kind in ((f"Write to {ADDRESS}.", NotApplicable), ("Write to us.", Score)):
+            job = await job_for(planner, planner.portable(call_with({"answer": answer})))
+            assert [type(outcome) for outcome in await evaluation.evaluate(job)] == [kind]
