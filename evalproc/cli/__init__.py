@@ -16,8 +16,12 @@ _COMMANDS = {
     "calibrate": "Hold judges against labelled rows.",
     "evaluators": "List the evaluators, or show what the judge is sent for one.",
     "report": "Sum up records as pass rates and cost.",
-    "feedback": "Record a person's rating of a span.",
-    "queue": "Show the backlog, and list or replay dead letters.",
+    "compare": "Hold two releases or periods against each other, and find what explains a change.",
+    "review": "Mark verdicts right or wrong, one case at a time.",
+    "dataset": "Turn records into rows for evaluate and calibrate.",
+    "feedback": "Record a person's rating of a span or of a verdict.",
+    "queue": "Show the backlog, and list, replay or purge dead letters.",
+    "models": "Fetch the default judge's models ahead of time.",
     "demo": "Send sample calls to an OTLP endpoint.",
 }
 
