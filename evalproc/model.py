@@ -33,6 +33,7 @@ class Skip(StrEnum):
 class ToolCall(Struct, frozen=True, gc=False):
     name: str
     arguments: str = ""
+    id: str = ""  # pairs it with its result while a run is built; a stored job has none
 
 
 class Message(Struct, frozen=True, gc=False):
@@ -43,6 +44,7 @@ class Message(Struct, frozen=True, gc=False):
     tool_calls: tuple[ToolCall, ...] = ()
     failed: bool = False  # a tool's result that is an error
     agent: str = ""  # the sub-agent whose turn this is
+    call_id: str = ""  # of the tool call that this result answers; a stored job has none
 
 
 def prompt_at(messages: tuple[Message, ...]) -> int:
@@ -124,6 +126,7 @@ class Origin(Struct, frozen=True, gc=False):
     model: str = ""
     response_id: str = ""
     session: str = ""
+    entry: bool = False  # a request entered the service by this span
 
 
 class Call(Struct, frozen=True, kw_only=True):
@@ -146,6 +149,8 @@ class Call(Struct, frozen=True, kw_only=True):
     attributes: Mapping[str, Any] = {}
     resource: Mapping[str, Any] = {}
     retrieved: tuple[str, ...] = ()
+    finish_reason: str = ""
+    error: str = ""  # a failed call's message
     # Results of rule conditions on values that were masked before the call waited in `parts`.
     settled: Mapping[str, bool] = {}
 
@@ -164,6 +169,31 @@ class Call(Struct, frozen=True, kw_only=True):
         return None if content.answer else Skip.NO_CONTENT
 
 
+class Run(Call, frozen=True, kw_only=True):
+    """What one request caused. Its span fields are the root's, and its tokens and cost are totals."""
+
+    incomplete: bool = False  # the root never came, or a limit was passed
+
+
+class Node(Struct, frozen=True, kw_only=True):
+    """A span that is no model call: a tool, an agent, a root or anything between."""
+
+    origin: Origin
+    kind: Literal["tool", "agent", "other"] = "other"
+    name: str = ""  # the tool's or the agent's
+    call_id: str = ""  # of the tool call
+    input: str = ""  # a tool's arguments, or an agent's request
+    output: str = ""  # a tool's result, or an agent's answer
+    error: str = ""
+    span_name: str = ""
+    span_kind: str = ""
+    status: str = ""
+    environment: str = ""
+    user: str = ""
+    attributes: Mapping[str, Any] = {}
+    resource: Mapping[str, Any] = {}
+
+
 class Fragment(Struct, frozen=True, kw_only=True):
     """Content of a call that travelled apart from its span, in log records."""
 
@@ -176,7 +206,7 @@ class Fragment(Struct, frozen=True, kw_only=True):
 
 
 class Retrieval(Struct, frozen=True, kw_only=True):
-    """The documents on one retrieval span."""
+    """The documents on one retrieval span. With none, the search found nothing."""
 
     trace_id: bytes
     span_id: bytes
@@ -185,7 +215,7 @@ class Retrieval(Struct, frozen=True, kw_only=True):
     documents: tuple[str, ...] = ()
 
 
-Part = Call | Fragment | Retrieval
+Part = Call | Fragment | Retrieval | Node
 
 
 class Context(Struct, frozen=True, gc=False):
@@ -193,6 +223,7 @@ class Context(Struct, frozen=True, gc=False):
 
     name: str
     text: str
+    retrieved: bool = False  # found by the application's own search, not given as ground truth
 
 
 class Check(Struct, frozen=True):
@@ -228,6 +259,7 @@ class Evaluator(Struct, frozen=True, kw_only=True, cache_hash=True):
     examples: tuple[Example, ...] = ()
     shadow: bool = False  # its records count in no pass rate, alert or gate
     replaces: str = ""  # the evaluator that a shadow is held against
+    needs: tuple[str, ...] = ()  # what a job must hold for it to apply: `prompt`, `expected`
 
 
 class Job(Struct, frozen=True, kw_only=True):

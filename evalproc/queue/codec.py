@@ -24,6 +24,7 @@ from evalproc.model import (
     Fragment,
     Job,
     Message,
+    Node,
     NotApplicable,
     Origin,
     Outcome,
@@ -65,7 +66,7 @@ def encode_job(job: Job) -> bytes:
             job.resource,
         ),
         "origin": asdict(job.origin),
-        "content": _content_fields(job.content),
+        "content": _content_fields(job.content, ids=False),
     }
     if job.contexts:
         fields["contexts"] = [asdict(context) for context in job.contexts]
@@ -84,7 +85,10 @@ def encode_part(part: Part) -> bytes:
     fields = asdict(part)
     if isinstance(part, Retrieval):
         return pb.Stored(format=FORMAT, retrieval=fields).SerializeToString()
-    fields["content"] = _content_fields(part.content)
+    if isinstance(part, Node):
+        fields.update(origin=asdict(part.origin), attributes=_pack(part.attributes), resource=_pack(part.resource))
+        return pb.Stored(format=FORMAT, node=fields).SerializeToString()
+    fields["content"] = _content_fields(part.content, ids=True)
     if isinstance(part, Fragment):
         return pb.Stored(format=FORMAT, fragment=fields).SerializeToString()
     fields.update(
@@ -141,11 +145,16 @@ def _unpaired(pairs: Iterable[pb.Pair]) -> tuple[tuple[str, str], ...]:
     return tuple((pair.name, pair.value) for pair in pairs)
 
 
-def _content_fields(content: Content) -> Fields:
+def _tool_call_fields(calls: tuple[ToolCall, ...], ids: bool) -> list[Fields]:
+    return [{"name": call.name, "arguments": call.arguments, "id": call.id if ids else ""} for call in calls]
+
+
+def _content_fields(content: Content, *, ids: bool) -> Fields:
     fields: Fields = {
         "messages": [
-            asdict(turn) | {"tool_calls": [asdict(call) for call in turn.tool_calls]}
-            if turn.tool_calls or turn.failed or turn.agent
+            asdict(turn)
+            | {"tool_calls": _tool_call_fields(turn.tool_calls, ids), "call_id": turn.call_id if ids else ""}
+            if turn.tool_calls or turn.failed or turn.agent or turn.call_id
             else {"role": turn.role, "text": turn.text}
             for turn in content.messages
         ],
@@ -155,7 +164,7 @@ def _content_fields(content: Content) -> Fields:
         "error": content.error,
     }
     if content.tool_calls:
-        fields["tool_calls"] = [asdict(call) for call in content.tool_calls]
+        fields["tool_calls"] = _tool_call_fields(content.tool_calls, ids)
     return fields
 
 
@@ -229,6 +238,7 @@ def _evaluator(stored: pb.Evaluator) -> Evaluator:
         stored,
         categories=_unpaired(stored.categories),
         rubric=tuple(stored.rubric),
+        needs=tuple(stored.needs),
         checks=tuple(Check(pair.name, pair.value) for pair in stored.checks),
         about=stored.about or "answer",
         examples=tuple(_struct(Example, each, sections=_unpaired(each.sections)) for each in stored.examples),
@@ -256,11 +266,12 @@ def _origin(stored: pb.Origin) -> Origin:
         stored.model,
         stored.response_id,
         stored.session,
+        stored.entry,
     )
 
 
 def _tool_calls(stored: Any) -> tuple[ToolCall, ...]:
-    return tuple(ToolCall(call.name, call.arguments) for call in stored) if stored else ()
+    return tuple(ToolCall(call.name, call.arguments, call.id) for call in stored) if stored else ()
 
 
 def _content(stored: Any) -> Content:
@@ -268,7 +279,7 @@ def _content(stored: Any) -> Content:
     return Content(
         tuple(
             [
-                Message(turn.role, turn.text, _tool_calls(turn.tool_calls), turn.failed, turn.agent)
+                Message(turn.role, turn.text, _tool_calls(turn.tool_calls), turn.failed, turn.agent, turn.call_id)
                 for turn in stored.messages[:]
             ]
         ),
@@ -298,7 +309,7 @@ def _job(stored: pb.Job) -> Job:
         **outcomes,
         origin=_origin(stored.origin),
         content=_content(stored.content),
-        contexts=tuple([Context(context.name, context.text) for context in stored.contexts[:]]),
+        contexts=tuple([Context(context.name, context.text, context.retrieved) for context in stored.contexts[:]]),
         attributes=_unpack(stored.attributes),
         replay=stored.replay,
         expected=stored.expected,
@@ -320,9 +331,20 @@ def _call(stored: pb.Call) -> Call:
     )
 
 
+def _node(stored: pb.Node) -> Node:
+    return _struct(
+        Node,
+        stored,
+        origin=_origin(stored.origin),
+        attributes=_unpack(stored.attributes),
+        resource=_unpack(stored.resource),
+    )
+
+
 _JOB_READERS = {"job": _job}
 _PART_READERS: dict[str, Callable[[Any], Part]] = {
     "call": _call,
+    "node": _node,
     "fragment": lambda stored: _struct(Fragment, stored, content=_content(stored.content)),
     "retrieval": lambda stored: _struct(Retrieval, stored, documents=tuple(stored.documents)),
 }

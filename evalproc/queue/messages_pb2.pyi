@@ -8,20 +8,22 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Stored(_message.Message):
-    __slots__ = ("format", "job", "call", "fragment", "retrieval", "dead_letter")
+    __slots__ = ("format", "job", "call", "fragment", "retrieval", "dead_letter", "node")
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     JOB_FIELD_NUMBER: _ClassVar[int]
     CALL_FIELD_NUMBER: _ClassVar[int]
     FRAGMENT_FIELD_NUMBER: _ClassVar[int]
     RETRIEVAL_FIELD_NUMBER: _ClassVar[int]
     DEAD_LETTER_FIELD_NUMBER: _ClassVar[int]
+    NODE_FIELD_NUMBER: _ClassVar[int]
     format: int
     job: Job
     call: Call
     fragment: Fragment
     retrieval: Retrieval
     dead_letter: DeadLetter
-    def __init__(self, format: _Optional[int] = ..., job: _Optional[_Union[Job, _Mapping]] = ..., call: _Optional[_Union[Call, _Mapping]] = ..., fragment: _Optional[_Union[Fragment, _Mapping]] = ..., retrieval: _Optional[_Union[Retrieval, _Mapping]] = ..., dead_letter: _Optional[_Union[DeadLetter, _Mapping]] = ...) -> None: ...
+    node: Node
+    def __init__(self, format: _Optional[int] = ..., job: _Optional[_Union[Job, _Mapping]] = ..., call: _Optional[_Union[Call, _Mapping]] = ..., fragment: _Optional[_Union[Fragment, _Mapping]] = ..., retrieval: _Optional[_Union[Retrieval, _Mapping]] = ..., dead_letter: _Optional[_Union[DeadLetter, _Mapping]] = ..., node: _Optional[_Union[Node, _Mapping]] = ...) -> None: ...
 
 class Job(_message.Message):
     __slots__ = ("plan", "origin", "content", "contexts", "attributes", "replay", "outcomes", "expected", "incomplete", "turns")
@@ -81,7 +83,7 @@ class EvaluatorSet(_message.Message):
     def __init__(self, evaluators: _Optional[_Iterable[_Union[Evaluator, _Mapping]]] = ...) -> None: ...
 
 class Evaluator(_message.Message):
-    __slots__ = ("id", "label", "description", "prompt", "threshold", "categories", "rubric", "needs_context", "checks", "custom", "about", "examples", "shadow", "replaces")
+    __slots__ = ("id", "label", "description", "prompt", "threshold", "categories", "rubric", "needs_context", "checks", "custom", "about", "examples", "shadow", "replaces", "needs")
     ID_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
@@ -96,6 +98,7 @@ class Evaluator(_message.Message):
     EXAMPLES_FIELD_NUMBER: _ClassVar[int]
     SHADOW_FIELD_NUMBER: _ClassVar[int]
     REPLACES_FIELD_NUMBER: _ClassVar[int]
+    NEEDS_FIELD_NUMBER: _ClassVar[int]
     id: str
     label: str
     description: str
@@ -110,7 +113,8 @@ class Evaluator(_message.Message):
     examples: _containers.RepeatedCompositeFieldContainer[Example]
     shadow: bool
     replaces: str
-    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., description: _Optional[str] = ..., prompt: _Optional[str] = ..., threshold: _Optional[float] = ..., categories: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., rubric: _Optional[_Iterable[str]] = ..., needs_context: _Optional[bool] = ..., checks: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., custom: _Optional[bool] = ..., about: _Optional[str] = ..., examples: _Optional[_Iterable[_Union[Example, _Mapping]]] = ..., shadow: _Optional[bool] = ..., replaces: _Optional[str] = ...) -> None: ...
+    needs: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., description: _Optional[str] = ..., prompt: _Optional[str] = ..., threshold: _Optional[float] = ..., categories: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., rubric: _Optional[_Iterable[str]] = ..., needs_context: _Optional[bool] = ..., checks: _Optional[_Iterable[_Union[Pair, _Mapping]]] = ..., custom: _Optional[bool] = ..., about: _Optional[str] = ..., examples: _Optional[_Iterable[_Union[Example, _Mapping]]] = ..., shadow: _Optional[bool] = ..., replaces: _Optional[str] = ..., needs: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Example(_message.Message):
     __slots__ = ("sections", "has_problem", "note", "key")
@@ -133,7 +137,7 @@ class Pair(_message.Message):
     def __init__(self, name: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
 
 class Origin(_message.Message):
-    __slots__ = ("trace_id", "span_id", "parent_span_id", "scope", "service", "start_ns", "end_ns", "model", "response_id", "session")
+    __slots__ = ("trace_id", "span_id", "parent_span_id", "scope", "service", "start_ns", "end_ns", "model", "response_id", "session", "entry")
     TRACE_ID_FIELD_NUMBER: _ClassVar[int]
     SPAN_ID_FIELD_NUMBER: _ClassVar[int]
     PARENT_SPAN_ID_FIELD_NUMBER: _ClassVar[int]
@@ -144,6 +148,7 @@ class Origin(_message.Message):
     MODEL_FIELD_NUMBER: _ClassVar[int]
     RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
     SESSION_FIELD_NUMBER: _ClassVar[int]
+    ENTRY_FIELD_NUMBER: _ClassVar[int]
     trace_id: bytes
     span_id: bytes
     parent_span_id: bytes
@@ -154,7 +159,8 @@ class Origin(_message.Message):
     model: str
     response_id: str
     session: str
-    def __init__(self, trace_id: _Optional[bytes] = ..., span_id: _Optional[bytes] = ..., parent_span_id: _Optional[bytes] = ..., scope: _Optional[str] = ..., service: _Optional[str] = ..., start_ns: _Optional[int] = ..., end_ns: _Optional[int] = ..., model: _Optional[str] = ..., response_id: _Optional[str] = ..., session: _Optional[str] = ...) -> None: ...
+    entry: bool
+    def __init__(self, trace_id: _Optional[bytes] = ..., span_id: _Optional[bytes] = ..., parent_span_id: _Optional[bytes] = ..., scope: _Optional[str] = ..., service: _Optional[str] = ..., start_ns: _Optional[int] = ..., end_ns: _Optional[int] = ..., model: _Optional[str] = ..., response_id: _Optional[str] = ..., session: _Optional[str] = ..., entry: _Optional[bool] = ...) -> None: ...
 
 class Content(_message.Message):
     __slots__ = ("messages", "answer", "tool_calls", "tool_definitions", "truncated", "error")
@@ -173,34 +179,40 @@ class Content(_message.Message):
     def __init__(self, messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., answer: _Optional[str] = ..., tool_calls: _Optional[_Iterable[_Union[ToolCall, _Mapping]]] = ..., tool_definitions: _Optional[str] = ..., truncated: _Optional[bool] = ..., error: _Optional[str] = ...) -> None: ...
 
 class Message(_message.Message):
-    __slots__ = ("role", "text", "tool_calls", "failed", "agent")
+    __slots__ = ("role", "text", "tool_calls", "failed", "agent", "call_id")
     ROLE_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     TOOL_CALLS_FIELD_NUMBER: _ClassVar[int]
     FAILED_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
+    CALL_ID_FIELD_NUMBER: _ClassVar[int]
     role: str
     text: str
     tool_calls: _containers.RepeatedCompositeFieldContainer[ToolCall]
     failed: bool
     agent: str
-    def __init__(self, role: _Optional[str] = ..., text: _Optional[str] = ..., tool_calls: _Optional[_Iterable[_Union[ToolCall, _Mapping]]] = ..., failed: _Optional[bool] = ..., agent: _Optional[str] = ...) -> None: ...
+    call_id: str
+    def __init__(self, role: _Optional[str] = ..., text: _Optional[str] = ..., tool_calls: _Optional[_Iterable[_Union[ToolCall, _Mapping]]] = ..., failed: _Optional[bool] = ..., agent: _Optional[str] = ..., call_id: _Optional[str] = ...) -> None: ...
 
 class ToolCall(_message.Message):
-    __slots__ = ("name", "arguments")
+    __slots__ = ("name", "arguments", "id")
     NAME_FIELD_NUMBER: _ClassVar[int]
     ARGUMENTS_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
     name: str
     arguments: str
-    def __init__(self, name: _Optional[str] = ..., arguments: _Optional[str] = ...) -> None: ...
+    id: str
+    def __init__(self, name: _Optional[str] = ..., arguments: _Optional[str] = ..., id: _Optional[str] = ...) -> None: ...
 
 class Context(_message.Message):
-    __slots__ = ("name", "text")
+    __slots__ = ("name", "text", "retrieved")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    RETRIEVED_FIELD_NUMBER: _ClassVar[int]
     name: str
     text: str
-    def __init__(self, name: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+    retrieved: bool
+    def __init__(self, name: _Optional[str] = ..., text: _Optional[str] = ..., retrieved: _Optional[bool] = ...) -> None: ...
 
 class Outcome(_message.Message):
     __slots__ = ("evaluator", "by", "score", "not_applicable", "failure")
@@ -254,7 +266,7 @@ class Attribution(_message.Message):
     def __init__(self, provider: _Optional[str] = ..., requested_model: _Optional[str] = ..., model: _Optional[str] = ..., cost_usd: _Optional[float] = ..., truncated: _Optional[bool] = ..., judge: _Optional[str] = ...) -> None: ...
 
 class Call(_message.Message):
-    __slots__ = ("origin", "content", "span_name", "span_kind", "status", "environment", "operation", "provider", "input_tokens", "output_tokens", "cost", "temperature", "agent", "user", "attributes", "resource", "retrieved", "settled")
+    __slots__ = ("origin", "content", "span_name", "span_kind", "status", "environment", "operation", "provider", "input_tokens", "output_tokens", "cost", "temperature", "agent", "user", "attributes", "resource", "retrieved", "settled", "finish_reason", "error")
     class SettledEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -280,6 +292,8 @@ class Call(_message.Message):
     RESOURCE_FIELD_NUMBER: _ClassVar[int]
     RETRIEVED_FIELD_NUMBER: _ClassVar[int]
     SETTLED_FIELD_NUMBER: _ClassVar[int]
+    FINISH_REASON_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
     origin: Origin
     content: Content
     span_name: str
@@ -298,7 +312,41 @@ class Call(_message.Message):
     resource: bytes
     retrieved: _containers.RepeatedScalarFieldContainer[str]
     settled: _containers.ScalarMap[str, bool]
-    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., span_name: _Optional[str] = ..., span_kind: _Optional[str] = ..., status: _Optional[str] = ..., environment: _Optional[str] = ..., operation: _Optional[str] = ..., provider: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cost: _Optional[float] = ..., temperature: _Optional[float] = ..., agent: _Optional[str] = ..., user: _Optional[str] = ..., attributes: _Optional[bytes] = ..., resource: _Optional[bytes] = ..., retrieved: _Optional[_Iterable[str]] = ..., settled: _Optional[_Mapping[str, bool]] = ...) -> None: ...
+    finish_reason: str
+    error: str
+    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., span_name: _Optional[str] = ..., span_kind: _Optional[str] = ..., status: _Optional[str] = ..., environment: _Optional[str] = ..., operation: _Optional[str] = ..., provider: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cost: _Optional[float] = ..., temperature: _Optional[float] = ..., agent: _Optional[str] = ..., user: _Optional[str] = ..., attributes: _Optional[bytes] = ..., resource: _Optional[bytes] = ..., retrieved: _Optional[_Iterable[str]] = ..., settled: _Optional[_Mapping[str, bool]] = ..., finish_reason: _Optional[str] = ..., error: _Optional[str] = ...) -> None: ...
+
+class Node(_message.Message):
+    __slots__ = ("origin", "kind", "name", "call_id", "input", "output", "error", "span_name", "span_kind", "status", "environment", "user", "attributes", "resource")
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    CALL_ID_FIELD_NUMBER: _ClassVar[int]
+    INPUT_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    SPAN_NAME_FIELD_NUMBER: _ClassVar[int]
+    SPAN_KIND_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    ENVIRONMENT_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
+    RESOURCE_FIELD_NUMBER: _ClassVar[int]
+    origin: Origin
+    kind: str
+    name: str
+    call_id: str
+    input: str
+    output: str
+    error: str
+    span_name: str
+    span_kind: str
+    status: str
+    environment: str
+    user: str
+    attributes: bytes
+    resource: bytes
+    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., kind: _Optional[str] = ..., name: _Optional[str] = ..., call_id: _Optional[str] = ..., input: _Optional[str] = ..., output: _Optional[str] = ..., error: _Optional[str] = ..., span_name: _Optional[str] = ..., span_kind: _Optional[str] = ..., status: _Optional[str] = ..., environment: _Optional[str] = ..., user: _Optional[str] = ..., attributes: _Optional[bytes] = ..., resource: _Optional[bytes] = ...) -> None: ...
 
 class Fragment(_message.Message):
     __slots__ = ("trace_id", "span_id", "response_id", "time_ns", "position", "content")
