@@ -1,21 +1,22 @@
-"""Runs the detectors over a text and puts placeholders where they hit."""
+"""Runs the finders over a text and puts placeholders where they hit."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import re2
 from msgspec.structs import replace
 
 from evalproc.config.masking import MaskSettings
 from evalproc.mask import credentials, personal
-from evalproc.mask.detector import Finder
+from evalproc.mask.finder import Finder, Match
+from evalproc.mask.labelled import names_a_secret
 from evalproc.mask.placeholders import PLACEHOLDER, placeholder
-from evalproc.model import Content, Message, ToolCall
+from evalproc.model import Content, ToolCall
 
-_DETECTORS = {
+_FINDERS = {
     "credentials": credentials.CREDENTIALS,
     "cards": personal.CARDS,
     "iban": personal.IBAN,
@@ -26,6 +27,7 @@ _DETECTORS = {
 _PLACEHOLDER = re.compile(PLACEHOLDER.pattern.encode())
 _MOST_PASSES = 4
 _MOST_FOLLOWED = 32
+_LONGEST_LABELLED_NUMBER = 30
 
 
 class _Found(NamedTuple):
@@ -40,15 +42,16 @@ class Masker:
     """`text` and `content` return the very object they were given when it holds nothing to mask."""
 
     def __init__(self, settings: MaskSettings) -> None:
-        detectors = [detector for kind, own in _DETECTORS.items() if kind in settings.kinds for detector in own]
-        detectors += [Finder(re.sub(r"\W", "_", name).upper(), pattern) for name, pattern in settings.patterns.items()]
-        self._detectors = [(detector, re2.compile(detector.pattern)) for detector in detectors]
+        finders = [finder for kind, own in _FINDERS.items() if kind in settings.kinds for finder in own]
+        finders += [Finder(re.sub(r"\W", "_", name).upper(), pattern) for name, pattern in settings.patterns.items()]
+        self._finders = [(finder, re2.compile(finder.pattern)) for finder in finders]
+        self._masks_credentials = "credentials" in settings.kinds
         # One pass says which patterns occur at all. In most texts none does.
         options = re2.Options()
         options.max_mem = 32 << 20
         self._screen = re2.Set.SearchSet(options)
-        for detector in detectors:
-            self._screen.Add(detector.pattern)
+        for finder in finders:
+            self._screen.Add(finder.pattern)
         self._screen.Compile()
 
     def text(self, text: str, salt: bytes) -> str:
@@ -60,6 +63,31 @@ class Masker:
         labelled: dict[str, str] = {}
         masked = _map_texts(content, partial(self._mask, salt=salt, labelled=labelled))
         return _map_texts(masked, _follower(labelled)) if labelled else masked
+
+    def value(self, key: str, value: Any, salt: bytes) -> Any:
+        """An attribute's value, masked by what it holds and by what its key says of it. Numbers count too."""
+        if isinstance(value, dict):
+            return {inner: self.value(f"{key}.{inner}", item, salt) for inner, item in value.items()}
+        if isinstance(value, list | tuple):
+            return type(value)(self.value(key, item, salt) for item in value)
+        if value is None or isinstance(value, bool):
+            return value
+        text = (
+            value.decode(errors="replace")
+            if isinstance(value, bytes)
+            else str(value).removesuffix(".0" if isinstance(value, float) else "")
+        )
+        data = text.encode(errors="surrogatepass")
+        if self._masks_credentials and names_a_secret(key, data) and not PLACEHOLDER.fullmatch(text):
+            return placeholder("CREDENTIAL", data, salt)
+        # As a line of text, so that `ssn` and `phone` label their numbers.
+        label = (
+            f"{key.rpartition('.')[2]}: "
+            if len(text) <= _LONGEST_LABELLED_NUMBER and not re.search("[A-Za-z]", text)
+            else ""
+        )
+        masked = self.text(label + text, salt)
+        return value if masked == label + text else masked.removeprefix(label)
 
     def _mask(self, text: str, salt: bytes, labelled: dict[str, str]) -> str:
         # Several passes, since a placeholder can bare the edge of a value that was glued to its own.
@@ -75,10 +103,11 @@ class Masker:
         view = _without_escapes(data) if b"\\" in data else data
         hits = []
         for index in sorted(self._screen.Match(view) or ()):
-            detector, pattern = self._detectors[index]
-            for match in pattern.finditer(view):
-                for start, end, value in detector.confirm(match):
-                    hits.append(_Found(start, end, detector.kind, value, detector.by_label))
+            finder, pattern = self._finders[index]
+            text = data if finder.reads_escapes else view
+            for match in _overlapping(pattern, text) if finder.overlaps else pattern.finditer(text):
+                for start, end, value in finder.confirm(match):
+                    hits.append(_Found(start, end, finder.kind, value, finder.by_label))
         if not hits:
             return hits
         hits[:0] = (_Found(*match.span()) for match in _PLACEHOLDER.finditer(view))
@@ -89,6 +118,13 @@ class Masker:
                 if hit.kind:
                     found.append(hit)
         return found
+
+
+def _overlapping(pattern: Any, text: bytes) -> Iterator[Match]:
+    at = 0
+    while match := pattern.search(text, at):
+        yield match
+        at = match.end(1)
 
 
 def _without_escapes(data: bytes) -> bytes:
@@ -151,13 +187,16 @@ def _follower(labelled: dict[str, str]) -> Callable[[str], str]:
 
 def _map_texts(content: Content, change: Callable[[str], str]) -> Content:
     def calls(tool_calls: tuple[ToolCall, ...]) -> tuple[ToolCall, ...]:
-        return tool_calls and tuple(ToolCall(call.name, change(call.arguments)) for call in tool_calls)
+        return tool_calls and tuple(replace(call, arguments=change(call.arguments)) for call in tool_calls)
 
     changed = replace(
         content,
-        messages=tuple(Message(turn.role, change(turn.text), calls(turn.tool_calls)) for turn in content.messages),
+        messages=tuple(
+            replace(turn, text=change(turn.text), tool_calls=calls(turn.tool_calls)) for turn in content.messages
+        ),
         answer=change(content.answer),
         tool_calls=calls(content.tool_calls),
+        error=change(content.error),
         tool_definitions=change(content.tool_definitions),
     )
     return content if changed == content else changed

@@ -1,10 +1,11 @@
-"""Payment cards, IBANs, US social security numbers, e-mail addresses and international phone numbers."""
+"""Payment cards, IBANs, US social security numbers, e-mail addresses and phone numbers."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
-from evalproc.mask.detector import Finder, Hit, Match, after, before
+from evalproc.mask.finder import Finder, Hit, Match, after, before
 
 # A space or a dash, with the kinds that word processors and language models put in their place.
 _GAP = r"[ \-\x{a0}\x{2009}\x{202f}\x{2010}-\x{2013}]"
@@ -113,12 +114,12 @@ def _labelled_ssn(match: Match) -> Iterator[Hit]:
     yield match.start(1), match.end(1), _digits(match[1])
 
 
-_LATIN = r"a-zA-Z0-9\x{c0}-\x{d6}\x{d8}-\x{f6}\x{f8}-\x{24f}"
+_LATIN = r"a-zA-Z0-9\x{c0}-\x{d6}\x{d8}-\x{f6}\x{f8}-\x{24f}\x{300}-\x{36f}"
 _NOT_AN_ADDRESS = re.compile(rb"^git@|\.(png|jpe?g|gif|svg|webp|js|css|json|service)$|@v?\d+\.\d+\.")
 
 
 def _email(match: Match) -> Iterator[Hit]:
-    address = match[0].decode().lower().encode()
+    address = unicodedata.normalize("NFC", match[0].decode()).lower().replace("%40", "@").encode()
     if not _NOT_AN_ADDRESS.search(address) and before(match, 3) != b"://":
         yield *match.span(), address
 
@@ -131,6 +132,8 @@ _PHONE_LENGTHS = (
     (re.compile(rb"29|3[57]|5[09]|6[78]"), 9, 13),
     (re.compile(rb"[2-9]"), 10, 15),
 )
+# North America's fixed shape comes first, to tell the number from a figure that follows it.
+_NATIONAL = re.compile(rb"(1[ .-])?\(?[2-9]\d\d\)?[ .-]?\d{3}[ .-]\d{4}\b|.*\d")
 _DATE_OR_AMOUNT = re.compile(rb"\+(\d{4}-\d\d-\d\d\b|\d+\.\d+$|\d+\.\d+ |\d{1,3}([ .]\d{3})*([ .]?000){2}$)")
 
 
@@ -153,7 +156,23 @@ def _phone(match: Match) -> Iterator[Hit]:
 
 
 def _labelled_phone(match: Match) -> Iterator[Hit]:
-    return _phone_from(match, match.start(1), match.start(1) + len("00"))
+    number = match[2]
+    if number.startswith(b"00"):
+        yield from _phone_from(match, match.start(2), match.start(2) + len("00"))
+    elif national := _NATIONAL.match(number):
+        digits = _digits(national[0])
+        # "Call 1234567" may name a call, and a figure may follow "mobile", so those need a phone number's shape.
+        is_named = re.match(rb"(?i).*phone|tel|fax|whatsapp", match[1]) or len(digits) >= 10
+        is_figure = re.fullmatch(
+            rb"\d{4}[-./]\d\d[-./]\d\d.*|\d\d[-./]\d\d[-./]\d{4}|[1-9]\d{0,2}([ .]\d{3})+|\d+\.\d+|\d{4}.\d{4}",
+            national[0],
+        )
+        if 7 <= len(digits) <= 12 and is_named and not is_figure and not after(match, 1).isalnum():
+            yield match.start(2), match.start(2) + national.end(), digits
+
+
+def _security_code(match: Match) -> Iterator[Hit]:
+    yield *match.span(1), match[1]
 
 
 _PHONE = rf"[1-9](?:\)?(?:{_GAP}|[./]| - | / )?\(?\d){{7,}}"
@@ -162,6 +181,11 @@ _CARD_GAP = rf"(?:{_GAP}|\.| - |  )"
 CARDS = (
     Finder("CARD", r"\b[2-6]\d{12,18}\b", _unbroken_card),
     Finder("CARD", rf"\b\d{{4}}{_CARD_GAP}\d{{4,6}}(?:{_CARD_GAP}\d{{2,6}})+\b", _grouped_cards),
+    Finder(
+        "CARD",
+        r"(?i)(?:cv[cv]2?|security[ _-]?code|card[ _-]?code)(?:[^\w\n]|code|number|is){0,10}(\d{3,4})\b",
+        _security_code,
+    ),
 )
 IBAN = (Finder("IBAN", rf"\b[A-Za-z]{{2}}\d\d{_GAP}?\w{{4}}{_GAP}?\w", _iban),)
 SSN = (
@@ -175,12 +199,13 @@ SSN = (
     ),
 )
 _MAILBOX = rf"(?:\b(?:[a-zA-Z]+[._])?[oOdD]')?[{_LATIN}][{_LATIN}._%+-]*"  # an apostrophe only as in O'Brien
-EMAIL = (Finder("EMAIL", rf"{_MAILBOX}@(?:[{_LATIN}-]+\.)+[a-zA-Z]{{2,}}", _email),)
+EMAIL = (Finder("EMAIL", rf"{_MAILBOX}(?:@|%40)(?:[{_LATIN}-]+\.)+[a-zA-Z]{{2,}}", _email),)
 PHONE = (
     Finder("PHONE", rf"(?:\(\+|\+ ?\(?){_PHONE}", _phone),
     Finder(
         "PHONE",
-        rf"(?i)(?:phone|tel|mobile|call|fax|whatsapp)(?:[^\w\n]|number|is|me|us|on|at){{0,10}}(00{_PHONE})",
+        r"(?i)(phone|(?:\b|_)(?:tel|telefon|mobile|cell|call|fax|whatsapp))"
+        rf"(?:[^\w\n+(]|_|number|no|is|me|us|on|at){{0,10}}(\(?0?0?{_PHONE.replace('{7,}', '{6,}')})",
         _labelled_phone,
     ),
 )

@@ -1,6 +1,6 @@
-"""A detector: an RE2 pattern that finds candidates, and a function that confirms them.
+"""A finder: an RE2 pattern that finds candidates, and a function that confirms them.
 
-Detectors work on UTF-8 bytes, which spares RE2 the conversion of every offset.
+Finders work on UTF-8 bytes, which spares RE2 the conversion of every offset.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -20,6 +20,8 @@ class Finder(NamedTuple):
     pattern: str
     confirm: Callable[[Match], Iterable[Hit]] = whole_match
     by_label: bool = False  # only the words before the value give it away
+    reads_escapes: bool = False  # it is given the text as it is, with JSON's escapes in it
+    overlaps: bool = False  # a match may begin inside another, after that one's first group
 
 
 def before(match: Match, count: int) -> bytes:

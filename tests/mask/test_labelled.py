@@ -1,0 +1,175 @@
+import base64
+import json
+import random
+import string
+
+import pytest
+
+from evalproc.mask.placeholders import PLACEHOLDER
+from tests.mask.test_masker import MASKER, SALT, mask
+
+LETTERS = string.ascii_letters + string.digits
+VALUES = {
+    "token": lambda draw: "".join(draw.choices(LETTERS, k=draw.choice((16, 24, 40)))),
+    "password": lambda draw: "".join(draw.choices(LETTERS + string.punctuation, k=16)),
+    "hex": lambda draw: draw.randbytes(16).hex(),
+    "base64": lambda draw: base64.b64encode(draw.randbytes(30)).decode(),
+}
+ANY_PASSWORD = [
+    "DB_PASSWORD=@",
+    "DB_HOST=db\nDB_PASSWORD=@\nDB_PORT=5432",
+    "export PGPASSWORD=@",
+    '{"password": "@"}',
+    "password: @",
+    "spring.datasource.password=@",
+    "password = '@'",
+    "docker run -e MYSQL_ROOT_PASSWORD=@ mysql",
+    "My password is @ and it fails",
+    "- name: DB_PASSWORD\n  value: @",
+    "JWT_SECRET=@",
+]
+ANY_TOKEN = [
+    "AWS_SECRET_ACCESS_KEY=@",
+    "password    = @",
+    'password: str = "@"',
+    'const apiKey: string = "@";',
+    'os.environ["DB_PASSWORD"] = "@"',
+    "<password>@</password>",
+    '<add key="DbPassword" value="@" />',
+    "<key>ApiToken</key>\n<string>@</string>",
+    "CREATE USER app WITH PASSWORD '@';",
+    "CREATE USER app IDENTIFIED BY '@';",
+    "Driver={SQL};UID=sa;PWD={@};",
+    "AccountName=shop;AccountKey=@;EndpointSuffix=core.example",
+    "mysql -uroot -p@ shop",
+    "sshpass -p '@' ssh host",
+    "redis-cli -h cache -a @ ping",
+    "deploy --token @ --force",
+    "deploy --api-key=@",
+    '{"user":"app","pass":"@"}',
+    '[{"name":"API_TOKEN","value":"@"}]',
+    "{'client_secret' => '@'}",
+    "ENCRYPTION_KEY=@",
+    "AZURE_OPENAI_KEY=@",
+    "SECRET_KEY_BASE=@",
+    "DB_PASSWORD_PROD=@",
+    "signingKey: @",
+    "x-functions-key: @",
+    "ENV DB_PASSWORD @",
+    "machine host login ann password @",
+    "requirepass @",
+    'define("DB_PASSWORD", "@");',
+    'source.setPassword("@");',
+    "| password | @ |",
+    "password\t@",
+    "Password:\n@",
+    "Cookie: sessionid=@; theme=dark",
+    "Set-Cookie: _shop=@; Path=/; HttpOnly",
+    "https://files.example/f?sv=2022-11-02&sp=r&sig=@",
+    "https://files.example/f?X-Amz-Signature=@&x=1",
+    "The secret password=@",
+]
+ORDINARY = [
+    "The key point is that 3 of 4 pass the test. The key 2024 findings: tokens cost $0.002.",
+    '{"key": "title", "sort_key": "2024-01-15T10:00:00Z", "idempotency_key": "a1b2c3d4e5f6a7b8"}',
+    '{"key": "550e8400-e29b-41d4-a716-446655440000", "session_id": "a1b2c3d4e5f6a7b8", "pass": true}',
+    '["username", "password", "email"]',
+    'input("Password: ")\nprint("password:", password)\nurl = "password=" + password + "&x=1"',
+    "PASSWORD_FILE=/run/secrets/db\nPASSWORD_MIN_LENGTH=12\nTOKEN_URL=https://id.example/v2/token",
+    "password = request.form['password']\ntoken = jwt.encode(payload, key)\nkey = hashlib.sha256(data)",
+    "self.password = new_password\nsorted(rows, key=lambda row: row[1])\nconst token = getToken2();",
+    "Reset your password 24/7, or change the password to something longer. Boarding pass: AB1234567",
+    "Result: pass\nBypass: enabled\nThe monkey 1a2b3c4d5e6f7 and the token limit is 128000.",
+    "password:\n  type: string\n  minLength: 8",
+    "sec_key = base64.b64encode(os.urandom(16))\nconnect(webhook_secret=webhook_secret or other)",
+    "Use the --password option, or arguments to pass to `svn`.",
+    "mysql -u root -p shop and mkdir -p build2024",
+    "Mobile: 1 200 000 users. The call 2024-01-15 took long. Cookie: theme=dark; lang=en-GB",
+]
+
+
+def survivors(form, kinds, count, wrap=lambda text: text):
+    """The values of which four characters in a row are left."""
+    draw = random.Random(form)
+    values = [VALUES[kind](draw) for kind in kinds for _ in range(count)]
+    left = [PLACEHOLDER.sub("\0", wrap(form.replace("@", value))) for value in values]
+    return [
+        value
+        for value, text in zip(values, left, strict=True)
+        if any(value[at : at + 4] in text and value[at : at + 4] not in form for at in range(len(value) - 3))
+    ]
+
+
+def masked_in_json(text):
+    return json.loads(mask(json.dumps({"output": text, "code": 0})))["output"]
+
+
+@pytest.mark.parametrize("wrap", [mask, masked_in_json])
+@pytest.mark.parametrize("form", ANY_PASSWORD)
+def test_a_password_of_any_characters_is_masked(form, wrap):
+    assert survivors(form, ["password"], 100, wrap) == []
+
+
+@pytest.mark.parametrize("wrap", [mask, masked_in_json])
+@pytest.mark.parametrize("form", ANY_PASSWORD + ANY_TOKEN)
+def test_a_token_is_masked_and_its_surroundings_stay(form, wrap):
+    assert survivors(form, ["token", "hex", "base64"], 20, wrap) == []
+    assert PLACEHOLDER.sub("@", wrap(form.replace("@", "q7Zk2mXv9LpR4tWb"))) == form
+
+
+@pytest.mark.parametrize("text", ORDINARY)
+def test_prose_and_code_stay(text):
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    ("form", "value"),
+    [
+        ("phone: @", "415-555-0133"),
+        ('{"phone_number": "@"}', "(415) 555-0133"),
+        ("Call me on @ after 5", "020 7946 0958"),
+        ("card ending 1111, CVC @", "737"),
+        ("The security code is @.", "7373"),
+        ("My PIN is @.", "4821"),
+        ("GET /users?email=@&page=2", "ann.lee%40example.com"),
+        ("to @", "jose\u0301@example.es"),
+    ],
+)
+def test_labelled_numbers_and_encoded_addresses(form, value):
+    assert PLACEHOLDER.sub("@", mask(form.replace("@", value))) == form
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("app.password", "swordfish"),
+        ("app.password", 48211337),
+        ("http.request.header.x-api-key", ["q7Zk2mXv9LpR4tWb"]),
+        ("app.login", {"pwd": "swordfish"}),
+        ("app.card", 4111111111111111),
+        ("app.card", 4111111111111111.0),
+        ("user.ssn", 123456789),
+        ("user.phone", 4155550133),
+        ("user.id", "ann@example.com"),
+    ],
+)
+def test_an_attribute_is_masked_by_its_key_and_as_a_number(key, value):
+    masked = MASKER.value(key, value, SALT)
+    assert len(PLACEHOLDER.findall(str(masked))) == 1
+    assert not set(PLACEHOLDER.sub("", str(masked))) - set("[]{}': pwd")
+    assert MASKER.value(key, masked, SALT) == masked
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("app.tenant", "acme"),
+        ("gen_ai.usage.input_tokens", 123456),
+        ("session.id", "a1b2c3d4e5f6a7b8"),
+        ("app.password_set", True),
+        ("feature_flag.key", "new-checkout-v2"),
+        ("app.price", 12.0),
+    ],
+)
+def test_other_attributes_stay(key, value):
+    assert MASKER.value(key, value, SALT) is value
