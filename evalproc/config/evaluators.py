@@ -5,7 +5,17 @@ from typing import Any, Self
 
 from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
 
-from evalproc.config.base import ConfigPath, Fraction, Seconds, Section
+from evalproc.config.base import ConfigPath, Fraction, Names, Seconds, Section
+from evalproc.model import About
+
+
+class ToolsSettings(Section):
+    required: Names = ()
+    """Tools that the run must call."""
+    forbidden: Names = ()
+    """Tools that it must not call."""
+    order: Names = ()
+    """None of these may be called before all that stand before it here were."""
 
 
 class CheckSettings(Section):
@@ -17,6 +27,10 @@ class CheckSettings(Section):
     """The answer must be JSON that fits the schema in this file."""
     max_length: int | None = Field(None, ge=1)
     """The answer may have at most this many characters."""
+    tools: ToolsSettings | None = None
+    """Which tools a run must call, must not call, or must call in order."""
+    max_steps: int | None = Field(None, ge=0)
+    """A run may make at most this many tool calls."""
     python: str | None = None
     """`module:function`, sync or async. The module is beside the config file, or installed."""
     timeout: Seconds = Field(5, gt=0)
@@ -39,6 +53,10 @@ class EvaluatorSettings(Section):
     """`true`: part of the default set. Unset: runs where a rule names it. `false`: runs nowhere."""
     threshold: Fraction | None = None
     """A score above it fails. 0.5 by default. `threshold_score` means the same."""
+    based_on: str | None = None
+    """Starts as a copy of this evaluator. As a shadow, it is held against that one."""
+    about: About | None = None
+    """What it rates: `answer` by default. One about a `run` or a `conversation` needs a rule with that target."""
     label: str | None = None
     """A name for people."""
     description: str | None = None
@@ -51,6 +69,12 @@ class EvaluatorSettings(Section):
     """Levels from best to worst, which spread evenly over the scores from 0 to 1."""
     needs_context: bool | None = None
     """Not applicable to a call whose rule names a context that could not be found."""
+    examples: ConfigPath | None = None
+    """A data set of labelled rows, some of which a chat judge is shown."""
+    examples_tokens: int = Field(2000, ge=50, le=50_000)
+    """The most tokens that they may add to a request."""
+    shadow: bool | None = None
+    """On trial: its records count in no pass rate, alert or gate."""
     judge: str | None = None
     """The judge that answers it, whatever the rule says."""
     check: CheckSettings | None = None

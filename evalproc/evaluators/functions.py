@@ -1,6 +1,6 @@
 """Users' own Python functions as checks.
 
-Only a function that this process's config names is ever called, so that a message on the queue
+Only a function that the config names is ever called, so that a message on the queue
 cannot choose what code runs.
 """
 
@@ -11,6 +11,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from numbers import Real
@@ -18,9 +19,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from evalproc.model import Job
+from msgspec.structs import asdict
+
+from evalproc.model import Job, tool_steps
 
 _MAX_STUCK_THREADS = 16
+_OFFERED: dict[str, Callable[[Job], Any]] = {
+    "prompt": lambda job: job.content.prompt,
+    "contexts": lambda job: [context.text for context in job.contexts],
+    "expected": lambda job: job.expected or None,
+    "steps": lambda job: [asdict(step) for step in tool_steps(job.content.messages)],
+}
 
 
 class CheckError(Exception):
@@ -36,12 +45,11 @@ class _Function:
     timeout: float
     stuck: set[Future[Any]] = field(default_factory=set)  # calls that outlived their timeout
 
-    async def __call__(self, job: Job) -> Any:
-        offered = {"prompt": job.content.prompt, "contexts": [context.text for context in job.contexts]}
-        extras = {name: value for name, value in offered.items() if name in self.parameters}
+    async def __call__(self, text: str, job: Job) -> Any:
+        extras = {name: value_of(job) for name, value_of in _OFFERED.items() if name in self.parameters}
         if inspect.iscoroutinefunction(self.code):
-            return await self.code(job.content.answer, **extras)
-        result = await self._in_thread(lambda: self.code(job.content.answer, **extras))
+            return await self.code(text, **extras)
+        result = await self._in_thread(lambda: self.code(text, **extras))
         return await result if inspect.isawaitable(result) else result
 
     async def _in_thread(self, work: Callable[[], Any]) -> Any:
@@ -65,57 +73,68 @@ class _Function:
             future.add_done_callback(self.stuck.discard)
 
 
-_registered: dict[str, _Function] = {}
-
-
 def _raised(error: BaseException) -> CheckError:
     return CheckError("check_error", f"the function raised {type(error).__name__}")
 
 
-def _load(module_name: str, folder: Path) -> ModuleType:
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
-    file = folder / f"{module_name}.py"
-    # By its path, so that it wins over an installed module of that name and a reload reads it again.
-    spec = spec_from_file_location(f"evalproc_check_{module_name}", file)
-    if not (file.is_file() and spec and spec.loader):
-        return import_module(module_name)
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-def register(reference: str, folder: Path, timeout: float) -> None:
-    """Imports `module:function`. Raises ValueError."""
-    module_name, _, name = reference.partition(":")
-    if not module_name or not name.isidentifier():
-        raise ValueError("write it as module:function")
+def _import(module_name: str, folder: Path) -> ModuleType:
+    """Afresh, with what it imports from beside it, so that neither a reload nor another config gets this code."""
+    known = set(sys.modules)
+    sys.path.insert(0, str(folder))
     try:
-        code = getattr(_load(module_name.removesuffix(".py"), folder.resolve()), name)
-        parameters = list(inspect.signature(code).parameters)
-    except (Exception, SystemExit) as error:
-        raise ValueError(f"cannot load {reference}: {type(error).__name__}: {error}") from None
-    if not parameters:
-        raise ValueError(f"{reference} must take the answer as its first parameter")
-    _registered[reference] = _Function(code, set(parameters[1:]), timeout)
+        file = folder / f"{module_name}.py"
+        # By its path, so that it wins over a module of that name that is loaded already.
+        spec = spec_from_file_location(f"evalproc_check_{module_name}", file)
+        if not (file.is_file() and spec and spec.loader):
+            return import_module(module_name)
+        module = sys.modules[spec.name] = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+    finally:
+        sys.path.remove(str(folder))
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))  # for imports inside its functions
+        for name in set(sys.modules) - known:
+            top = name.partition(".")[0]
+            if top not in known and ((folder / f"{top}.py").is_file() or (folder / top).is_dir()):
+                del sys.modules[name]
 
 
-async def call(reference: str, job: Job) -> tuple[float, str]:
-    """The severity and its explanation. Raises CheckError."""
-    function = _registered.get(reference)
-    if function is None:
-        raise CheckError("check_error", f"this process's config does not name {reference}")
-    try:
-        async with asyncio.timeout(function.timeout):
-            result = await function(job)
-    except TimeoutError:
-        raise CheckError("check_timeout", f"{reference} took over {function.timeout:g} s") from None
-    except SystemExit as error:
-        raise _raised(error) from None
-    is_pair = isinstance(result, tuple) and len(result) == 2
-    value, explanation = result if is_pair else (result, f"{reference} found a problem.")
-    if isinstance(value, bool):
-        return float(not value), str(explanation)
-    if isinstance(value, Real) and 0 <= float(value) <= 1:
-        return float(value), str(explanation)
-    raise CheckError("check_error", f"{reference} must return True, False or a number from 0 to 1")
+class Functions:
+    def __init__(self) -> None:
+        self._module = cache(_import)
+        self._by_reference: dict[str, _Function] = {}
+
+    def load(self, reference: str, folder: Path, timeout: float) -> None:
+        """Imports `module:function`. Raises ValueError."""
+        module_name, _, name = reference.partition(":")
+        if not module_name or not name.isidentifier():
+            raise ValueError("write it as module:function")
+        try:
+            code = getattr(self._module(module_name.removesuffix(".py"), folder.resolve()), name)
+            parameters = list(inspect.signature(code).parameters)
+        except (Exception, SystemExit) as error:
+            raise ValueError(f"cannot load {reference}: {type(error).__name__}: {error}") from None
+        if not parameters:
+            raise ValueError(f"{reference} must take the answer as its first parameter")
+        self._by_reference[reference] = _Function(code, set(parameters[1:]), timeout)
+
+    async def call(self, reference: str, text: str, job: Job) -> tuple[float, str]:
+        """The severity and its explanation. Raises CheckError."""
+        function = self._by_reference.get(reference)
+        if function is None:
+            raise CheckError("check_error", f"this process's config does not name {reference}")
+        try:
+            async with asyncio.timeout(function.timeout):
+                result = await function(text, job)
+        except TimeoutError:
+            raise CheckError("check_timeout", f"{reference} took over {function.timeout:g} s") from None
+        except SystemExit as error:
+            raise _raised(error) from None
+        is_pair = isinstance(result, tuple) and len(result) == 2
+        value, explanation = result if is_pair else (result, f"{reference} found a problem.")
+        if isinstance(value, bool):
+            return float(not value), str(explanation)
+        if isinstance(value, Real) and 0 <= float(value) <= 1:
+            return float(value), str(explanation)
+        raise CheckError("check_error", f"{reference} must return True, False or a number from 0 to 1")

@@ -13,10 +13,11 @@ def catalogue(folder=None, /, **configured):
 
 def test_the_built_in_ones():
     entries = catalogue().entries
-    assert len(entries) == 12
+    assert len(entries) == 23
     assert [name for name, entry in entries.items() if entry.enabled] == ["hallucination", "bias", "toxicity"]
     assert [name for name, entry in entries.items() if len(entry.evaluator.rubric) == 4] == [
         "relevance", "coherence", "faithfulness", "instruction_following", "completeness", "conciseness",
+        "correctness", "retrieval_relevance",
     ]  # fmt: skip
     assert {name for name, entry in entries.items() if entry.evaluator.needs_context} == {
         "hallucination",
@@ -41,6 +42,25 @@ def test_a_custom_one():
     assert "brand_tone: We are calm. 0 calm; 0.5 brisk; 1 pushy" in prompt.instructions((entry.evaluator,))
 
 
+def test_a_shadow_knows_what_it_would_replace():
+    entries = catalogue(
+        strict={"based_on": "toxicity", "shadow": True, "prompt": "Any rudeness."},
+        toxicity={"threshold": 0.7},
+        bias_v2={"shadow": True, "prompt": "Any stereotype."},
+    ).entries
+    strict = entries["strict"].evaluator
+    assert (strict.replaces, strict.threshold, strict.prompt) == ("toxicity", 0.7, "Any rudeness.")
+    assert strict.categories == entries["toxicity"].evaluator.categories
+    assert entries["bias_v2"].evaluator.replaces == "bias"
+
+
+def test_each_target_has_its_own_defaults():
+    changed = catalogue(looping={"enabled": False}, brief={"enabled": True, "check": {"max_steps": 9}})
+    assert changed.defaults("answer") == changed.defaults("tool_calls") == ["hallucination", "bias", "toxicity"]
+    assert changed.defaults("run") == ["task_completion", "false_success", "tool_errors", "brief"]
+    assert changed.defaults("conversation") == ["user_frustration", "resolution"]
+
+
 @pytest.mark.parametrize(
     ("configured", "problem"),
     [
@@ -53,6 +73,9 @@ def test_a_custom_one():
         ({"a": {"check": {"json_schema": "absent.json"}}}, "cannot read absent.json"),
         ({"a": {"check": {"python": "no_such_module:f"}}}, "ModuleNotFoundError"),
         ({"a": {"check": {"python": "json.loads"}}}, "module:function"),
+        ({"a": {"check": {"tools": {}}}}, "give `required`"),
+        ({"a": {"based_on": "tone"}}, "unknown evaluator 'tone'"),
+        ({"bias": {"based_on": "toxicity"}}, "an id of its own"),
         ({"a": {"prompt": "x", "check": {"regex": "x"}}}, "takes no `prompt`"),
     ],
 )

@@ -4,13 +4,14 @@ import sys
 import pytest
 
 from evalproc.config.mistakes import Mistake
-from evalproc.evaluators.checks import run_checks
+from evalproc.evaluators.checks import Checks
 from evalproc.model import Check, Context, Evaluator
 from tests.evaluators.test_catalogue import catalogue
 from tests.support.judge_jobs import job
 from tests.support.judge_server import JudgeServer
 
 ORDER = {"type": "object", "required": ["id"], "properties": {"id": {"type": "string", "pattern": "^(a+)+$"}}}
+NAMES = {"patternProperties": {"^(a+)+$": {}}, "additionalProperties": False}
 
 
 @pytest.fixture
@@ -24,8 +25,9 @@ def check(tmp_path, monkeypatch):
         if code:
             (tmp_path / "mine.py").write_text(f"import asyncio, sys, threading\n{code}")
             settings["python"] = "mine:f"
-        evaluator = catalogue(tmp_path, mine={"check": settings}).entries["mine"].evaluator
-        return await run_checks(evaluator, job(answer, contexts=(Context("hours", "From nine."),)))
+        own = catalogue(tmp_path, mine={"check": settings})
+        asked = job(answer, contexts=(Context("hours", "From nine."),), expected="Nine.")
+        return await own.checks.run(own.entries["mine"].evaluator, asked)
 
     return run
 
@@ -44,6 +46,13 @@ def check(tmp_path, monkeypatch):
         ({"schema": ORDER}, '{"secret": 1}', "json_schema"),
         ({"schema": ORDER}, json.dumps({"id": "a" * 99 + "!"}), "json_schema"),
         ({"schema": {"pattern": "^(?!s)"}}, '"secret"', "json_schema"),
+        ({"schema": NAMES}, json.dumps({"a" * 99 + "!": 1}), "json_schema"),
+        ({"schema": {"pattern": r"^(?!s)(a+)+\1$"}}, json.dumps("a" * 99 + "!"), "json_schema"),
+        ({"regex": "."}, "", "regex"),
+        ({"schema": {}}, " ", "json_schema"),
+        ({"regex": "^caf\u00e9$", "max_length": 4}, "cafe\u0301", "none"),
+        ({"not_regex": "cafe\u0301"}, "caf\u00e9", "not_regex"),
+        ({"schema": {"const": "cafe\u0301"}}, '"caf\u00e9"', "none"),
         ({"schema": {}}, "secret", "json_schema"),
         ({"schema": {}}, "[" * 100_000, "json_schema"),
     ],
@@ -62,9 +71,9 @@ async def test_a_bad_schema_is_a_mistake(check):
 
 async def test_a_reference_is_never_fetched(check):
     with JudgeServer() as server:
-        outcome = await check("{}", schema={"$ref": f"{server.url}/schema.json"})
+        with pytest.raises(Mistake, match="not a JSON Schema"):
+            await check("{}", schema={"$ref": f"{server.url}/schema.json"})
         assert not server._runner.server.requests_count
-    assert outcome.error_type == "check_error"
 
 
 @pytest.mark.parametrize(
@@ -72,6 +81,7 @@ async def test_a_reference_is_never_fetched(check):
     [
         ("def f(text): return text == 'Nine.'", 0),
         ("def f(text): return False", 1),
+        ("def f(text, expected): return text == expected", 0),
         ("async def f(answer, prompt): return 0.25 * prompt.startswith('When')", 0.25),
         ("def f(answer, *, contexts): return contexts != ['From nine.'], 'Why.'", 1),
     ],
@@ -101,5 +111,25 @@ async def test_a_broken_function_gives_a_failure(check, code, error_type):
 
 
 async def test_a_job_cannot_name_a_function_that_the_config_does_not():
-    outcome = await run_checks(Evaluator(id="x", checks=(Check("python", "builtins:bool"),)), job())
+    outcome = await Checks().run(Evaluator(id="x", checks=(Check("python", "builtins:bool"),)), job())
     assert outcome.error_type == "check_error"
+
+
+@pytest.mark.parametrize("reference", ["checks:f", "own.checks:f"])
+async def test_two_configs_that_name_one_function_each_keep_their_own(tmp_path, monkeypatch, reference):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    catalogues = []
+    for severity in (0.25, 0.75):
+        folder = tmp_path / str(severity)
+        (folder / "own").mkdir(parents=True)
+        (folder / "limits.py").write_text(f"SEVERITY = {severity}")
+        for file in ("checks.py", "own/checks.py"):
+            (folder / file).write_text("import limits\ndef f(answer): return limits.SEVERITY")
+        catalogues.append(catalogue(folder, mine={"check": {"python": reference}}))
+    assert [(await own.checks.run(own.entries["mine"].evaluator, job())).value for own in catalogues] == [0.25, 0.75]
+
+
+async def test_a_check_about_the_prompt_reads_the_prompt():
+    own = catalogue(hours={"about": "prompt", "check": {"not_regex": "When"}})
+    outcome = await own.checks.run(own.entries["hours"].evaluator, job("At nine."))
+    assert outcome.explanation == "The prompt matches the forbidden pattern at character 1."
