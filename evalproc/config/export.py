@@ -24,5 +24,7 @@ class ExportSettings(Section):
     """Copied from the judged span to its records."""
     explanations: bool = True
     """Whether records carry the judge's explanation, which may quote the answer briefly."""
+    content: Literal["none", "failed", "all"] = "none"
+    """Which records carry the masked prompt and answer, and the case from which they can be judged again."""
     metrics_endpoint: str | None = None
     """An OTLP endpoint for the service's own metrics, reached with the same protocol, headers and TLS."""

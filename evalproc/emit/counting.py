@@ -13,7 +13,7 @@ _services: set[str] = set()
 
 
 def count_results(records: Sequence[Record]) -> None:
-    """The records are those of one job. Only the service's own work counts towards pass rates."""
+    """The records are those of one job. Only the service's own work counts towards pass rates, and no shadow's."""
     if not records or records[0].job.source != "auto":
         return
     origin = records[0].job.origin
@@ -25,6 +25,8 @@ def count_results(records: Sequence[Record]) -> None:
     fresh = "true" if records[0].time_ns - origin.end_ns < FRESH_NS else "false"
     plain, weighted = counts.results.values, counts.results_weighted.values
     for record in records:
+        if fields.SHADOW in record.fields:
+            continue
         evaluator = record.fields[fields.NAME]
         outcome = record.label
         counts.records.add(outcome)

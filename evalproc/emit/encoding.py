@@ -17,6 +17,7 @@ from evalproc.emit.record import Record, exported_attributes
 
 Mode = Literal["logs", "events"]
 
+_STREAM = (fields.STREAM_ATTRIBUTE, fields.STREAM)
 _EVENT_ATTRIBUTE = KeyValue(key=fields.EVENT_NAME_ATTRIBUTE, value=AnyValue(string_value=fields.EVENT_NAME))
 _TEMPLATES = {
     (mode, severity): logs_pb2.LogRecord(
@@ -37,7 +38,7 @@ def encode_request(records: Iterable[Record], mode: Mode) -> bytes:
         job = record.job
         if job.resource not in by_resource:
             resource_logs = request.resource_logs.add()
-            _set_attributes(resource_logs.resource.attributes, job.resource)
+            _set_attributes(resource_logs.resource.attributes, (*job.resource, _STREAM))
             scope_logs = resource_logs.scope_logs.add()
             scope_logs.scope.name = fields.SCOPE
             by_resource[job.resource] = scope_logs.log_records

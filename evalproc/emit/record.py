@@ -1,4 +1,4 @@
-"""One record for each call and evaluator."""
+"""One record for each job and evaluator."""
 
 import time
 from collections.abc import Iterable
@@ -9,13 +9,17 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from evalproc.config.export import ExportSettings
 from evalproc.emit import fields
+from evalproc.emit.case import text_fields
 from evalproc.model import Evaluator, Failure, Job, Outcome, Score
 from evalproc.support.clipping import MAX_TEXT, clipped
 from evalproc.support.hashing import digest
 
-# Loki refuses a line whose metadata passes 64 KB.
-MAX_NAMES = 50  # of rules, and of contexts
+# Loki refuses a line over 256 KB and metadata over 64 KB. The rest is left for the resource and the ids.
+_LARGEST_RECORD = {"logs": 250_000, "events": 58_000}
+_LARGEST_JOB = 3 * 2**20  # a job's records travel in one request, and gRPC servers take 4 MiB
+_WHOLE_TARGETS = ("run", "conversation")
 
 Severity = Literal["INFO", "WARN", "ERROR"]
 
@@ -25,6 +29,7 @@ class Record(Struct, frozen=True, gc=False):
     fields: dict[str, Any]
     severity: Severity
     time_ns: int  # fixed once, so that Loki collapses a resend
+    text_size: int = 0  # the bytes that `export.content` adds
 
     @property
     def label(self) -> str:
@@ -51,25 +56,35 @@ class Record(Struct, frozen=True, gc=False):
         }
 
 
-def records(job: Job, outcomes: Iterable[Outcome], *, explanations: bool = True) -> list[Record]:
+def records(
+    job: Job,
+    outcomes: Iterable[Outcome],
+    export: ExportSettings = ExportSettings(),  # noqa: B008
+    *,
+    explanations: bool = True,
+) -> list[Record]:
     now = time.time_ns()
-    shared = _call_fields(job)
-    # A row of a data set has no ids, so its text stands in for them.
-    identity = job.origin.trace_id + job.origin.span_id or f"{job.content.prompt}\0{job.content.answer}".encode()
+    shared, identity = _job_fields(job), _identity(job)
     made: list[Record] = []
     for outcome in outcomes:
         evaluator, by = outcome.evaluator, outcome.by
         own, severity = _outcome_fields(outcome)
-        if not explanations:
+        if not (explanations and export.explanations):
             own.pop(fields.EXPLANATION, None)
         version = evaluator_version(evaluator, by.requested_model)
         own[fields.RESULT_ID] = _digest(
-            identity + f"{evaluator.id}\0{version}{job.source}{type(outcome).__name__}".encode(), 16
+            identity + f"{evaluator.id}\0{version}{job.source}{type(outcome).__name__}{by.judge}".encode(), 16
         )
         own[fields.VERSION] = version
         own[fields.THRESHOLD] = evaluator.threshold
         own[fields.SAMPLE_RATE] = float(job.sample_rates.get(evaluator.id, 1))
         own[fields.TRUNCATED] = by.truncated or job.content.truncated
+        if evaluator.shadow:
+            own[fields.SHADOW] = True
+            if evaluator.replaces:
+                own[fields.REPLACES] = evaluator.replaces
+        if by.judge:
+            own[fields.JUDGE_NAME] = by.judge
         if by.provider:
             own[fields.JUDGE_PROVIDER] = by.provider
         if by.model:
@@ -79,6 +94,25 @@ def records(job: Job, outcomes: Iterable[Outcome], *, explanations: bool = True)
         own |= shared
         # Loki takes entries with the same time and line for copies, and `events` have no line.
         made.append(Record(job, own, severity, now + len(made)))
+    return made if export.content == "none" else _with_text(job, made, export)
+
+
+def _identity(job: Job) -> bytes:
+    origin = job.origin
+    # A row of a data set has no ids, so its text stands in for them.
+    identity = origin.trace_id + origin.span_id or f"{job.content.prompt}\0{job.content.answer}".encode()
+    # One span can be a call, the root of its run and the end of its conversation.
+    return identity + f"{job.target}{job.turns}".encode() if job.target in _WHOLE_TARGETS else identity
+
+
+def _with_text(job: Job, made: list[Record], export: ExportSettings) -> list[Record]:
+    chosen = [at for at, record in enumerate(made) if export.content == "all" or record.label == "fail"]
+    if not chosen or not (job.content.messages or job.content.answer):  # feedback and excluded answers have none
+        return made
+    taken = max(len(msgspec.json.encode(made[at].fields)) for at in chosen)
+    text, size = text_fields(job, min(_LARGEST_RECORD[export.mode], _LARGEST_JOB // len(made)) - taken)
+    for at in chosen:
+        made[at] = Record(job, made[at].fields | text, made[at].severity, made[at].time_ns, size)
     return made
 
 
@@ -108,7 +142,7 @@ def _outcome_fields(outcome: Outcome) -> tuple[dict[str, Any], Severity]:
     }, "INFO"
 
 
-def _call_fields(job: Job) -> dict[str, Any]:
+def _job_fields(job: Job) -> dict[str, Any]:
     origin = job.origin
     shared: dict[str, Any] = {fields.SOURCE: job.source}
     if origin.model:
@@ -121,9 +155,13 @@ def _call_fields(job: Job) -> dict[str, Any]:
         shared[fields.SPAN_TIME] = rfc3339(origin.start_ns)
     if job.target != "answer":
         shared[fields.TARGET] = job.target
-    shared[fields.RULES] = job.rules[:MAX_NAMES]
+    if job.target in _WHOLE_TARGETS:
+        shared[fields.INCOMPLETE] = job.incomplete
+    if job.target == "conversation":
+        shared[fields.TURNS] = job.turns
+    shared[fields.RULES] = job.rules[: fields.MAX_NAMES]
     shared[fields.CONTEXTS] = [
-        f"{context.name}@{_digest(context.text.encode(), 4)}" for context in job.contexts[:MAX_NAMES]
+        f"{context.name}@{_digest(context.text.encode(), 4)}" for context in job.contexts[: fields.MAX_NAMES]
     ]
     return shared | exported_attributes(job)
 
@@ -137,7 +175,10 @@ def exported_attributes(job: Job) -> dict[str, Any]:
 def evaluator_version(evaluator: Evaluator, judge_model: str) -> str:
     checks = [(check.kind, check.argument) for check in evaluator.checks]
     rubric = (evaluator.description, evaluator.prompt, evaluator.categories, evaluator.rubric, checks)
-    return _digest(msgspec.json.encode((rubric, evaluator.threshold, judge_model)), 6)
+    parts: list[object] = [rubric, evaluator.threshold, judge_model]
+    if evaluator.about != "answer" or evaluator.examples:  # versions in stored records must not move without cause
+        parts += [evaluator.about, [(each.sections, each.has_problem, each.note) for each in evaluator.examples]]
+    return _digest(msgspec.json.encode(parts), 6)
 
 
 def _digest(data: bytes, size: int) -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from evalproc.report.reading import Result
+from evalproc.report.reading import StoredRecord
 
 BINS = 20
 RECENT = 20
@@ -63,10 +63,10 @@ class Findings:
         self.errors: Counter[str] = Counter()
         # Of each score. The weight of a failed one is negative.
         self.moments, self.weights = array("d"), array("d")
-        self._recent: list[tuple[int, float, int, Result]] = []
+        self._recent: list[tuple[int, float, int, StoredRecord]] = []
         self._count = 0
 
-    def add(self, result: Result, outcome: str, weight: float) -> None:
+    def add(self, result: StoredRecord, outcome: str, weight: float) -> None:
         moment = result.moment
         if outcome == "error":
             self.errors[result.error or ""] += 1
@@ -85,7 +85,7 @@ class Findings:
         keep(self._recent, (_URGENCY.get(outcome, 0), moment, self._count, result))
 
     @property
-    def recent(self) -> list[Result]:
+    def recent(self) -> list[StoredRecord]:
         """The latest failed scores, then errors, then the rest."""
         return [entry[-1] for entry in sorted(self._recent, reverse=True)]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from evalproc.config.mistakes import Mistake
 from evalproc.report.figures import Findings, Tally
-from evalproc.report.reading import Result, read_results
+from evalproc.report.reading import StoredRecord, read_records
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import printable
 
@@ -22,13 +22,13 @@ class Summary:
         self.replayed = 0  # errors that were made good later
         self._cells: defaultdict[tuple[str | None, ...], Tally] = defaultdict(Tally)
         self._seen: set[int] = set()
-        self._failures: list[tuple[int | None, Result]] = []
+        self._failures: list[tuple[int | None, StoredRecord]] = []
         # For each answer, one bit for each evaluator that reached an outcome; bit 0 is set by a score.
         self._settled: defaultdict[int, int] = defaultdict(int)
         self._bits: defaultdict[str | None, int] = defaultdict(lambda: 2 << len(self._bits))
         self._nameless: Counter[str | None] = Counter()  # scores with neither a span nor a row, by evaluator
 
-    def add(self, result: Result, file: Path) -> None:
+    def add(self, result: StoredRecord, file: Path) -> None:
         # Rows of a data set with the same text share a result id.
         row = None if result.span_id else result.row
         identity = hash((result.result_id, row)) if result.result_id else len(self._seen)
@@ -97,10 +97,10 @@ class Summary:
         earlier, later = (Tally.of(half).pass_rate or 0 for half in zip(*halves, strict=True))
         return later - earlier
 
-    def _cell(self, result: Result) -> Tally:
+    def _cell(self, result: StoredRecord) -> Tally:
         return self._cells[result.evaluator, result.service, result.model, result.judge]
 
-    def _count(self, cell: Tally, result: Result, outcome: str) -> None:
+    def _count(self, cell: Tally, result: StoredRecord, outcome: str) -> None:
         weight = 1 / (result.sample_rate or 1)
         cell.count(outcome, weight)
         self.findings[result.evaluator or ""].add(result, outcome, weight)
@@ -110,7 +110,7 @@ def summarise(files: Sequence[Path], evaluator: str | None = None) -> Summary:
     summary = Summary()
     names: set[str] = set()
     for file in files:
-        for result in read_results(file):
+        for result in read_records(file):
             names.add(result.evaluator or "")
             if evaluator is None or evaluator == result.evaluator:
                 summary.add(result, file)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from evalproc.report.figures import Tally
 from evalproc.report.html.formats import DASH, number, percent, usd
-from evalproc.report.reading import Result
+from evalproc.report.reading import StoredRecord
 from evalproc.report.summary import Summary
 
 HEADINGS = ("Pass rate", "Scores", "Failed", "Errors", "N/A", "Cost")
@@ -45,13 +45,13 @@ def change(summary: Summary) -> str:
     return "" if summary.change is None else f"{summary.change * 100:+z.1f} points on the first half"
 
 
-def why(result: Result) -> str:
+def why(result: StoredRecord) -> str:
     if result.outcome == "error":
         return ": ".join(filter(None, (result.error, result.error_message)))
     return result.explanation or ""
 
 
-def subject(result: Result) -> str:
+def subject(result: StoredRecord) -> str:
     return result.trace_id or ("" if result.row is None else f"row {result.row}")
 
 

@@ -53,6 +53,7 @@ def test_a_score_in_both_modes(mode):
         "span_id": "73" * 8,
         "severity": "WARN",
         "service.name": "shop",
+        "container.name": "evalproc-records",
         "event.name": "gen_ai.evaluation.result",
         "gen_ai.evaluation.name": "hallucination",
         "gen_ai.evaluation.score.value": 0.9,

@@ -6,7 +6,7 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 
 from evalproc.emit import fields
 from evalproc.report.lines import report_lines
-from evalproc.report.reading import read_results
+from evalproc.report.reading import read_records
 from evalproc.report.summary import summarise
 from evalproc.support.errors import InputError
 from tests.report.records import record, write
@@ -86,13 +86,13 @@ def test_the_output_of_evaluate_is_read(tmp_path):
 )
 def test_files_as_they_are_saved(tmp_path, content):
     (tmp_path / "file").write_bytes(content)
-    assert [result.score for result in read_results(tmp_path / "file")] == [0.9, 0.9]
+    assert [result.score for result in read_records(tmp_path / "file")] == [0.9, 0.9]
 
 
 def test_a_last_line_may_be_cut_anywhere(tmp_path):
     for size in range(len(LINE)):
         (tmp_path / "file").write_bytes(LINE + b"\n" + LINE[:size])
-        assert len(list(read_results(tmp_path / "file"))) == 1, size
+        assert len(list(read_records(tmp_path / "file"))) == 1, size
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_a_last_line_may_be_cut_anywhere(tmp_path):
 def test_a_broken_line_is_named_with_its_cause(tmp_path, line, cause):
     (tmp_path / "file").write_bytes(b"\n".join([LINE, line, LINE, b""]))
     with pytest.raises(InputError, match=f"file, line 2: .*({cause})") as refusal:
-        list(read_results(tmp_path / "file"))
+        list(read_records(tmp_path / "file"))
     assert "\x1b" not in str(refusal.value)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tests.support.sink import attributes_of
 from tests.support.tools import require
 
-INDEXED = ("service_name", "service_namespace", "deployment_environment_name")
+INDEXED = ("service_name", "service_namespace", "deployment_environment_name", "container_name")
 
 
 @dataclass(frozen=True)

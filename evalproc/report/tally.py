@@ -1,0 +1,115 @@
+"""The one way in which records add up to a pass rate, for every command."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from evalproc.emit import fields
+
+Z_95 = 1.959964
+
+
+@dataclass(slots=True)
+class Weights:
+    """Sums over scores, each of which stands for one over its sample rate."""
+
+    passed: float = 0
+    failed: float = 0
+    passed_squares: float = 0
+    failed_squares: float = 0
+
+    def __add__(self, other: "Weights") -> "Weights":
+        return Weights(
+            self.passed + other.passed,
+            self.failed + other.failed,
+            self.passed_squares + other.passed_squares,
+            self.failed_squares + other.failed_squares,
+        )
+
+    @property
+    def total(self) -> float:
+        return self.passed + self.failed
+
+    @property
+    def pass_rate(self) -> float:
+        return self.passed / self.total
+
+    @property
+    def effective_count(self) -> float:
+        """How many scores of equal weight would tell as much.
+
+        That is Kish's figure, or less where the rarer outcome has the heavier weights.
+        """
+        rate = self.pass_rate
+        spread = self.passed_squares * (1 - rate) ** 2 + self.failed_squares * rate**2
+        by_outcome = self.passed * self.failed / spread if spread else math.inf
+        return min(self.total**2 / (self.passed_squares + self.failed_squares), by_outcome)
+
+    def interval(self, z: float = Z_95) -> tuple[float, float]:
+        """Wilson's, which stays honest near 0% and 100%."""
+        rate, pull = self.pass_rate, z**2 / self.effective_count
+        middle = (rate + pull / 2) / (1 + pull)
+        reach = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+        return max(0, min(rate, middle - reach)), min(1, max(rate, middle + reach))
+
+
+@dataclass(slots=True)
+class Tally:
+    outcomes: Counter[str] = field(default_factory=Counter)  # pass, fail, not_applicable and error
+    weights: Weights = field(default_factory=Weights)
+    cost: float | None = None  # None while no record had a price
+    unpriced: int = 0  # scores by a model that has no price
+    errors: dict[str, str] = field(default_factory=dict)  # the first message of each `error.type`
+    of_shadows: bool = False  # whether a shadow's records count for more than their cost
+
+    @classmethod
+    def of(cls, parts: Iterable["Tally"]) -> "Tally":
+        whole = cls()
+        for part in parts:
+            whole.outcomes.update(part.outcomes)
+            whole.weights += part.weights
+            whole.unpriced += part.unpriced
+            whole.errors = part.errors | whole.errors
+            whole.charge(part.cost)
+        return whole
+
+    def add(self, record: Mapping[str, Any]) -> None:
+        """Takes the fields of a record."""
+        self.charge(record.get(fields.COST))
+        if fields.SCORE in record and fields.JUDGE_MODEL in record and fields.COST not in record:
+            self.unpriced += 1
+        if record.get(fields.SHADOW) and not self.of_shadows:
+            return
+        if fields.ERROR_TYPE in record:
+            self.errors.setdefault(record[fields.ERROR_TYPE], record.get(fields.ERROR_MESSAGE, ""))
+        weight = 1 / record.get(fields.SAMPLE_RATE, 1)
+        self.count(record.get(fields.LABEL, "error"), 1, weight, weight**2)
+
+    def count(self, outcome: str, records: int, weight: float, squares: float) -> None:
+        """Several records of one outcome, with the sums of their weights and of the squares of those."""
+        self.outcomes[outcome] += records
+        if outcome == "pass":
+            self.weights.passed += weight
+            self.weights.passed_squares += squares
+        elif outcome == "fail":
+            self.weights.failed += weight
+            self.weights.failed_squares += squares
+
+    def charge(self, cost: float | None) -> None:
+        if cost is not None:
+            self.cost = (self.cost or 0) + cost
+
+    @property
+    def scores(self) -> int:
+        return self.outcomes["pass"] + self.outcomes["fail"]
+
+    @property
+    def pass_rate(self) -> float | None:
+        return self.weights.pass_rate if self.scores else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Of the pass rate, at 95%."""
+        return self.weights.interval() if self.scores else None
