@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator, model_validator
 
-from evalproc.config.base import ClientTls, Fraction, Seconds, Section
+from evalproc.config.base import ClientTls, ConfigPath, Fraction, Seconds, Section
 
 IN_PROCESS = ("local", "huggingface")
 DEFAULT_MODELS = {"openai": "gpt-6-luna", "anthropic": "claude-haiku-5-5", "typesafe": "jev-latest"}
@@ -47,6 +47,13 @@ class EscalateSettings(Section):
         return band
 
 
+class FallbackSettings(Section):
+    to: str
+    """The judge that takes over."""
+    after: Seconds = 60
+    """How long a job waits for this judge, through an outage or a backlog."""
+
+
 class JudgeSettings(Section):
     provider: Literal["openai", "azure", "anthropic", "typesafe", "huggingface", "local"]
     """Who answers. `openai` also serves any compatible `base_url`."""
@@ -62,6 +69,8 @@ class JudgeSettings(Section):
     """Sent with every request, as a gateway may require."""
     tls: ClientTls | None = None
     """A further authority to trust, and a client certificate."""
+    models_dir: ConfigPath | None = None
+    """For `model: neural`: a folder that `evalproc models pull --to` filled. By default, the Hugging Face cache."""
     labels: dict[str, tuple[str, ...]] = {}
     """For `huggingface`: by evaluator id, the classifier's labels which mean that the problem is present."""
     reasoning_effort: str | None = None
@@ -86,6 +95,8 @@ class JudgeSettings(Section):
     """A cap on money."""
     escalate: EscalateSettings | None = None
     """Makes this judge the first of a cascade."""
+    fallback: FallbackSettings | None = None
+    """Who answers when this judge is down or behind."""
 
     @model_validator(mode="before")
     @classmethod

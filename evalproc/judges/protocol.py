@@ -39,7 +39,7 @@ ERROR_TYPES = {
     "quota_spent": "Outage: the account is out of credit.",
     "rate_limited": "Outage: the provider asks for fewer requests.",
     "overloaded": "Outage: the provider is too busy.",
-    "model_unavailable": "Outage: the Hugging Face model cannot be loaded.",
+    "model_unavailable": "Outage: a model cannot be downloaded or loaded.",
     "unknown_labels": "Outage: the Hugging Face model lacks the labels that the evaluator needs.",
     "budget_spent": "The judge's `budget` is spent.",
     "deadline_exceeded": "The caller's time ran out.",
@@ -58,6 +58,13 @@ class JudgeDown(Exception):
         self.cause = cause
         self.detail = detail
         self.retry_after = retry_after
+
+
+class ModelUnavailable(JudgeDown):
+    """`detail` is a sentence for users, with the remedy."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("model_unavailable", detail)
 
 
 class Unanswered(JudgeDown):

@@ -1,19 +1,31 @@
-"""POSTs to one URL, for the judges and the sink."""
+"""POSTs to one URL, for the judges and the sink: httpx in front, aiohttp's connections behind.
 
+httpx's own pool takes milliseconds a request when hundreds are in flight.
+"""
+
+import asyncio
+import ipaddress
+import os
+import re
+import ssl
+import threading
 import time
+import urllib.request
+import weakref
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import timedelta
 from email.utils import parsedate_to_datetime
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, Protocol
 
-from pyreqwest.client import ClientBuilder
-from pyreqwest.exceptions import DetailedPyreqwestError
-from pyreqwest.http import Url
+import aiohttp
+import certifi
+import httpx
+from yarl import URL
 
 MAX_REPLY_BYTES = 2**20
 _CONNECT_TIMEOUT = 5
+_HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+:[\t -~]*", re.ASCII)
 
 
 class TlsFiles(Protocol):
@@ -26,68 +38,185 @@ class TlsFiles(Protocol):
 
 
 class NoReply(Exception):
-    def __init__(self, error: DetailedPyreqwestError) -> None:
-        # pyreqwest calls all that goes wrong before the reply's headers a connect error. Its causes tell whether
-        # the request was sent. The outermost holds the URL, which may hold a key.
-        causes = [cause["message"] for cause in error.details.get("causes") or ()][1:]
-        super().__init__(causes[-1] if causes else type(error).__name__)
-        self.connected = not any("(Connect)" in cause for cause in causes)
+    """Its message never holds the URL, which may hold a key."""
+
+    def __init__(self, error: aiohttp.ClientError | OSError) -> None:
         self.timed_out = isinstance(error, TimeoutError)
+        self.connected = not isinstance(
+            error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError | aiohttp.ClientHttpProxyError
+        )
+        cause = error.__cause__ if isinstance(error.__cause__, OSError) else error
+        if isinstance(error, aiohttp.ClientHttpProxyError):
+            message = f"the proxy answered HTTP {error.status}"
+        elif self.timed_out:
+            message = "timed out"
+        elif isinstance(cause, ConnectionError) and cause.errno:
+            message = os.strerror(cause.errno)
+        elif isinstance(cause, OSError) and cause is not error:
+            message = cause.strerror or "the connection was dropped"
+        else:
+            message = "the connection was dropped, or the reply is not HTTP"
+        super().__init__(message)
 
 
-class Response(NamedTuple):
-    status: int
-    headers: Mapping[str, str]  # of a refusal only
-    body: bytes  # read no further once it passes MAX_REPLY_BYTES
+class Response(httpx.Response):
+    """Read whole by the transport. httpx's copies of the headers and the body would add a third to a request."""
+
+    def __init__(self, status: int, fields: Mapping[str, str], body: bytes) -> None:
+        super().__init__(status, stream=httpx.ByteStream(body))
+        self.status = status
+        self.fields = fields  # the headers, by name in any case
+        self.body = body  # read no further once it passes MAX_REPLY_BYTES
 
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300
 
     @property
+    def content_type(self) -> str:
+        return self.fields.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
     def retry_after(self) -> float | None:
         seconds = 0.0
         with suppress(ValueError):
-            if "retry-after-ms" in self.headers:
-                seconds = float(self.headers["retry-after-ms"]) / 1000
-            elif hint := self.headers.get("retry-after"):
+            if "retry-after-ms" in self.fields:
+                seconds = float(self.fields["retry-after-ms"]) / 1000
+            elif hint := self.fields.get("retry-after"):
                 seconds = float(hint) if hint[0].isdigit() else parsedate_to_datetime(hint).timestamp() - time.time()
         return seconds if seconds > 0 else None
 
 
 class Poster:
-    def __init__(self, url: str, headers: Mapping[str, str], timeout: float, tls: TlsFiles | None) -> None:
+    def __init__(
+        self, url: str, headers: Mapping[str, str], timeout: float, tls: TlsFiles | None, auth: httpx.Auth | None = None
+    ) -> None:
         """Raises ValueError, with a message that names the cause."""
+        if not all(_HEADER.fullmatch(f"{name}:{value}") for name, value in headers.items()):
+            raise ValueError("one of its `headers` holds a line break or a character that HTTP does not allow")
         try:
-            builder = (
-                ClientBuilder()
-                .user_agent("evalproc")
-                .default_headers(headers)
-                .follow_redirects(False)  # keys and text go only where the config says
-                .error_for_status(False)
-                .timeout(timedelta(seconds=timeout))
-                .connect_timeout(timedelta(seconds=_CONNECT_TIMEOUT))
-            )
-            if tls and tls.ca_file:
-                builder = builder.add_root_certificate_pem(tls.ca_file.read_bytes())
-            if tls and tls.cert_file:
-                pems = [file.read_bytes() for file in (tls.cert_file, tls.key_file) if file]
-                builder = builder.identity_pem(b"\n".join(pems))
-            self._url, self._client = Url(url), builder.build()
-        except OSError as error:
-            raise ValueError(f"cannot read {error.filename}: {error.strerror}") from None
-        except ValueError:  # its message may quote a key
-            raise ValueError("its address, `headers` or `tls` cannot be used") from None
+            address = httpx.URL(url)
+            target = URL(str(address), encoded=True).with_user(None)
+        except (httpx.InvalidURL, ValueError):  # the message may quote a key
+            raise ValueError("its address cannot be used") from None
+        self._url = address.copy_with(userinfo=b"", query=None)  # httpx logs it
+        self._headers = httpx.Headers({"user-agent": "evalproc", "accept-encoding": "identity"}, encoding="ascii")
+        self._headers.update(headers)
+        self._auth = auth or (httpx.BasicAuth(address.username, address.password) if address.userinfo else httpx.Auth())
+        self._client = _Client(transport=_Transport(target, timeout, tls), trust_env=False)
 
     async def post(self, body: bytes) -> Response:
-        """Raises NoReply."""
-        try:
-            async with self._client.post(self._url).body_bytes(body).build_streamed() as response:
-                reply = await response.body_reader.read(MAX_REPLY_BYTES + 1)
-        except DetailedPyreqwestError as error:
-            raise NoReply(error) from None
-        status = response.status
-        return Response(status, {} if status < 300 else response.headers, bytes(reply or b""))
+        """Raises NoReply, and whatever `auth` raises."""
+        request = _Request(self._url, self._headers, body)
+        response = await self._client.send(request, stream=True, auth=self._auth)
+        assert isinstance(response, Response)
+        return response
 
     async def aclose(self) -> None:
-        await self._client.close()
+        await self._client.aclose()
+
+
+class _Request(httpx.Request):
+    """With `content`, httpx would work out headers that aiohttp sets anyway."""
+
+    def __init__(self, url: httpx.URL, headers: httpx.Headers, body: bytes) -> None:
+        super().__init__("POST", url, headers=headers, stream=httpx.ByteStream(body), extensions={"timeout": {}})
+        self.headers.encoding = "ascii"
+        self.body = body
+
+
+class _NoCookies(httpx.Cookies):
+    def extract_cookies(self, response: httpx.Response) -> None:
+        """Looking for them costs as much as the rest of httpx."""
+
+
+class _Client(httpx.AsyncClient):
+    cookies = _NoCookies()
+
+
+class _Connector(aiohttp.TCPConnector):
+    def __del__(self, _warnings: Any = None) -> None:
+        """aiohttp would complain at exit, and in a forked process would close the parent's connections."""
+
+
+class _Transport(httpx.AsyncBaseTransport):
+    """To one URL. It follows no redirect, so keys and text go only where the config says."""
+
+    def __init__(self, url: URL, timeout: float, tls: TlsFiles | None) -> None:
+        self._url = url
+        self._proxy = _proxy_for(url)
+        self._timeout = aiohttp.ClientTimeout(total=timeout, connect=_CONNECT_TIMEOUT)
+        self._tls: ssl.SSLContext | bool = _tls_context(tls) if tls or url.scheme == "https" else True
+        self._session: aiohttp.ClientSession | None = None
+
+    async def handle_async_request(self, request: httpx.Request) -> Response:
+        assert isinstance(request, _Request)
+        session = self._session or self._open()
+        body = bytearray()
+        try:
+            async with session.post(
+                self._url, data=request.body, headers=request.headers.multi_items(), allow_redirects=False
+            ) as reply:
+                while len(body) <= MAX_REPLY_BYTES and not reply.content.at_eof():
+                    body += await reply.content.readany()
+        except (aiohttp.ClientError, OSError) as error:
+            raise NoReply(error) from None
+        return Response(reply.status, reply.headers, bytes(body))
+
+    async def aclose(self) -> None:
+        if self._session:
+            await self._session.close()
+
+    def _open(self) -> aiohttp.ClientSession:
+        """On first use, since it belongs to a loop."""
+        self._session = aiohttp.ClientSession(
+            connector=_Connector(limit=0, ssl=self._tls),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=self._timeout,
+            proxy=self._proxy,
+        )
+        weakref.finalize(self, _abandon, self._session, asyncio.get_running_loop(), os.getpid())
+        return self._session
+
+
+def _abandon(session: aiohttp.ClientSession, loop: asyncio.AbstractEventLoop, owner: int) -> None:
+    """Users of the Python API close nothing."""
+    if not session.closed and loop.is_running() and owner == os.getpid() and threading.main_thread().is_alive():
+        asyncio.run_coroutine_threadsafe(session.close(), loop)
+    else:
+        session.detach()
+
+
+def _tls_context(tls: TlsFiles | None) -> ssl.SSLContext:
+    system = ssl.get_default_verify_paths()
+    context = ssl.create_default_context(cafile=None if system.cafile or system.capath else certifi.where())
+    if tls is None:
+        return context
+    try:
+        for file in filter(None, (tls.ca_file, tls.cert_file, tls.key_file)):
+            file.open().close()  # OpenSSL would not say which one is missing
+        if tls.ca_file:
+            context.load_verify_locations(tls.ca_file)
+        if tls.cert_file:
+            context.load_cert_chain(tls.cert_file, tls.key_file, password="")
+    except ssl.SSLError:
+        raise ValueError("its `tls` files are not PEM certificates and their unencrypted key") from None
+    except OSError as error:
+        raise ValueError(f"cannot read {error.filename}: {error.strerror}") from None
+    return context
+
+
+def _proxy_for(url: URL) -> URL | None:
+    """From the usual variables, once: aiohttp would look them up on a thread for every request."""
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or urllib.request.proxy_bypass(f"{url.host}:{url.port}"):
+        return None
+    for exempt in proxies.get("no", "").split(","):
+        with suppress(ValueError):  # urllib knows no networks, which clusters list
+            if ipaddress.ip_address(url.host or "") in ipaddress.ip_network(exempt.strip(), strict=False):
+                return None
+    found = URL(proxy if "://" in proxy else f"http://{proxy}")
+    if found.scheme not in ("http", "https"):
+        raise ValueError(f"the environment names a {found.scheme} proxy; set HTTPS_PROXY to an HTTP one, or NO_PROXY")
+    return found

@@ -132,4 +132,4 @@ def test_it_can_be_built_outside_a_loop(server):
 def test_importing_it_loads_nothing_heavy():
     code = "import sys, evalproc.judges.evaluation; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert not loaded & {"grpc", "aiokafka", "pyreqwest", "genai_prices", "jsonschema", "numpy"}
+    assert not loaded & {"grpc", "aiokafka", "httpx", "aiohttp", "genai_prices", "jsonschema", "numpy"}

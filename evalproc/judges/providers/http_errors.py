@@ -85,7 +85,7 @@ class Refusal:
             return JudgeDown("rate_limited", detail, wait)
         if status == 529 or (status >= 500 and "overloaded" in complaint):
             return JudgeDown("overloaded", detail, wait)
-        if status >= 500 or status in (408, 409) or self._response.headers.get("x-should-retry") == "true":
+        if status >= 500 or status in (408, 409) or self._response.fields.get("x-should-retry") == "true":
             return Unanswered("server_error", detail, wait, busy=status == 503)
         if _TOO_LONG.search(complaint):
             return JobFault("input_too_long", detail, retry=False)
