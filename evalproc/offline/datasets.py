@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from evalproc.offline.tables import read_rows
 from evalproc.read.messages.documents import passages_in
 from evalproc.read.messages.loose_json import as_text, parse
+from evalproc.read.rows.tables import read_table
 from evalproc.rules.fields import FIELDS, flattened
 from evalproc.rules.samples import sample_call
 from evalproc.rules.selection import Answer
@@ -53,7 +53,7 @@ def read_dataset(path: Path, rule_fields: Collection[str], defaults: Mapping[str
     wanted = {field for field in (*rule_fields, *_ALWAYS_READ) if field in FIELDS or "." in field}
     wanted -= {"prompt", "answer"}
     number = 0
-    for number, (where, cells) in enumerate(read_rows(path, _known_columns), 1):
+    for number, (where, cells) in enumerate(read_table(path, _known_columns), 1):
         place = f"{path}, {where}"
         filled = {name: cell for name, cell in flattened(cells).items() if not _is_blank(cell)}
         if not any(name in cells for name in _TEXT):

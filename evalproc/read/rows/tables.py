@@ -12,27 +12,27 @@ from typing import Any, TextIO
 from pydantic_core import from_json
 
 from evalproc.read.messages.loose_json import without_lone_surrogates
+from evalproc.read.rows.layouts import REPEAT, wrapped_rows
 from evalproc.support.errors import InputError
 
 MAX_ROW = 16 * 2**20  # characters
 MAX_JSON_DOCUMENT = 128 * 2**20  # it is read whole, unlike the other formats
 _LINES_ABOVE_HEADER = 50
-_WRAPPERS = ("rows", "data", "items", "examples")  # as in {"rows": [...]}
 _SEPARATORS = ",;\t|"
 
-Rows = Iterator[tuple[str, dict[str, Any]]]
+Cells = Iterator[tuple[str, dict[str, Any]]]
 # How many of these column names a data set knows, or 0 if they cannot be its header.
 HeaderTest = Callable[[list[str]], int]
 
 
-def read_rows(path: Path, header_test: HeaderTest) -> Rows:
+def read_table(path: Path, header_test: HeaderTest) -> Cells:
     """Empty rows are left out, and keys are spelled as `column_name` gives them."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             start = file.read(4096).lstrip()
             file.seek(0)
             is_json = re.match(r'\{\s*"|\[\s*[{\]]', start) or path.suffix.lower() in (".json", ".jsonl")
-            yield from _json_rows(file) if is_json else _csv_rows(file, header_test)
+            yield from _json_rows(file, header_test) if is_json else _csv_rows(file, header_test)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
     except UnicodeDecodeError:
@@ -55,18 +55,18 @@ def _lines(file: TextIO) -> Iterator[str]:
         yield line
 
 
-def _json_rows(file: TextIO) -> Rows:
+def _json_rows(file: TextIO, header_test: HeaderTest) -> Cells:
     first = next((line for line in iter(lambda: file.readline(MAX_ROW), "") if line.strip()), "").strip()
     file.seek(0)
     if first.startswith("{") and first.endswith("}"):
         for number, line in enumerate(_lines(file), 1):
             if line.strip():
-                yield from _objects(_decoded(line, number), f"line {number}")
+                yield from _objects(_decoded(line, number), f"line {number}", header_test)
     elif first:
         text = file.read(MAX_JSON_DOCUMENT + 1)
         if len(text) > MAX_JSON_DOCUMENT:
             raise InputError("line 1: the JSON document is over 128 MiB; write one row a line (JSON Lines)")
-        yield from _objects(_decoded(text, 1), "line 1")
+        yield from _objects(_decoded(text, 1), "line 1", header_test)
 
 
 def _decoded(text: str, first_line: int) -> Any:
@@ -78,9 +78,12 @@ def _decoded(text: str, first_line: int) -> Any:
         raise InputError(f"line {line}: not valid JSON: {problem}") from None
 
 
-def _objects(value: Any, place: str) -> Rows:
-    if isinstance(value, dict) and not any(isinstance(value.get(key), str) for key in ("text", "answer")):
-        value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
+def _objects(value: Any, place: str, header_test: HeaderTest) -> Cells:
+    if isinstance(value, dict) and not header_test([column_name(key) for key in value]):
+        rows, names = wrapped_rows(value), value.get("columns")
+        if rows and isinstance(names, list) and all(isinstance(row, list) for row in rows):  # pandas' orient='split'
+            rows = [dict(zip(map(str, names), row, strict=False)) for row in rows]
+        value = rows or value
     if isinstance(value, dict) and value and all(map(_is_column, value.values())):
         raise InputError(f"{place}: these are columns; write a list of rows (in pandas, orient='records')")
     items = ((f"item {at}", item) for at, item in enumerate(value, 1)) if isinstance(value, list) else None
@@ -92,10 +95,12 @@ def _objects(value: Any, place: str) -> Rows:
 
 
 def _is_column(cell: Any) -> bool:
-    return isinstance(cell, list) or (isinstance(cell, dict) and all(map(str.isdigit, cell)))
+    if isinstance(cell, list):
+        return not any(isinstance(item, dict) for item in cell[:1])  # those are a chat's messages
+    return isinstance(cell, dict) and all(map(str.isdigit, cell))
 
 
-def _csv_rows(file: TextIO, header_test: HeaderTest) -> Rows:
+def _csv_rows(file: TextIO, header_test: HeaderTest) -> Cells:
     csv.field_size_limit(MAX_ROW)
     lines = _lines(file)
     top = list(islice(lines, _LINES_ABOVE_HEADER))
@@ -110,9 +115,10 @@ def _csv_rows(file: TextIO, header_test: HeaderTest) -> Rows:
         candidates, key=lambda found: (header_test(found[0]), -found[1], len(found[0])), default=([], 0, "")
     )
     if not header_test(header):
-        raise InputError("near the top: no header row names a `text` or `answer` column")
-    if twice := [name for name, count in Counter(header).items() if name and count > 1]:
-        raise InputError(f"line {above + 1}: two columns are named {twice[0]!r}")
+        raise InputError(
+            "near the top: no header row names a `text` or `answer` column; name it with --column text=NAME"
+        )
+    names = _numbered(header)
 
     reader = csv.reader(
         chain(top[above + 1 :], lines), delimiter=separator, strict=True, skipinitialspace=separator != "\t"
@@ -130,8 +136,18 @@ def _csv_rows(file: TextIO, header_test: HeaderTest) -> Rows:
         is_note = len(cells) == 1 and not header_test(header[:1])  # such as a line under the table
         repeats_header = len(header) > 1 and _names(cells[:1]) == header[:1] and _names(cells) == header
         if any(cell.strip() for cell in cells) and not (is_note or repeats_header):
-            yield place, dict(zip(header, chain(cells, [""] * len(header)), strict=False))
+            yield place, dict(zip(names, chain(cells, [""] * len(header)), strict=False))
 
 
 def _names(cells: list[str]) -> list[str]:
     return [column_name(cell[:200]).strip('"') for cell in cells]
+
+
+def _numbered(header: list[str]) -> list[str]:
+    """A second `score` is `score#2`. It is a mistake only in a column that is read."""
+    seen: Counter[str] = Counter()
+    names = []
+    for name in header:
+        seen[name] += 1
+        names.append(f"{name}{REPEAT}{seen[name]}" if name and seen[name] > 1 else name)
+    return names
