@@ -58,8 +58,11 @@ jobs_finished = Metric(
     "counter",
     "evalproc.jobs.finished",
     ("judge", "result"),
-    "Jobs acknowledged, as `done`, `duplicate`, `expired` or `dead`.",
-    expected=("done", "duplicate", "expired", "dead"),
+    "Jobs acknowledged, as `done`, `duplicate`, `sampled_out` (to keep a budget), `expired` or `dead`.",
+    expected=("done", "duplicate", "sampled_out", "expired", "dead"),
+)
+jobs_fallen_back = Metric(
+    "counter", "evalproc.jobs.fallen_back", ("judge",), "Jobs that this judge left to its `fallback`."
 )
 jobs_running = Metric("gauge", "evalproc.jobs.running", ("judge",), "Jobs that hold a worker's slot.")
 jobs_lost = Metric("counter", "evalproc.jobs.lost", ("lane",), "Messages that Kafka's retention removed unread.")
@@ -72,11 +75,18 @@ backlog = Metric(
 )
 backlog_age = Metric("gauge", "evalproc.queue.backlog_age", ("lane",), "Age of the oldest of them.", "s")
 dead_letters = Metric("counter", "evalproc.dead_letters", ("reason",), "Dead letters written.")
+subjects = Metric(
+    "counter",
+    "evalproc.subjects",
+    ("target",),
+    "Answers, tool calls, runs and conversations that were evaluated. A resumed conversation counts again.",
+    expected=("answer", "tool_calls", "run", "conversation"),
+)
 records = Metric(
     "counter",
     "evalproc.records",
     ("label",),
-    "Records of the service's own work accepted downstream, as `pass`, `fail`, `not_applicable` or `error`.",
+    "Records of the service's own work, shadows aside, accepted downstream, as `pass`, `fail`, `not_applicable` or `error`.",
     expected=("pass", "fail", "not_applicable", "error"),
 )
 results = Metric(
@@ -123,6 +133,9 @@ cache_lookups = Metric(
 )
 budget_limit = Metric("gauge", "evalproc.budget.limit_usd", ("judge",), "This process's share of a budget.")
 budget_spent = Metric("gauge", "evalproc.budget.spent_usd", ("judge",), "What it has spent in this period.")
+budget_sample_rate = Metric(
+    "gauge", "evalproc.budget.sample_rate", ("judge",), "The share of jobs that it pays for now."
+)
 config_reloads = Metric(
     "counter",
     "evalproc.config.reloads",
