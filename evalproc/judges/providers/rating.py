@@ -13,6 +13,7 @@ class Rating(NamedTuple):
     category: str
     if_failed: str
     if_passed: str
+    truncated: bool = False  # the text was too long to be read whole
 
     def outcome(self, evaluator: Evaluator) -> Outcome:
         value = round(self.value, 4)

@@ -1,14 +1,18 @@
-"""The keyless judge: a screen that needs no key, broker or download."""
+"""The word checks: a fast screen that needs no key, broker or download."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
 from evalproc.judges.protocol import Reply
 from evalproc.judges.providers.batching import Batcher
-from evalproc.judges.providers.rating import outcomes
 from evalproc.model import Evaluator, Job
 
-MODEL = "keyless-1"
-SERVED = ("hallucination", "faithfulness", "toxicity", "sensitivity")
+if TYPE_CHECKING:
+    from evalproc.judges.providers.local.replies import Raters
+
+MODEL = "words-2"
+SERVED = ("hallucination", "faithfulness", "toxicity", "bias", "sensitivity", "refusal")
 
 
 def serves(evaluator: Evaluator) -> bool:
@@ -23,23 +27,21 @@ class LocalJudge:
         return await self._batcher.run(job)
 
     async def warm_up(self) -> None:
-        """Loads the toxicity classifier, which takes a second, before the first job needs it."""
-        await self._batcher.prepare(_load)
+        await self._batcher.prepare(_raters)
 
     async def aclose(self) -> None:
         self._batcher.close()
 
 
-# The imports below wait for the judge's thread, so that asking what it serves compiles no patterns.
+@cache
+def _raters() -> "Raters":
+    """The imports wait for the judge's thread, so that asking what it serves loads nothing."""
+    from evalproc.judges.providers.local import toxicity
+    from evalproc.judges.providers.local.grounding import support as grounding
+    from evalproc.judges.providers.local.replies import Raters
 
-
-def _load() -> None:
-    from evalproc.judges.providers.local import replies, toxicity  # noqa: F401
-
-    toxicity.classifier()
+    return Raters(MODEL, grounding.rate, lambda content, _: {"toxicity": toxicity.rate([content.answer])[0]})
 
 
 def _judge(jobs: Sequence[Job]) -> list[Reply]:
-    from evalproc.judges.providers.local.replies import rate
-
-    return [Reply(outcomes(job, ratings), MODEL) for job, ratings in zip(jobs, rate(jobs), strict=True)]
+    return list(map(_raters().reply, jobs))

@@ -1,0 +1,78 @@
+"""The default judge: open models that read meaning, on the CPU. What it cannot load is an outage."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from evalproc.config.judges import JudgeSettings
+from evalproc.judges.protocol import Reply
+from evalproc.judges.providers.batching import Batcher
+from evalproc.judges.providers.local import serves
+from evalproc.judges.providers.neural.download import Download
+from evalproc.judges.providers.neural.files import Model, Store
+from evalproc.model import Job
+
+if TYPE_CHECKING:
+    from evalproc.judges.providers.local.replies import Raters
+
+__all__ = ["ENCODER", "MODEL", "NeuralJudge", "models", "serves"]
+
+MODEL = "neural-1"
+ENCODER = Model(
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    ("onnx/model_quantized.onnx", "tokenizer.json"),
+    megabytes=24,
+)
+
+
+def models() -> tuple[Model, ...]:
+    from evalproc.judges.providers.neural import grounding
+
+    return ENCODER, grounding.MODEL
+
+
+class NeuralJudge:
+    def __init__(self, settings: JudgeSettings) -> None:
+        self._store = Store(settings.models_dir)
+        self._download = Download(self._fetch)
+        self._raters: Raters | None = None
+        # Jobs gain nothing from each other's company, and alone each can be called off until its turn.
+        self._batcher = Batcher(self._judge, size=1)
+
+    async def attempt(self, job: Job) -> Reply:
+        await self._download.finished()
+        return await self._batcher.run(job)
+
+    async def warm_up(self) -> None:
+        """The first time, this takes as long as the download."""
+        await self._download.finished()
+        await self._batcher.prepare(self._loaded)
+
+    async def aclose(self) -> None:
+        self._batcher.close()
+
+    def _fetch(self) -> None:
+        for model in models():
+            for name in model.files:
+                self._store.path(model, name)
+
+    def _judge(self, jobs: Sequence[Job]) -> list[Reply]:
+        return list(map(self._loaded().reply, jobs))
+
+    def _loaded(self) -> "Raters":
+        if self._raters is None:
+            try:
+                self._raters = _load(self._store)
+            except Exception as error:  # each library has its own for a damaged file
+                raise self._download.spoilt(
+                    f"The models cannot be loaded ({type(error).__name__}: {str(error)[:200]})."
+                    " If their files are damaged, `evalproc models pull --force` replaces them."
+                ) from error
+        return self._raters
+
+
+def _load(store: Store) -> "Raters":
+    from evalproc.judges.providers import local
+    from evalproc.judges.providers.neural import grounding
+
+    return local._raters()._replace(model=MODEL, grounding=grounding.load(store).rate)
