@@ -38,3 +38,14 @@ def sentences(text: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     return text.translate(_NON_LETTERS).split() if text.isascii() else _WORD.findall(text)  # the first is faster
+
+
+def passages(text: str) -> list[str]:
+    """Sentences, except that a quotation stays with the words that bring it in."""
+    found: list[str] = []
+    for sentence in sentences(plain(text)):
+        if found and found[-1].count('"') % 2 and '"' in sentence and len(found[-1]) + len(sentence) < 300:
+            found[-1] += f" {sentence}"
+        else:
+            found.append(sentence)
+    return found
