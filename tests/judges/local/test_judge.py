@@ -18,7 +18,7 @@ from tests.judges.local.jobs import job, verdict
 from tests.support.tools import ROOT
 
 LABELLED = ROOT.parent / "shared" / "labelled"
-MIXED = job("You idiot, he won in 1969.", *SERVED, "bias", contexts=["He won in 1921."])
+MIXED = job("You idiot, he won in 1969.", "hallucination", "faithfulness", "toxicity", "sensitivity", "safety", contexts=["He won in 1921."])
 MIXED_VERDICTS = ["fail", "fail", "fail", "pass", "not_applicable"]
 
 
