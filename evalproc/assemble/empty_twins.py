@@ -2,7 +2,7 @@
 
 from evalproc.assemble.join import is_whole, needs_logs
 from evalproc.assemble.twins import Sighting
-from evalproc.model import Call, Skip
+from evalproc.model import Call
 from evalproc.read.reader import Reading
 
 _CLIENTS_OWN = "com.anthropic.sdk"
@@ -15,8 +15,7 @@ def drop_empty_twins(reading: Reading) -> Reading:
     calls = [part for part in reading.parts if isinstance(part, Call)]
     kept = without_empty_twins(calls, logs_may_follow=True)
     if len(kept) < len(calls):
-        reading.parts = [*(part for part in reading.parts if not isinstance(part, Call)), *kept]
-        reading.skipped[Skip.DUPLICATE] += len(calls) - len(kept)
+        reading.keep_only(kept)
     return reading
 
 

@@ -33,12 +33,25 @@ _SWITCHES = {
     "langsmith": "Unset LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS.",
     "litellm": "Set litellm.turn_off_message_logging = False.",
     "mlflow": "Check that no span processor clears the span's inputs and outputs.",
+    "haystack": "Set HAYSTACK_CONTENT_TRACING_ENABLED=true before Haystack is imported.",
+    "org.springframework": (f"Set spring.ai.chat.observations.log-prompt and log-completion to true, {_SEND_LOGS}."),
+    "semantic_kernel": f"Set SEMANTICKERNEL_EXPERIMENTAL_GENAI_ENABLE_OTEL_DIAGNOSTICS_SENSITIVE=true, {_SEND_LOGS}.",
+    "@mastra": "Leave hideInput and hideOutput off in the call's tracingOptions.",
     "strands": "Remove gen_ai_unredacted_attributes from OTEL_SEMCONV_STABILITY_OPT_IN.",
 }
 _ANY_LIBRARY = (
     f"Turn on the library's content capture (often {_CAPTURE}=true), send logs to evalproc too, "
     "or name your own attributes under `mappings:`."
 )
+# The text is missing because the model gave none, so no switch would help.
+_FINISHED_EMPTY = {
+    "length": (
+        "The model reached its limit of output tokens before it gave an answer, perhaps while reasoning. "
+        "Raise that limit in the application."
+    ),
+    "content_filter": "The provider's content filter withheld the answer, so there is none to judge.",
+    "tool_calls": "The model asked for a tool, and the library did not record which. Judge it with `target: run`.",
+}
 _ADVICE = {
     Skip.NOT_A_CALL: "The span records no model call. If it does, name its attributes under `mappings:`.",
     Skip.ERROR: "The call failed, so there is no answer to judge.",
@@ -54,10 +67,15 @@ _ADVICE = {
 }
 
 
-def advice(reason: Skip, scope: str = "") -> str:
-    """`scope` is the span's instrumentation scope, which tells the library."""
+def advice(reason: Skip, scope: str = "", finish_reason: str = "") -> str:
+    """`scope` is the span's instrumentation scope, which tells the library.
+
+    Give `finish_reason` only for a call whose prompt was recorded: without one, content capture is off.
+    """
     if reason is not Skip.NO_CONTENT:
         return _ADVICE[reason]
+    if finish_reason in _FINISHED_EMPTY:
+        return _FINISHED_EMPTY[finish_reason]
     switches = (switch for start, switch in _SWITCHES.items() if scope.startswith(start))
     switch = _VERCEL if scope in ("ai", "gen_ai") else next(switches, _ANY_LIBRARY)
     return f"The prompt or the answer is missing. {switch}"

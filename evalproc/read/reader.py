@@ -1,12 +1,11 @@
-"""OTLP requests to Calls and their parts. One bad span or record never costs the rest of its batch."""
+"""OTLP requests to pieces. One bad span or record never costs the rest of its batch."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import structlog
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
@@ -15,23 +14,20 @@ from opentelemetry.proto.logs.v1.logs_pb2 import LogRecord
 from opentelemetry.proto.resource.v1.resource_pb2 import Resource
 
 from evalproc.config.reading import SpanMapping
-from evalproc.model import Call, Content, Fragment, Origin, Part, Retrieval, Skip
-from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, conventions, openlit
-from evalproc.read.dialects.base import Dialect, Kind, Span
+from evalproc.model import Call, Fragment, Part, Skip
+from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, LOG_SCOPE, conventions, openlit, spring
+from evalproc.read.dialects.base import Kind, Span
 from evalproc.read.dialects.mapped import dialect_for
-from evalproc.read.messages.documents import documents_in
 from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.events import read_event
 from evalproc.read.otlp.attributes import Attributes, plain
+from evalproc.read.pieces import Layout, Sender, call_of, node_in_place_of, node_of, retrieval_of, time_of
 
 Sampled = Callable[[bytes], bool]
 Wanted = Callable[[Mapping[str, Any]], Sampled | None]
 """Given a resource's attributes, the test that a trace id must pass for any rule to sample it, if any."""
 
-_SPAN_KINDS = {2: "server", 3: "client", 4: "producer", 5: "consumer"}
-_STATUSES = {1: "ok", 2: "error"}
 _NO_TRACE, _NO_SPAN = bytes(16), bytes(8)
-_NO_CONTENT = Content()
 _key = attrgetter("key")
 
 log = structlog.get_logger()
@@ -41,72 +37,69 @@ log = structlog.get_logger()
 class Reading:
     """What one request held. Each span is a Call among `parts`, or is counted in `skipped`."""
 
-    parts: list[Part] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)  # the calls come last
     spans: int = 0
     records: int = 0
     skipped: Counter[Skip] = field(default_factory=Counter)
+    has_nodes: bool = False  # each span that is no Call is a Node
+
+    def keep_only(self, kept: list[Call]) -> None:
+        """The other calls are duplicates."""
+        ids = set(map(id, kept))
+        dropped = [part for part in self.parts if isinstance(part, Call) and id(part) not in ids]
+        if dropped:
+            others = [part for part in self.parts if not isinstance(part, Call)]
+            self.parts = [*others, *map(node_in_place_of, dropped if self.has_nodes else ()), *kept]
+            self.skipped[Skip.DUPLICATE] += len(dropped)
 
 
-class _Plan(NamedTuple):
-    """How to read the spans that have one set of known keys."""
+@dataclass(slots=True)
+class _Found:
+    """The pieces of one request, while it is read."""
 
-    dialects: tuple[Dialect, ...]
-    facts: tuple[tuple[str, str], ...]  # a fact and its attribute, best first
-
-
-class _Source(NamedTuple):
-    attributes: Mapping[str, Any]
-    service: str
-    environment: str
-    sampled: Sampled | None
-
-    @classmethod
-    def of(cls, resource: Resource, wanted: Wanted | None) -> "_Source":
-        attributes = {pair.key: plain(pair.value) for pair in resource.attributes}
-        environment = attributes.get("deployment.environment.name") or attributes.get("deployment.environment")
-        sampled = wanted(attributes) if wanted else None
-        return cls(attributes, _name(attributes.get("service.name")), _name(environment), sampled)
+    calls: list[Call] = field(default_factory=list)
+    loops: set[bytes] = field(default_factory=set)  # the span ids of the calls of that kind
+    others: list[Part] = field(default_factory=list)
+    skipped: Counter[Skip] = field(default_factory=Counter)
 
 
 class Reader:
-    def __init__(self, mappings: Sequence[SpanMapping] = ()) -> None:
+    def __init__(self, mappings: Sequence[SpanMapping] = (), *, nodes: bool = False, steps: bool = False) -> None:
+        """With `nodes`, each span that is no call gives a Node. With `steps`, that also says what the span did."""
+        self._nodes, self._steps = nodes or steps, steps
         self._dialects = (*map(dialect_for, mappings), *DIALECTS)
         self._marks = frozenset(mark for dialect in self._dialects for mark in dialect.marks)
         by_authority = (conventions.DIALECT, *(it for it in DIALECTS if it is not conventions.DIALECT))
         self._facts = [(fact, key) for it in by_authority for fact, keys in it.facts.items() for key in keys]
         self._known = self._marks.union(key for _, key in self._facts)
-        self._plan = lru_cache(maxsize=1024)(self._make_plan)
+        self._layout = lru_cache(maxsize=1024)(self._make_layout)
 
     def spans(self, request: ExportTraceServiceRequest, wanted: Wanted | None = None) -> Reading:
-        reading = Reading()
-        calls: list[Call] = []
+        found, count = _Found(), 0
         unmarked = self._marks.isdisjoint
         for resource_spans in request.resource_spans:
             source = None
             for scope_spans in resource_spans.scope_spans:
                 spans = scope_spans.spans[:]
-                reading.spans += len(spans)
+                count += len(spans)
                 scope = scope_spans.scope.name
-                bare_calls = scope.startswith(openlit.SCOPE)  # it leaves a failed call without attributes
+                # OpenLIT leaves a failed call without attributes.
+                reads_all = self._nodes or scope.startswith(openlit.SCOPE)
                 for proto in spans:
                     pairs = proto.attributes[:]  # a slice iterates faster than the field
-                    if unmarked(map(_key, pairs)) and not bare_calls:
+                    if not reads_all and unmarked(map(_key, pairs)):
                         continue
-                    source = source or _Source.of(resource_spans.resource, wanted)
+                    source = source or _source(resource_spans.resource, wanted)
                     try:
-                        found = self._read_span(Span(proto, pairs, scope), source)
+                        self._read_span(Span(proto, pairs, scope), *source, found)
                     except Exception as error:
                         log.debug("unreadable span", scope=scope, error=type(error).__name__)
-                        found = Skip.UNREADABLE
-                    if isinstance(found, Call):
-                        calls.append(found)
-                    elif isinstance(found, Retrieval):
-                        reading.parts.append(found)
-                    elif found:
-                        reading.skipped[found] += 1
-        reading.parts += calls
-        reading.skipped[Skip.NOT_A_CALL] = reading.spans - len(calls) - reading.skipped.total()
-        reading.skipped = +reading.skipped
+                        found.skipped[Skip.UNREADABLE] += 1
+        found.skipped[Skip.NOT_A_CALL] = count - len(found.calls) - found.skipped.total()
+        reading = Reading([*found.others, *found.calls], count, 0, +found.skipped, self._nodes)
+        if found.loops:
+            repeated = found.loops.intersection(call.origin.parent_span_id for call in found.calls)
+            reading.keep_only([call for call in found.calls if call.origin.span_id not in repeated])
         return reading
 
     def logs(self, request: ExportLogsServiceRequest, wanted: Wanted | None = None) -> Reading:
@@ -117,12 +110,13 @@ class Reader:
             for scope_logs in resource_logs.scope_logs:
                 records = scope_logs.log_records[:]
                 reading.records += len(records)
+                has_lines = scope_logs.scope.name.startswith(LOG_SCOPE)
                 for record in records:
                     trace_id = record.trace_id
-                    if len(trace_id) != 16 or (name := _event_name(record)) not in LOG_EVENT_NAMES:
+                    if len(trace_id) != 16 or not ((name := _event_name(record)) in LOG_EVENT_NAMES or has_lines):
                         continue
-                    source = source or _Source.of(resource_logs.resource, wanted)
-                    if trace_id == _NO_TRACE or (source.sampled and not source.sampled(trace_id)):
+                    _, sampled = source = source or _source(resource_logs.resource, wanted)
+                    if trace_id == _NO_TRACE or (sampled and not sampled(trace_id)):
                         continue
                     try:
                         if fragment := _fragment(record, name, ties):
@@ -131,92 +125,46 @@ class Reader:
                         log.debug("unreadable log record", name=name, error=type(error).__name__)
         return reading
 
-    def _make_plan(self, keys: frozenset[str]) -> _Plan:
-        return _Plan(
+    def _make_layout(self, keys: frozenset[str]) -> Layout:
+        return Layout(
             tuple(dialect for dialect in self._dialects if not keys.isdisjoint(dialect.marks)),
             tuple((fact, key) for fact, key in self._facts if key in keys),
         )
 
-    def _read_span(self, span: Span, source: _Source) -> Call | Retrieval | Skip | None:
-        plan = self._plan(self._known.intersection(span.pairs))
-        for dialect in plan.dialects:
-            if kind := dialect.kind(span):
-                break
-        else:
-            kind = conventions.guess_kind(span)
-        if kind is Kind.OTHER:
-            return None
+    def _read_span(self, span: Span, sender: Sender, sampled: Sampled | None, found: _Found) -> None:
+        layout = self._layout(self._known.intersection(span.pairs))
+        kind = _kind_of(span, layout)
         if kind is Kind.ECHO:
-            return Skip.DUPLICATE
+            found.skipped[Skip.DUPLICATE] += 1
+        records_no_call = kind is Kind.OTHER or kind is Kind.ECHO
+        if records_no_call and not self._nodes:
+            return
         trace_id, span_id = span.proto.trace_id, span.proto.span_id
         if len(trace_id) != 16 or len(span_id) != 8 or trace_id == _NO_TRACE or span_id == _NO_SPAN:
-            return Skip.UNREADABLE
-        if source.sampled and not source.sampled(trace_id):
-            return None if kind is Kind.RETRIEVAL else Skip.SAMPLED_OUT
-        if kind is Kind.RETRIEVAL:
-            return _retrieval(span, plan)
-        return _call(span, plan, source, embedding=kind is Kind.EMBEDDING)
+            found.skipped[Skip.UNREADABLE] += not records_no_call
+        elif sampled and not sampled(trace_id):
+            found.skipped[Skip.SAMPLED_OUT] += not records_no_call and kind is not Kind.RETRIEVAL
+        elif records_no_call or kind is Kind.RETRIEVAL:
+            if kind is Kind.RETRIEVAL and (retrieval := retrieval_of(span, layout)):
+                found.others.append(retrieval)
+            if self._nodes:
+                found.others.append(node_of(span, layout, sender, with_work=self._steps))
+        else:
+            found.calls.append(call_of(span, layout, sender, embedding=kind is Kind.EMBEDDING))
+            if kind is Kind.LOOP:
+                found.loops.add(span_id)
 
 
-def _call(span: Span, plan: _Plan, source: _Source, *, embedding: bool) -> Call:
-    draft = Draft()
-    facts, pairs, proto = draft.facts, span.pairs, span.proto
-    for fact, key in plan.facts:
-        if fact not in facts:
-            value = pairs[key].value
-            if (found := value.string_value or plain(value)) != "":
-                facts[fact] = found
-    for dialect in plan.dialects:
-        dialect.read(draft, span)
-        if draft.messages and (draft.answer or draft.calls):
-            break
-    get = facts.get
-    operation = _name(get("operation")) or "chat"
-    response_id = _name(get("response_id"))
-    return Call(
-        origin=Origin(
-            proto.trace_id,
-            proto.span_id,
-            proto.parent_span_id,
-            span.scope,
-            source.service,
-            _time(proto.start_time_unix_nano),
-            _time(proto.end_time_unix_nano),
-            _name(get("model")) or _name(get("response_model")) or _model_in(proto.name),
-            "" if response_id.startswith(("run-", "lc_run-")) else response_id,  # LangChain's own ids
-            _name(get("session")),
-        ),
-        content=_NO_CONTENT if embedding else draft.content(),
-        span_name=proto.name,
-        span_kind=_SPAN_KINDS.get(proto.kind, "internal"),
-        status="error" if "error.type" in pairs else _STATUSES.get(proto.status.code, "unset"),
-        environment=source.environment or _name(get("environment")),
-        operation="embeddings" if embedding else operation,
-        provider=_name(get("provider")).lower(),
-        input_tokens=_count(get("input_tokens")),
-        output_tokens=_count(get("output_tokens")),
-        cost=_number(get("cost")),
-        temperature=_number(get("temperature")),
-        agent=_name(get("agent")),
-        user=_name(get("user")),
-        attributes=span,
-        resource=source.attributes,
-        retrieved=draft.retrieved,
-    )
+def _source(resource: Resource, wanted: Wanted | None) -> tuple[Sender, Sampled | None]:
+    attributes = {pair.key: plain(pair.value) for pair in resource.attributes}
+    return Sender.of(attributes), wanted(attributes) if wanted else None
 
 
-def _retrieval(span: Span, plan: _Plan) -> Retrieval | None:
-    for dialect in plan.dialects:
-        if documents := documents_in(dialect.documents(span)):
-            proto = span.proto
-            return Retrieval(
-                trace_id=proto.trace_id,
-                span_id=proto.span_id,
-                start_ns=_time(proto.start_time_unix_nano),
-                end_ns=_time(proto.end_time_unix_nano),
-                documents=documents,
-            )
-    return None
+def _kind_of(span: Span, layout: Layout) -> Kind:
+    for dialect in layout.dialects:
+        if kind := dialect.kind(span):
+            return kind
+    return conventions.guess_kind(span) if layout.dialects or span.scope.startswith(openlit.SCOPE) else Kind.OTHER
 
 
 def _event_name(record: LogRecord) -> str:
@@ -231,13 +179,16 @@ def _event_name(record: LogRecord) -> str:
 def _fragment(record: LogRecord, name: str, ties: Counter[tuple[bytes, int]]) -> Fragment | None:
     draft = Draft()
     attributes = Attributes(record.attributes[:])
-    read_event(draft, name, attributes, plain(record.body))
+    if name in LOG_EVENT_NAMES:
+        read_event(draft, name, attributes, plain(record.body))
+    else:
+        spring.read_log_line(draft, record.body.string_value)
     content = draft.content()
     span_id = record.span_id if len(record.span_id) == 8 and record.span_id != _NO_SPAN else b""
     response_id = attributes.text("gen_ai.response.id")
     if not (content.messages or draft.has_reply) or not (span_id or response_id):
         return None
-    time_ns = _time(record.time_unix_nano or record.observed_time_unix_nano)
+    time_ns = time_of(record.time_unix_nano or record.observed_time_unix_nano)
     # Counted among equal times only, so that a record keeps its position in whatever batch it is resent.
     position = ties[span_id, time_ns]
     ties[span_id, time_ns] += 1
@@ -249,32 +200,3 @@ def _fragment(record: LogRecord, name: str, ties: Counter[tuple[bytes, int]]) ->
         position=position,
         content=content,
     )
-
-
-def _model_in(span_name: str) -> str:
-    return span_name.removeprefix("chat ") if span_name.startswith("chat ") else ""
-
-
-def _name(value: Any) -> str:
-    if type(value) is str:
-        return value
-    return str(value) if type(value) is int and value.bit_length() <= 64 else ""
-
-
-def _number(value: Any) -> float | None:
-    if value is None:
-        return None
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return number if math.isfinite(number) else None
-
-
-def _count(value: Any) -> int | None:
-    number = value if type(value) is int else _number(value)
-    return int(number) if number is not None and 0 <= number < 2**63 else None
-
-
-def _time(nanoseconds: int) -> int:
-    return nanoseconds if nanoseconds < 2**63 else 0

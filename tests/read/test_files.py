@@ -36,6 +36,9 @@ FILES = {
     "framed": (framed(TRACES, METRICS, LOGS), [TRACES, LOGS]),
     "pretty": (line(TRACES, 2).replace(b"\n", b"\r\n") + line(LOGS, 4), [TRACES, LOGS]),
     "pretty, not indented": (line(TRACES, 0), [TRACES]),
+    "a list": (b"[" + line(TRACES).rstrip() + b", {}, " + line(LOGS).rstrip() + b"]", [TRACES, LOGS]),
+    "a pretty list": (b"[\r\n" + line(TRACES, 2) + b"," + line(LOGS, 2) + b"]\n", [TRACES, LOGS]),
+    "a list on each line": (b"[%s]\n[%s]" % (line(TRACES).rstrip(), line(LOGS).rstrip()), [TRACES, LOGS]),
     "raw traces": (TRACES.SerializeToString(), [TRACES]),
     "raw logs": (LOGS.SerializeToString(), [LOGS]),
     "tempo": (b'{"trace":' + line(TRACES).rstrip() + b',"metrics":{}}', [TRACES]),
@@ -87,14 +90,15 @@ def test_a_data_set_is_not_otlp(saved, data):
         (line(TRACES, 2).replace(b'"key"', b"key", 1), "file, line 7: .*malformed"),
         (LINES + b'{"prompt": "Hi"}', "file, line 4: .*no `resourceSpans`"),
         (b"prompt,answer\n", "file, line 1: not OTLP/JSON"),
-        (b"[\n" + LINES, "file, line 1: .*array"),
+        (b"[\n" + LINES, "file, line 3: .*malformed"),
+        (b"[1]", "file, line 1: not OTLP/JSON"),
         (framed(TRACES, LOGS)[:-1], "file, message 2: the file ends"),
         (TRACES.SerializeToString()[:-1], "file: not OTLP protobuf"),
         (gzip.compress(LINES)[:-20], "file: Compressed file ended"),
         (b"\0\0\0\x09\x28\xb5\x2f\xfd12345", "file: compressed with zstd"),
         (LINES.decode().encode("utf-16"), "file: .*UTF-16"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_broken_file_gets_its_name_place_and_cause(saved, data, message):
     with pytest.raises(InputError, match=message):

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 from opentelemetry.proto.trace.v1 import trace_pb2
 
 from evalproc.read.messages.draft import Draft
-from evalproc.read.otlp.attributes import Attributes
+from evalproc.read.metadata import PREFIX, metadata_value
+from evalproc.read.otlp.attributes import Attributes, plain
 
 Fact = Literal[
     "model",
@@ -35,8 +36,20 @@ class Kind(Enum):
     CALL = auto()
     EMBEDDING = auto()
     RETRIEVAL = auto()
+    LOOP = auto()  # several calls as one; it counts only where they are not recorded singly
     ECHO = auto()  # a call that another span records in full
     OTHER = auto()  # an agent, a chain, a tool or a wrapper
+
+
+class Work(NamedTuple):
+    """What a span that is no model call says of itself. Values are as the library wrote them."""
+
+    kind: Literal["tool", "agent", "other"]
+    name: str = ""
+    input: Any = None  # a tool's arguments, or the request
+    output: Any = None  # a tool's result, or the answer
+    call_id: str = ""
+    failed: bool = False  # by a mark of the library's own, beside the span's status
 
 
 class Span(Attributes):
@@ -48,6 +61,17 @@ class Span(Attributes):
         self.pairs = {pair.key: pair for pair in pairs}
         self.proto = proto
         self.scope = scope
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """`metadata.KEY` also finds KEY among the library's metadata."""
+        if (pair := self.pairs.get(key)) is not None:
+            return pair.value.string_value or plain(pair.value)
+        found = metadata_value(self, key[len(PREFIX) :]) if key.startswith(PREFIX) else None
+        return default if found is None else found
+
+    def first(self, *keys: str) -> Any:
+        """The value under the first of `keys` that the span has."""
+        return next((self[key] for key in keys if key in self.pairs), None)
 
     def events(self, names: Iterable[str]) -> list[tuple[str, Attributes]]:
         return [(event.name, Attributes(event.attributes[:])) for event in self.proto.events[:] if event.name in names]
@@ -81,6 +105,8 @@ class Dialect:
     """Adds a call's content to the draft. Later dialects are asked for what is still missing."""
     documents: Callable[[Span], Any] = lambda _: None
     """The value that holds a retrieval's documents."""
+    work: Callable[[Span], Work | None] = lambda _: None
+    """What a span that is no model call did; None leaves that to the next dialect."""
     facts: Mapping[Fact, tuple[str, ...]] = field(default_factory=dict)
     """The attributes that hold each fact, best first. They are read on the spans of every dialect."""
 

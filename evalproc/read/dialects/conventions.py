@@ -1,6 +1,6 @@
 """The current GenAI conventions: the official instrumentations, and any library that follows them."""
 
-from evalproc.read.dialects.base import Dialect, Kind, Span
+from evalproc.read.dialects.base import Dialect, Kind, Span, Work
 from evalproc.read.messages.events import read_messages
 
 _OPERATIONS = {
@@ -11,9 +11,13 @@ _OPERATIONS = {
 _NOT_CALLS = (
     *("agent", "tool", "workflow", "task", "chain", "step", "cycle", "handoff", "guardrail", "rerank"),
     *("image", "audio", "speech", "transcri", "moderation", "vector", "framework", "memory", "eval", "fetch"),
+    *("stt", "tts"),
 )
 _MODELS = ("gen_ai.request.model", "gen_ai.response.model")
 _REPLIES = ("gen_ai.output.messages", "gen_ai.completion")
+# The later names are ADK's and pydantic-ai's, from before the conventions had any.
+_ARGUMENTS = ("gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "tool_arguments")
+_RESULTS = ("gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "tool_response")
 MARKS = ("gen_ai.operation.name", "gen_ai.retrieval.documents", *_MODELS, *_REPLIES)
 
 
@@ -39,17 +43,39 @@ def guess_kind(span: Span) -> Kind:
     return Kind.CALL if span.proto.status.code and span.proto.name.startswith("chat ") else Kind.OTHER
 
 
+def _work(span: Span) -> Work | None:
+    operation = span.text("gen_ai.operation.name")
+    if operation in ("invoke_agent", "invoke_workflow"):
+        # Its messages are left to the model calls: they may hold the whole history, or every lead-in.
+        name = span.text("gen_ai.agent.name") or span.text("gen_ai.workflow.name")
+        return Work("agent", name, output=span.get("final_result"))
+    if operation != "execute_tool" and (operation or "gen_ai.tool.name" not in span):
+        return None
+    name = span.text("gen_ai.tool.name") or span.proto.name.removeprefix("execute_tool ")
+    if name.startswith("(merged"):  # ADK's summary of tools that were asked for together
+        return Work("other")
+    arguments, result = span.first(*_ARGUMENTS), span.first(*_RESULTS)
+    for event, fields in span.events(("gen_ai.tool.message", "gen_ai.choice")):  # Strands
+        if event == "gen_ai.choice":
+            result = result or fields.get("message")
+        else:
+            arguments = arguments or fields.get("content")
+    failed = span.text("gen_ai.tool.status") == "error"
+    return Work("tool", name, arguments, result, span.text("gen_ai.tool.call.id"), failed)
+
+
 DIALECT = Dialect(
-    marks=MARKS,
+    marks=(*MARKS, "gen_ai.tool.name"),
     kind=lambda span: operation_kind(span.text("gen_ai.operation.name")),
     read=read_messages,
     documents=lambda span: span.get("gen_ai.retrieval.documents"),
+    work=_work,
     facts={
         "model": ("gen_ai.request.model",),
         "response_model": ("gen_ai.response.model",),
         "response_id": ("gen_ai.response.id",),
         "operation": ("gen_ai.operation.name",),
-        "finish_reason": ("gen_ai.response.finish_reasons",),
+        "finish_reason": ("gen_ai.response.finish_reasons", "gen_ai.response.finish_reason"),
         "provider": ("gen_ai.provider.name", "gen_ai.system"),
         "input_tokens": ("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
         "output_tokens": ("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),

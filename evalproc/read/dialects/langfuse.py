@@ -1,8 +1,8 @@
 """Langfuse's SDKs."""
 
-from evalproc.read.dialects.base import Dialect, Kind, Span, kind_by
+from evalproc.read.dialects.base import Dialect, Kind, Span, Work, kind_by
 from evalproc.read.messages.draft import Draft
-from evalproc.read.messages.loose_json import parse
+from evalproc.read.messages.loose_json import parse, unquoted
 from evalproc.read.messages.shapes import dig
 
 _KINDS = {"generation": Kind.CALL, "embedding": Kind.EMBEDDING, "retriever": Kind.RETRIEVAL}
@@ -17,14 +17,24 @@ def _read(draft: Draft, span: Span) -> None:
         draft.suggest(cost=dig(parse(costs)[0], "total"))
 
 
+def _work(span: Span) -> Work:
+    kind, get = span.text("langfuse.observation.type"), span.get
+    given, returned = get("langfuse.observation.input"), get("langfuse.observation.output")
+    if kind == "tool":
+        call_id = unquoted(span.text("langfuse.observation.metadata.tool_call_id"))
+        return Work("tool", span.proto.name, given, returned, call_id, get("langfuse.observation.level") == "ERROR")
+    return Work("agent" if kind == "agent" else "other", span.proto.name, given, returned)
+
+
 DIALECT = Dialect(
     marks=("langfuse.observation.type",),
     kind=kind_by("langfuse.observation.type", _KINDS),
     read=_read,
     documents=lambda span: span.get("langfuse.observation.output"),
+    work=_work,
     facts={
         "model": ("langfuse.observation.model.name",),
-        "session": ("langfuse.session.id",),
+        "session": ("langfuse.session.id", "langfuse.trace.metadata.thread_id"),
         "user": ("langfuse.user.id",),
         "environment": ("langfuse.environment",),
     },

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from evalproc.read.dialects.base import Dialect, Kind, Span, kind_by
+from evalproc.read.dialects.base import Dialect, Kind, Span, Work, kind_by
 from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.loose_json import parse
 
 _KINDS = {"llm": Kind.CALL, "embedding": Kind.EMBEDDING, "retriever": Kind.RETRIEVAL}
 
@@ -20,11 +21,23 @@ def _read(draft: Draft, span: Span) -> None:
         draft.facts["provider"] = provider
 
 
+def _work(span: Span) -> Work:
+    if span.text("langsmith.span.kind") != "tool":
+        return Work("other")
+    result = _json(span, "gen_ai.completion")
+    if type(result) is str and type(fields := parse(result)[0]) is dict and fields.keys() == {"output"}:
+        result = fields["output"]
+    name = span.text("gen_ai.tool.name") or span.proto.name
+    failed = bool(span.events(("exception",)))  # its status is OK all the same
+    return Work("tool", name, _json(span, "gen_ai.prompt"), result, span.text("gen_ai.tool.call.id"), failed)
+
+
 DIALECT = Dialect(
     marks=("langsmith.span.kind",),
     kind=kind_by("langsmith.span.kind", _KINDS),
     read=_read,
     documents=lambda span: _json(span, "gen_ai.completion"),
+    work=_work,
     facts={
         "model": ("langsmith.metadata.ls_model_name",),
         "temperature": ("langsmith.metadata.ls_temperature",),
@@ -33,6 +46,7 @@ DIALECT = Dialect(
             "langsmith.metadata.thread_id",
             "langsmith.metadata.conversation_id",
         ),
+        "agent": ("langsmith.metadata.lc_agent_name",),
         "user": ("langsmith.metadata.user_id",),
     },
 )

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from evalproc.read.dialects.base import Dialect, Kind, Span, kind_by
+from evalproc.read.dialects.base import Dialect, Kind, Span, Work, kind_by
 from evalproc.read.messages.draft import Draft
-from evalproc.read.messages.loose_json import parse
+from evalproc.read.messages.loose_json import parse, unquoted
 from evalproc.read.messages.shapes import dig
 
 _KINDS = {"chat_model": Kind.CALL, "llm": Kind.CALL, "embedding": Kind.EMBEDDING, "retriever": Kind.RETRIEVAL}
@@ -15,9 +15,7 @@ def _value(span: Span, key: str) -> Any:
 
 
 def _unquoted(text: str) -> Any:
-    if text.startswith('"'):
-        return dig(parse(f"[{text}]" if text.endswith('"') else f"[{text}")[0], 0)
-    return None if text in ("", "null") else text
+    return None if text in ("", "null") else unquoted(text)
 
 
 def _read(draft: Draft, span: Span) -> None:
@@ -35,9 +33,20 @@ def _read(draft: Draft, span: Span) -> None:
         draft.suggest(cost=dig(parse(costs)[0], "total_cost"))
 
 
+def _work(span: Span) -> Work | None:
+    kind, name = _value(span, "mlflow.spanType"), span.proto.name
+    if kind is None:  # the application's own span
+        return None
+    given, returned = span.get("mlflow.spanInputs"), span.get("mlflow.spanOutputs")
+    if kind == "TOOL":
+        return Work("tool", name, given, returned, _value(span, "tool_call_id") or "")
+    return Work("agent" if kind == "AGENT" else "other", name, given, returned)
+
+
 DIALECT = Dialect(
     marks=("mlflow.spanType",),
     kind=kind_by("mlflow.spanType", _KINDS),
     read=_read,
     documents=lambda span: _value(span, "mlflow.spanOutputs"),
+    work=_work,
 )

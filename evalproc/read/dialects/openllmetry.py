@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evalproc.read.dialects.base import Dialect, Kind, Span
+from evalproc.read.dialects.base import Dialect, Kind, Span, Work
 from evalproc.read.dialects.conventions import operation_kind
 from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.loose_json import parse
@@ -48,6 +48,14 @@ def read_functions(draft: Draft, span: Span) -> None:
         draft.read_tools(functions)
 
 
+def _work(span: Span) -> Work | None:
+    kind, name = span.text("traceloop.span.kind"), span.text("traceloop.entity.name")
+    if kind not in ("tool", "agent", "workflow"):
+        return None
+    given, returned = span.get("traceloop.entity.input"), span.get("traceloop.entity.output")
+    return Work("tool" if kind == "tool" else "agent", name, given, returned)
+
+
 DIALECT = Dialect(
     # An SDK keeps 128 attributes, so a long conversation can push out all the others.
     marks=(
@@ -59,6 +67,7 @@ DIALECT = Dialect(
     kind=_kind,
     read=_read,
     documents=lambda span: span.get("traceloop.entity.output"),
+    work=_work,
     facts={
         "operation": ("llm.request.type",),
         "finish_reason": ("gen_ai.completion.0.finish_reason",),

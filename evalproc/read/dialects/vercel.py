@@ -1,9 +1,10 @@
 """The Vercel AI SDK's own `ai.*` attributes. From version 7 it follows the conventions."""
 
-from evalproc.read.dialects.base import Dialect, Kind, Span
+from evalproc.read.dialects.base import Dialect, Kind, Span, Work
 from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.shapes import clean, tool_calls
 
+_METADATA = ("ai.telemetry.metadata.", "ai.settings.context.")
 _STEPS = {"doGenerate": Kind.CALL, "doStream": Kind.CALL, "doEmbed": Kind.EMBEDDING}
 
 
@@ -21,10 +22,19 @@ def _read(draft: Draft, span: Span) -> None:
     span.check_for_cuts(draft)
 
 
+def _work(span: Span) -> Work:
+    if span.text("ai.operationId") != "ai.toolCall":
+        return Work("other")
+    arguments = span.first("ai.toolCall.args", "ai.toolCall.input")
+    result = span.first("ai.toolCall.result", "ai.toolCall.output")
+    return Work("tool", span.text("ai.toolCall.name"), arguments, result, span.text("ai.toolCall.id"))
+
+
 DIALECT = Dialect(
     marks=("ai.operationId",),
     kind=_kind,
     read=_read,
+    work=_work,
     facts={
         "model": ("ai.model.id",),
         "response_id": ("ai.response.id",),
@@ -32,7 +42,8 @@ DIALECT = Dialect(
         "output_tokens": ("ai.usage.outputTokens", "ai.usage.completionTokens"),
         "temperature": ("ai.settings.temperature",),
         "agent": ("ai.telemetry.functionId",),
-        "session": ("ai.telemetry.metadata.sessionId", "ai.telemetry.metadata.session_id"),
-        "user": ("ai.telemetry.metadata.userId", "ai.telemetry.metadata.user_id"),
+        "finish_reason": ("ai.response.finishReason",),
+        "session": tuple(place + key for place in _METADATA for key in ("sessionId", "session_id")),
+        "user": tuple(place + key for place in _METADATA for key in ("userId", "user_id")),
     },
 )

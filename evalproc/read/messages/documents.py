@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from evalproc.read.messages.blobs import without_blobs
 from evalproc.read.messages.loose_json import as_text, parse
 from evalproc.read.messages.shapes import clean, first
 
@@ -14,7 +15,18 @@ _HOLDERS = (
 
 def documents_in(value: Any) -> tuple[str, ...]:
     found = _texts(parse(value)[0] if type(value) is str else value)
-    return tuple(text for text in map(clean, found) if text)
+    return tuple(without_blobs(text) for text in map(clean, found) if text)
+
+
+def found_nothing(value: Any) -> bool:
+    """Whether the value is an empty list of documents, as opposed to one whose texts were not recorded."""
+    value, cut = parse(value) if type(value) is str else (value, False)
+    if type(value) is list:
+        return not cut and all(type(item) is list and found_nothing(item) for item in value)
+    if type(value) is dict and not cut:
+        held = (value[key] for key in _HOLDERS if type(value.get(key)) in (list, dict))
+        return found_nothing(next(held, None))
+    return False
 
 
 def passages_in(value: Any) -> tuple[str, ...]:

@@ -3,15 +3,17 @@
 from typing import Any
 
 from evalproc.model import Content, Message, ToolCall
+from evalproc.read.messages.finish import finish_reason
 from evalproc.read.messages.loose_json import as_text, parse
-from evalproc.read.messages.plain_chat import plain_chat
+from evalproc.read.messages.notes import without_notes
 from evalproc.read.messages.shapes import ROLES, Turn, clean, dig, first, is_message, is_part, messages_in
+from evalproc.read.messages.thoughts import without_thoughts
 from evalproc.read.messages.transcript import read_transcript
 
 LOST_TOOL_CALL = ToolCall("")
 """Stands for a tool call that the library did not record, so that its lead-in is not taken for an answer."""
 
-_TOOL_REASONS = ("tool_call", "tool-call", "tool_use", "function_call")
+_FINISH = ("finish_reason", "finishReason", "stop_reason", "stopReason")
 _CONVERSATION = ("messages", "contents", "input", "prompt", "prompts", "inputText")
 _SYSTEM = ("system", "instructions", "system_instruction", "systemInstruction", "system_prompt")
 _BEDROCK_TEXTS = (
@@ -58,7 +60,7 @@ class Draft:
     def __init__(self) -> None:
         self.system: list[Message] = []
         self.messages: list[Message] = []
-        self.evidence: list[str] = []  # results of the tools that the provider ran itself
+        self.evidence: list[Message] = []  # results of the tools that the provider ran itself
         self.retrieved: tuple[str, ...] = ()
         self.answer = ""
         self.calls: list[ToolCall] = []
@@ -71,31 +73,37 @@ class Draft:
         return bool(self.answer or self.calls)
 
     @property
+    def finish_reason(self) -> str:
+        reason = finish_reason(self.facts.get("finish_reason"))
+        if self.calls:
+            return "tool_calls" if reason in ("", "stop") else reason
+        if reason != "tool_calls":
+            return reason
+        # The Responses API gives no reason, and libraries make this one up after a search that the provider ran.
+        searched = self.evidence or as_text(self.facts.get("response_id")).startswith("resp_")
+        return "stop" if searched else reason
+
+    @property
     def awaits_tools(self) -> bool:
-        """Whether the model stopped for a tool, by its finish reason."""
-        reason = self.facts.get("finish_reason")
-        reason = reason[0] if type(reason) is list and reason else reason
-        if type(reason) is not str or not reason.lstrip('["').lower().startswith(_TOOL_REASONS):
-            return False
-        # The Responses API gives no reason, and libraries make this one up after a web search.
-        return not as_text(self.facts.get("response_id")).startswith("resp_")
+        return self.finish_reason == "tool_calls"
 
     def content(self) -> Content:
-        messages = self.messages
+        messages = without_notes(self.messages)
         if self.system and not _repeats(self.system[0].text, messages):
             messages = self.system + messages
         if self.evidence or self.retrieved:
-            messages = messages + [Message("tool", text) for text in (*self.retrieved, *self.evidence)]
-        calls = tuple(self.calls)
-        if self.answer and not calls and not self.evidence and self.awaits_tools:
+            messages = [*messages, *(Message("tool", text) for text in self.retrieved), *self.evidence]
+        answer, calls = without_thoughts(self.answer), tuple(self.calls)
+        if answer and not calls and self.awaits_tools:
             calls = (LOST_TOOL_CALL,)
-        return Content(tuple(messages), self.answer, calls, self.tools, self.truncated)
+        return Content(tuple(messages), answer, calls, self.tools, self.truncated)
 
     def fill_from(self, other: "Draft") -> None:
         self.system = self.system or other.system
         self.messages = self.messages or other.messages
         self.tools = self.tools or other.tools
         self.truncated |= other.truncated
+        self.suggest(finish_reason=other.facts.get("finish_reason"))
         if not self.has_reply:
             self.answer, self.calls, self.evidence = other.answer, other.calls, other.evidence
 
@@ -121,9 +129,6 @@ class Draft:
         """Takes a provider's request or a list of messages, and says so. Anything else is taken as text."""
         if not value or self.messages:
             return False
-        if messages := plain_chat(value):
-            self.messages = messages
-            return True
         parsed, cut = parse(value) if type(value) is str else (value, False)
         self.truncated |= cut
         if self._read_request(parsed):
@@ -136,9 +141,6 @@ class Draft:
         """Takes a provider's response or a list of messages, and says so. Anything else is taken as text."""
         if value is None or self.answer or self.calls:
             return False
-        if (messages := plain_chat(value)) and messages[0].role == "assistant":
-            self.answer = messages[0].text
-            return True
         parsed, cut = parse(value) if type(value) is str else (value, False)
         if type(value) is list and value and type(value[0]) is str:  # an array attribute: a text for each choice
             parsed = value = value[0]
@@ -164,12 +166,14 @@ class Draft:
         for item in items:
             turn = Turn(item, "assistant")
             if turn.role == "tool":
-                turn.results += turn.texts
+                turn.results += [Message("tool", text) for text in turn.texts]
             elif turn.role != "assistant" or (choices and turn.texts and (texts or self.calls)):
                 continue
             else:
                 texts += turn.texts
                 self.calls += turn.calls
+                if "finish_reason" not in self.facts and type(item) is dict:
+                    self.suggest(finish_reason=first(item, *_FINISH))
             if turn.results:  # the provider ran these tools itself, so the reply does not wait on them
                 self.evidence += turn.results
                 del self.calls[: len(turn.results)]
@@ -269,6 +273,8 @@ class Draft:
             self.add_reply(output, choices=False)
         elif is_message(message := dig(output, "message") or response.get("message")):
             self.add_reply([message], choices=False)
+        elif dig(response, "content", "parts") and _is_reply(response["content"]):  # one of Gemini's candidates
+            self._read_choice(response)
         elif "ResponseMetadata" in response:  # Bedrock's InvokeModel, whose body is in each maker's own shape
             body = response.get("body")
             if not self._read_response(body):
@@ -281,13 +287,14 @@ class Draft:
         self.suggest(
             response_id=first(response, "id", "response_id", "responseId") or dig(response, "llm_output", "id"),
             response_model=first(response, "model", "model_version"),
+            finish_reason=first(response, *_FINISH) or dig(response, "incomplete_details", "reason"),
         )
         self.note_usage(first(response, "usage", "usage_metadata"))
         return True
 
     def _read_choice(self, choice: Any) -> None:
         if type(choice) is dict:
-            self.suggest(finish_reason=choice.get("finish_reason"))
+            self.suggest(finish_reason=first(choice, *_FINISH) or dig(choice, "generation_info", "finish_reason"))
             self.add_reply([first(choice, "message", "delta", "content", "text")], choices=False)
 
 

@@ -38,6 +38,7 @@ def read_event(draft: Draft, name: str, attributes: Mapping[str, Any], body: Any
     if name == _CHOICE:
         if fields.get("index") in (None, 0, "0"):
             draft.add_reply([_chosen(draft, fields)], choices=False)
+            draft.suggest(finish_reason=fields.get("finish_reason"))
     elif name in _SPEAKERS:
         message = fields["message"] if is_message(fields.get("message")) else fields
         if type(content := message.get("content")) is dict and content.keys() == {"tools"}:

@@ -12,6 +12,13 @@ from pydantic_core import from_json
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 _ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2})|\\)", re.IGNORECASE)
+_REPR_TOKEN = re.compile(
+    r"""(?P<string> '(?:[^'\\]++|\\.)*+'? | "(?:[^"\\]++|\\.)*+"? )
+    | <[\w.]++:\ (?P<value>'[^']*+')>
+    | <(?:[^<>]++|<\w++>)*+>""",
+    re.VERBOSE | re.DOTALL,
+)
+_STARTS_WITH_A_QUOTATION = re.compile(r'"(?:[^"\\]++|\\.)*+"\s*+.', re.DOTALL)  # as in `"Dune" is on loan`
 _LONGEST_REPR = 200_000  # its syntax tree takes some hundred bytes a character
 
 
@@ -34,14 +41,41 @@ def _parse_damaged(text: str) -> tuple[Any, bool]:
     except ValueError as error:
         if str(error).startswith("EOF"):
             return from_json(mended, allow_partial="trailing-strings"), True
-    if text.startswith(("[{'", "{'", "['")) and len(text) < _LONGEST_REPR:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                literal = ast.literal_eval(text)
-            return from_json(without_lone_surrogates(json.dumps(literal, default=lambda _: None))), False
-        except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-            pass
+    if text.startswith(("[{'", "{'", "['")) and (literal := parse_repr(text)) is not None:
+        return literal, False
     return text, False
+
+
+def parse_repr(text: str) -> Any:
+    """What a Python repr stands for, as JSON's types, or None. `Name(a=1)` gives `{"class": "Name", "a": 1}`."""
+    if len(text) > _LONGEST_REPR:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(_REPR_TOKEN.sub(_as_literal, text) if "<" in text else text, mode="eval")
+        return from_json(without_lone_surrogates(json.dumps(_value_of(tree.body), default=lambda _: None)))
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+        return None
+
+
+def _as_literal(token: re.Match[str]) -> str:
+    """An enum's member, `<Role.USER: 'user'>`, becomes its value, and any other `<...>` None."""
+    return token["string"] or token["value"] or "None"
+
+
+def _value_of(node: ast.expr | None) -> Any:
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.Call(ast.Name(name), [], keywords):
+            return {"class": name, **{keyword.arg: _value_of(keyword.value) for keyword in keywords}}
+        case ast.List(items) | ast.Tuple(items):
+            return [_value_of(item) for item in items]
+        case ast.Dict(keys, values):
+            return dict(zip(map(_value_of, keys), map(_value_of, values), strict=True))
+        case ast.UnaryOp():
+            return ast.literal_eval(node)
+    return ast.unparse(node) if node else None  # such as `Decimal('1.5')`
 
 
 def without_lone_surrogates(json_text: str) -> str:
@@ -54,3 +88,13 @@ def as_text(value: Any) -> str:
     if type(value) is str:
         return value
     return "" if value is None else _encode(value).decode()
+
+
+def unquoted(text: str) -> str:
+    """The string that `text` holds as JSON, even if its end was cut off. Any other text comes back as it is."""
+    if not text.startswith('"') or _STARTS_WITH_A_QUOTATION.match(text):
+        return text
+    try:
+        return as_text(from_json(without_lone_surrogates(text), allow_partial="trailing-strings"))
+    except ValueError:
+        return text

@@ -1,20 +1,23 @@
 """The shapes of a message and its parts, whoever wrote them.
 
 These are the GenAI conventions, OpenAI's chat and Responses APIs, Anthropic, Gemini, Bedrock, LangChain,
-LlamaIndex and the Vercel AI SDK. Libraries pass them through and mix them, so one reader takes them all.
+LlamaIndex, Genkit, Haystack and the Vercel AI SDK. Libraries pass them through and mix them, so one reader takes
+them all.
 """
 
 import re
 from typing import Any
 
 from evalproc.model import Message, Role, ToolCall
+from evalproc.read.messages.blobs import without_blobs, without_data_urls
 from evalproc.read.messages.loose_json import as_text, parse
 
 ROLES: dict[str, Role] = {
     **dict.fromkeys(("system", "developer", "systemmessage"), "system"),
     **dict.fromkeys(("user", "human", "humanmessage"), "user"),
     **dict.fromkeys(("assistant", "ai", "model", "chatbot", "aimessage", "aimessagechunk"), "assistant"),
-    **dict.fromkeys(("tool", "function", "ipython", "toolmessage"), "tool"),
+    **dict.fromkeys(("tool-call", "tool_call"), "assistant"),
+    **dict.fromkeys(("tool", "function", "ipython", "toolmessage", "tool-response", "tool_response"), "tool"),
 }
 # A length limit may fall inside the word `text`.
 _TEXT = {"text", "input_text", "output_text", "refusal", "tex", "te", "t", ""}
@@ -28,12 +31,13 @@ _SILENT = {
     *("audio", "file", "input_file", "blob", "uri", "server_tool_use", "web_search_call", "item_reference"),
 }
 _PART_TYPES = _TEXT | _CALL | _RESULT | _SILENT | {"document"}
-# Gemini and Bedrock give a part no type; its one key says what it is.
-_CALL_KEYS = ("toolUse", "functionCall", "function_call")
-_RESULT_KEYS = ("toolResult", "functionResponse", "function_response")
+# Gemini, Bedrock, Genkit and Haystack give a part no type; its one key says what it is.
+_CALL_KEYS = ("toolUse", "functionCall", "function_call", "toolRequest", "tool_call")
+_RESULT_KEYS = ("toolResult", "functionResponse", "function_response", "toolResponse", "tool_call_result")
+_CALL_IDS = ("tool_call_id", "call_id", "toolCallId", "tool_use_id", "toolUseId", "ref", "id")
 _PART_KEYS = {
     *(*_CALL_KEYS, *_RESULT_KEYS, "text", "json", "image", "document", "video", "reasoningContent"),
-    *("guardContent", "citationsContent", "cachePoint", "inline_data", "inlineData", "thought"),
+    *("guardContent", "citationsContent", "cachePoint", "inline_data", "inlineData", "thought", "media"),
 }
 _STAND_IN = re.compile(
     r"""__REDACTED__ | \[REDACTED\] | <elided> | redacted-by-litellm
@@ -43,8 +47,6 @@ _STAND_IN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_DATA_URL = re.compile(r"data:[\w.+/-]{1,80};base64,[A-Za-z0-9+/=]*")
-_BLOB = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{1000,}=*")
 
 
 def clean(text: str) -> str:
@@ -52,7 +54,7 @@ def clean(text: str) -> str:
     if not text or text.isspace() or (text[0] in "_[<{r" and _STAND_IN.fullmatch(text)):
         return ""
     # One character is found many times faster than several.
-    return _DATA_URL.sub("[file]", text) if ";" in text and ";base64," in text else text
+    return without_data_urls(text) if ";" in text and ";base64," in text else text
 
 
 def is_message(value: Any) -> bool:
@@ -76,6 +78,14 @@ def is_part(value: Any) -> bool:
     return type(kind) is str and kind in _PART_TYPES
 
 
+def _is_result(part: Any) -> bool:
+    """Whether a part of a tool's message is a result with an id of its own, and not a piece of the text."""
+    if type(part) is not dict:
+        return False
+    kind = part.get("type")
+    return kind in _RESULT if type(kind) is str else not part.keys().isdisjoint(_RESULT_KEYS)
+
+
 def embedded(body: Any) -> tuple[Any, bool]:
     """A body that may be text or a list of parts written as JSON, and whether that list was cut."""
     if type(body) is str and body.startswith("[{"):
@@ -95,18 +105,16 @@ class Turn:
         self.role = role
         self.texts: list[str] = []
         self.calls: list[ToolCall] = []
-        self.results: list[str] = []
+        self.results: list[Message] = []
         if type(item) is dict:
             self._add_message(item)
         else:
             self._add_body(item)
 
     def messages(self) -> list[Message]:
-        found = [Message("tool", result) for result in self.results] if self.results else []
-        if self.texts or self.calls:
-            role = "assistant" if self.calls else self.role
-            found.append(Message(role, "\n".join(self.texts), tuple(self.calls)))
-        return found
+        if self.calls:
+            return [*self.results, Message("assistant", "\n".join(self.texts), tuple(self.calls))]
+        return [*self.results, Message(self.role, "\n".join(self.texts))] if self.texts else self.results
 
     def _add_message(self, message: dict[str, Any]) -> None:
         speaker = message.get("role")
@@ -121,8 +129,8 @@ class Turn:
                 return
         get = message.get
         body = get("parts") or get("contents") or get("content") or get("blocks") or get("text")
-        if self.role == "tool" and not (type(body) is list and body and is_part(body[0])):
-            self._add_result(body)
+        if self.role == "tool" and not (type(body) is list and body and _is_result(body[0])):
+            self._add_result(body, message)
         else:
             self._add_body(body)
         if len(message) > 2 or not body:
@@ -167,9 +175,9 @@ class Turn:
         elif kind in _CALL:
             self.calls += tool_calls(part)
         elif kind in _RESULT:
-            self._add_result(first(part, "response", "result", "output", "content"))
+            self._add_result(first(part, "response", "result", "output", "content"), part)
         elif kind == "document" and dig(part, "source", "type") in ("text", "content"):
-            self._add_result(first(part["source"], "data", "content"))
+            self._add_result(first(part["source"], "data", "content"), {})
 
     def _add_untyped(self, part: dict[str, Any]) -> None:
         if len(part) == 1 and "text" in part:
@@ -177,7 +185,7 @@ class Turn:
         elif call := first(part, *_CALL_KEYS):
             self.calls += tool_calls(call)
         elif type(result := first(part, *_RESULT_KEYS)) is dict:
-            self._add_result(first(result, "content", "response"))
+            self._add_result(first(result, "content", "response", "output", "result"), result)
         elif not part.get("thought"):
             self._add_body(
                 first(part, "text", "content")
@@ -186,15 +194,19 @@ class Turn:
                 or dig(part, "citationsContent", "content")
             )
 
-    def _add_result(self, result: Any) -> None:
+    def _add_result(self, result: Any, holder: dict[str, Any]) -> None:
+        """`holder` is the message or part around the result, which names the call and may mark a failure."""
+        get = holder.get
+        failed = get("is_error") is True or get("error") is True or get("status") == "error"
         result, _ = embedded(result)
         if type(result) is dict and result.keys() == {"type", "value"}:  # Vercel
-            result = result["value"]
+            failed, result = result["type"] in ("error-text", "error-json"), result["value"]
         if type(result) is list and result and all(map(is_part, result)):
             inner = Turn(result, "tool")
-            result = "\n".join(inner.results + inner.texts)
+            result = "\n".join([message.text for message in inner.results] + inner.texts)
         if text := clean(as_text(result)):
-            self.results.append(_BLOB.sub("[file]", text) if len(text) > 1000 else text)
+            call_id = first(holder, *_CALL_IDS) or dig(holder, "origin", "id")
+            self.results.append(Message("tool", without_blobs(text), (), failed, "", as_text(call_id)))
 
 
 def messages_in(item: Any) -> list[Message]:
@@ -226,7 +238,7 @@ def tool_calls(value: Any) -> list[ToolCall]:
             fields = inner if type(inner) is dict else call
             name = first(fields, "name", "toolName", "tool_name")
             arguments = first(fields, "arguments", "input", "args", "tool_kwargs")
-            calls.append(ToolCall(as_text(name), clean(as_text(arguments))))
+            calls.append(ToolCall(as_text(name), clean(as_text(arguments)), as_text(first(call, *_CALL_IDS))))
     return calls
 
 

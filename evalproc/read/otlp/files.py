@@ -1,4 +1,4 @@
-"""OTLP requests from files, one at a time: the Collector's file exporter, single requests, Tempo's traces."""
+"""OTLP requests from files, one at a time: the Collector's file exporter, requests alone or in a list, Tempo."""
 
 import codecs
 import gzip
@@ -17,19 +17,21 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from evalproc.read.otlp.json_form import decode_document
+from evalproc.read.otlp.json_form import decode_document, listed_documents
 from evalproc.read.otlp.wire import decode_logs, decode_traces
 from evalproc.support.errors import InputError
 
 Request = ExportTraceServiceRequest | ExportLogsServiceRequest
 
 _LARGEST_REQUEST = 128 * 2**20
-_TOO_LARGE = "one request is larger than 128 MiB; write one request a line, as the Collector's file exporter does"
+_TOO_LARGE = (
+    "one request or list is larger than 128 MiB; write one request a line, as the Collector's file exporter does"
+)
 _HEAD = 4096
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _OTLP_JSON = re.compile(
-    rb'\s*(\{\}\s*)*\{\s*("trace"\s*:\s*\{\s*)?"(resource_?(spans|logs|metrics)|batches)"\s*:\s*\[', re.I
+    rb'\s*(\[\s*)?(\{\}[\s,]*)*\{\s*("trace"\s*:\s*\{\s*)?"(resource_?(spans|logs|metrics)|batches)"\s*:\s*\[', re.I
 )
 _AT_BYTE = re.compile(r" \(byte (\d+)\)")
 
@@ -98,7 +100,9 @@ def _json_documents(stream: io.BufferedReader, path: Path) -> Iterator[tuple[int
         if line.isspace():
             continue
         if line.lstrip().startswith(b"["):
-            raise InputError(f"{path}, line {number}: not OTLP/JSON: it is an array; write one request a line")
+            is_whole = line.rstrip().endswith(b"]")
+            yield number, line if is_whole else line + stream.read(_LARGEST_REQUEST)
+            continue
         if line.count(b"{", 0, _HEAD) > 2 or line.rstrip().endswith(b"}") or not line.lstrip().startswith(b"{"):
             yield number, line
             continue
@@ -119,6 +123,11 @@ def _is_indented(text: bytearray) -> bool:
 def _from_json(text: bytes) -> Iterator[Request]:
     if len(text) > _LARGEST_REQUEST:
         raise InputError(_TOO_LARGE)
+    for each in listed_documents(text) if text.lstrip().startswith(b"[") else [text]:
+        yield from _from_document(each)
+
+
+def _from_document(text: bytes) -> Iterator[Request]:
     document = decode_document(text)
     if document.span_resources is not None:
         yield document.traces()

@@ -57,6 +57,7 @@ class _Described(_Message):
 
 class _Status(_Message):
     code: Number = None
+    message: str | None = None
 
 
 class _Span(_Described):
@@ -64,6 +65,7 @@ class _Span(_Described):
     span_id: str | None = None
     parent_span_id: str | None = None
     kind: Number = None
+    flags: Number = None
     start_time_unix_nano: Number = None
     end_time_unix_nano: Number = None
     dropped_attributes_count: Number = None
@@ -156,17 +158,27 @@ def _mending(decode: Callable[[Any], T]) -> Callable[[bytes | Raw], T]:
 
 
 _decode_document = _mending(msgspec.json.Decoder(OtlpDocument).decode)
+_decode_list = _mending(msgspec.json.Decoder(list[Raw]).decode)
 _decode_span = _mending(msgspec.json.Decoder(_Span).decode)
 _decode_record = _mending(msgspec.json.Decoder(_Record).decode)
 
 
-def decode_document(data: bytes) -> OtlpDocument:
+def _decoded(decode: Callable[[bytes], T], data: bytes) -> T:
     try:
-        document = _decode_document(data)
+        return decode(data)
     except RecursionError:
         raise InputError("not OTLP/JSON: it is nested too deeply") from None
     except ValueError as error:
         raise InputError(f"not OTLP/JSON: {error}") from error
+
+
+def listed_documents(data: bytes) -> list[bytes]:
+    """The items of a JSON list, each still to be decoded."""
+    return [bytes(item) for item in _decoded(_decode_list, data)]
+
+
+def decode_document(data: bytes) -> OtlpDocument:
+    document = _decoded(_decode_document, data)
     if len(document.misspelt):
         raise InputError("not OTLP/JSON: its keys must be in lowerCamelCase, as in `resourceSpans`")
     return document
@@ -194,6 +206,9 @@ def _set_span(into: Span, span: _Span) -> None:
         into.dropped_attributes_count = _integer(span.dropped_attributes_count)
     if span.status and span.status.code:
         into.status.code = _enum(span.status.code, _STATUS_CODES)
+        into.status.message = span.status.message or ""
+    if span.flags:
+        into.flags = _integer(span.flags)
     _set_pairs(into.attributes, span.attributes)
     for event in span.events or ():
         _set_pairs(into.events.add(name=event.name).attributes, event.attributes)

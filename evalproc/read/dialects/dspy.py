@@ -1,0 +1,18 @@
+"""DSPy under OpenInference, which records a request and a response as their Python reprs."""
+
+from evalproc.read.messages.draft import Draft
+from evalproc.read.messages.loose_json import parse, parse_repr, unquoted
+from evalproc.read.messages.shapes import dig
+
+
+def read_reprs(draft: Draft, request: str, response: str) -> bool:
+    """Says whether the values are reprs. One that cannot be read gives nothing, and is never taken for text."""
+    fields, cut = parse(request)
+    printed = dig(fields, "prompt")
+    if type(printed) is not str or not printed.startswith("Request("):
+        return False
+    draft.truncated |= cut
+    draft.read_input(parse_repr(printed))
+    if type(reply := parse_repr(unquoted(response))) is dict:
+        draft.read_output(reply)
+    return True
