@@ -46,6 +46,7 @@ RESULT_ID = _field(
     "A hash of what was judged, the evaluator, its version, the judge, the source and the kind of outcome. "
     "A repeat has the same.",
 )
+SUBJECT_ID = _field("evalproc.subject.id", "Where there is no span: a hash by which the same row is known again.")
 VERSION = _field(
     "evalproc.evaluator.version", "A hash of rubric, `about`, examples, threshold and the judge's configured model."
 )

@@ -65,6 +65,8 @@ def records(
 ) -> list[Record]:
     now = time.time_ns()
     shared, identity = _job_fields(job), _identity(job)
+    if not job.origin.span_id:
+        shared[fields.SUBJECT_ID] = _digest(identity, 16)
     made: list[Record] = []
     for outcome in outcomes:
         evaluator, by = outcome.evaluator, outcome.by

@@ -28,6 +28,7 @@ class StoredRecord(Struct, gc=False, omit_defaults=True):
     explanation: str | None = field(default=None, name=names.EXPLANATION)
     error_message: str | None = field(default=None, name=names.ERROR_MESSAGE)
     result_id: str | None = field(default=None, name=names.RESULT_ID)
+    subject_id: str | None = field(default=None, name=names.SUBJECT_ID)
     version: str | None = field(default=None, name=names.VERSION)
     source: str | None = field(default=None, name=names.SOURCE)
     service: str | None = field(default=None, name=names.SERVICE)

@@ -2,13 +2,25 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from evalproc.emit import fields
 
 Z_95 = 1.959964
+_TINY = 1e-30
+
+
+def effective_count(
+    passed: Any, failed: Any, passed_squares: Any, failed_squares: Any, larger: Callable[[Any, Any], Any] = max
+) -> Any:
+    """How many scores of equal weight would tell as much. With `numpy.maximum`, it takes arrays.
+
+    That is Kish's figure, or less where the rarer outcome has the heavier weights.
+    """
+    by_outcome = (passed_squares * failed**2 + failed_squares * passed**2) / larger(passed * failed, _TINY)
+    return (passed + failed) ** 2 / larger(larger(passed_squares + failed_squares, by_outcome), _TINY)
 
 
 @dataclass(slots=True)
@@ -38,14 +50,7 @@ class Weights:
 
     @property
     def effective_count(self) -> float:
-        """How many scores of equal weight would tell as much.
-
-        That is Kish's figure, or less where the rarer outcome has the heavier weights.
-        """
-        rate = self.pass_rate
-        spread = self.passed_squares * (1 - rate) ** 2 + self.failed_squares * rate**2
-        by_outcome = self.passed * self.failed / spread if spread else math.inf
-        return min(self.total**2 / (self.passed_squares + self.failed_squares), by_outcome)
+        return float(effective_count(self.passed, self.failed, self.passed_squares, self.failed_squares))
 
     def interval(self, z: float = Z_95) -> tuple[float, float]:
         """Wilson's, which stays honest near 0% and 100%."""
