@@ -7,16 +7,18 @@ from collections.abc import Hashable
 from functools import lru_cache
 from struct import Struct
 from typing import NamedTuple
+from unicodedata import normalize
 
+from evalproc.assemble.join import is_whole
+from evalproc.assemble.tree import CLOCK_SLACK_NS
 from evalproc.mask.placeholders import PLACEHOLDER, kind_of
-from evalproc.model import Content, Origin, Target
-from evalproc.read.messages.loose_json import as_text, parse
+from evalproc.model import Call, Content, Origin, Target
+from evalproc.read.messages.loose_json import as_text, canonical, parse
 from evalproc.support.hashing import digest
 
 _MODEL_DECORATION = re.compile(
     r"^.*/|^([a-z]+\.)+(?=[a-z])|^[a-z]+:(?=[a-z]+-)|[-@](\d{8}|\d{4}-\d\d-\d\d|latest|v\d+:\d+|00\d)(?=$|-v\d)"
 )
-_CLOCK_SLACK_NS = 2_000_000  # JavaScript starts its spans on whole milliseconds
 _REPORT_DELAY_NS = 250_000_000
 _NEIGHBOURS = 16
 _BUCKETS = 1024
@@ -25,11 +27,10 @@ _BUCKETS = 1024
 def text_key(content: Content, target: Target) -> bytes:
     """A hash of the prompt and what is judged, the same for every record of a call."""
     judged = content.answer
-    if target == "tool_calls" and content.tool_calls:
-        # Libraries space the same arguments differently.
-        judged = as_text([(call.name, parse(call.arguments)[0]) for call in content.tool_calls])
-    prompt = content.prompt.strip()
-    text = f"{target}\0{prompt}\0{judged.strip()}"
+    if target == "tool_calls":  # a job holds them as JSON, in place of its answer
+        tools = [{"name": it.name, "arguments": parse(it.arguments)[0]} for it in content.tool_calls]
+        judged = canonical(as_text(tools) if tools else judged)
+    text = normalize("NFC", f"{target}\0{content.prompt.strip()}\0{judged.strip()}")
     if "[" in text:
         text = PLACEHOLDER.sub(lambda found: f"[{kind_of(found[0])}_]", text)
     return digest(text.encode(errors="replace"))[:16]
@@ -88,10 +89,17 @@ class Sighting(NamedTuple):
             return False
         if self.is_kin(other):
             return True
-        return self.scope != other.scope and (self.trace == other.trace or self.service == other.service)
+        if self.scope == other.scope:
+            return self.may_descend(other)
+        return self.trace == other.trace or self.service == other.service
+
+    def may_descend(self, other: "Sighting") -> bool:
+        """Whether one can be the other's grandchild. The span between them has no text, so it is not seen here."""
+        nested = self._holds(other) or other._holds(self)
+        return nested and self.trace == other.trace and self.parent != other.parent
 
     def _holds(self, inner: "Sighting") -> bool:
-        nested = self.start - _CLOCK_SLACK_NS <= inner.start and inner.end <= self.end + _CLOCK_SLACK_NS
+        nested = self.start - CLOCK_SLACK_NS <= inner.start and inner.end <= self.end + CLOCK_SLACK_NS
         return nested and inner.start < self.end and self.start < inner.end
 
     def _reports(self, other: "Sighting") -> bool:
@@ -101,7 +109,7 @@ class Sighting(NamedTuple):
 
 # Big-endian, so that packed sightings sort by key and then by start.
 _PACKED = Struct(">10q")
-_KEY, _SCOPE = slice(0, 8), slice(64, 72)
+_KEY, _TRACE, _SCOPE = slice(0, 8), slice(40, 48), slice(64, 72)
 
 
 def _unpack(packed: bytes) -> Sighting:
@@ -166,16 +174,16 @@ class Window:
         at, key = bisect_left(bucket, packed), packed[_KEY]
         if not any(near.startswith(key) for near in bucket[max(at - 1, 0) : at + 1]):
             return []
-        # One library records a call once, so its other spans are other calls.
-        scope, around = packed[_SCOPE], bucket[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
-        return [near for near in around if near[_SCOPE] != scope and near.startswith(key)]
+        # What one library records in other traces are other calls.
+        scope, trace, around = packed[_SCOPE], packed[_TRACE], bucket[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
+        return [near for near in around if (near[_SCOPE] != scope or near[_TRACE] == trace) and near.startswith(key)]
 
     def _likeliest(self, new: Sighting, judged: list[bytes], kin: bytes | None) -> bytes | None:
         matches = []
         for packed in judged:
             old = _unpack(packed)
-            scopes = {_unpack(it).scope for it in self._records.get(packed, ()) if it is not kin}
-            if new.scope not in scopes and new.may_be_twin(old):
+            records = [_unpack(it) for it in self._records.get(packed, ()) if it is not kin]
+            if new.may_be_twin(old) and all(it.scope != new.scope or new.may_descend(it) for it in records):
                 distance = abs(old.start - new.start) + abs(old.end - new.end)
                 matches.append((old.response != new.response, old.trace != new.trace, distance, packed))
         return min(matches)[-1] if matches else None
@@ -193,3 +201,21 @@ class Window:
         at = bisect_left(bucket, packed)
         if bucket[at : at + 1] == [packed]:
             del bucket[at]
+
+
+def without_twins(calls: list[Call], window: Window) -> list[Call]:
+    """Of twins, the innermost stays: it is nearest to what the provider saw."""
+    parents = {call.origin.parent_span_id for call in calls}
+
+    def outwards(call: Call) -> tuple[int, bool]:
+        return call.origin.end_ns - call.origin.start_ns, call.origin.span_id in parents
+
+    repeats = {id(call) for call in sorted(calls, key=outwards) if window.repeats(_key_of(call), call.origin)}
+    return [call for call in calls if id(call) not in repeats]
+
+
+def _key_of(call: Call) -> bytes:
+    content = call.content
+    if is_whole(content) or (call.status == "error" and content.prompt):
+        return text_key(content, "tool_calls" if content.tool_calls else "answer")
+    return call.origin.span_id  # with no text to compare, only a resend is a repeat

@@ -21,7 +21,11 @@ _STATUSES = {1: "ok", 2: "error"}
 _KNOWS_IF_REMOTE, _HAS_REMOTE_PARENT = 0x100, 0x200
 _NO_CONTENT, _NO_WORK = Content(), Work("other")
 _ERROR_MESSAGES = ("error.message", "langfuse.observation.status_message", "gen_ai.framework.error.message")
-_IN_METADATA = {"session": ("session_id", "thread_id", "conversation_id"), "user": ("user_id",)}
+_IN_METADATA = {
+    "session": ("session_id", "thread_id", "conversation_id"),
+    "user": ("user_id",),
+    "agent": ("lc_agent_name",),
+}
 _REQUEST_KEYS = ("question", "query", "task", "request", "prompt", "message", "input")
 _LONGEST_REQUEST_OBJECT = 4000  # a longer one holds a history, which the model calls have too
 _NOT_PROSE = re.compile(r"[\[{<]|[\w.]+[(=]|(?:None|null)$")
@@ -74,7 +78,7 @@ def call_of(span: Span, layout: Layout, sender: Sender, *, embedding: bool) -> C
         output_tokens=_count(get("output_tokens")),
         cost=_number(get("cost")),
         temperature=_number(get("temperature")),
-        agent=_name(get("agent")),
+        agent=_id(get("agent")),
         user=_id(get("user")),
         attributes=span,
         resource=sender.attributes,
@@ -155,7 +159,7 @@ def _facts(span: Span, layout: Layout) -> dict[str, Any]:
             value = pairs[key].value
             if (found := value.string_value or plain(value)) != "":
                 facts[fact] = found
-    if "metadata" in pairs and '_id"' in (text := span.text("metadata")) and type(fields := parse(text)[0]) is dict:
+    if "metadata" in pairs and type(fields := parse(span.text("metadata"))[0]) is dict:
         for fact, keys in _IN_METADATA.items():
             if (found := first(fields, *keys)) is not None:
                 facts.setdefault(fact, found)
@@ -224,7 +228,7 @@ def _name(value: Any) -> str:
 
 
 def _id(value: Any) -> str:
-    """MLflow and Langfuse put an id in quotes."""
+    """MLflow and Langfuse put an id or a name in quotes."""
     return "" if value is None else unquoted(_name(value))
 
 

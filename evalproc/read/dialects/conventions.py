@@ -45,6 +45,8 @@ def guess_kind(span: Span) -> Kind:
 
 def _work(span: Span) -> Work | None:
     operation = span.text("gen_ai.operation.name")
+    if operation == "invoke_agent" and span.scope == "openlit.instrumentation.langgraph":  # a visit to a node
+        return Work("other")
     if operation in ("invoke_agent", "invoke_workflow"):
         # Its messages are left to the model calls: they may hold the whole history, or every lead-in.
         name = span.text("gen_ai.agent.name") or span.text("gen_ai.workflow.name")

@@ -32,6 +32,7 @@ def _read(draft: Draft, span: Span) -> None:
     draft.note(span.get("llm.invocation_parameters"))
     request, response = span.text("input.value"), span.text("output.value")
     if span.scope.endswith("dspy") and dspy.read_reprs(draft, request, response):
+        draft.facts["model"] = span.text("llm.model_name") or draft.facts.get("model")  # without its provider
         return
     if span.scope.endswith("haystack"):  # whose flattened messages lack tool calls and results
         haystack.read_reprs(draft, request)

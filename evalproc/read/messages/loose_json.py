@@ -11,6 +11,7 @@ from pydantic_core import from_json
 
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
+_encode_sorted = msgspec.json.Encoder(order="sorted").encode
 _ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2})|\\)", re.IGNORECASE)
 _REPR_TOKEN = re.compile(
     r"""(?P<string> '(?:[^'\\]++|\\.)*+'? | "(?:[^"\\]++|\\.)*+"? )
@@ -88,6 +89,12 @@ def as_text(value: Any) -> str:
     if type(value) is str:
         return value
     return "" if value is None else _encode(value).decode()
+
+
+def canonical(text: str) -> str:
+    """The same for all the ways to space, escape and order one JSON value."""
+    value, cut = parse(text)
+    return text if cut or type(value) is str else _encode_sorted(value).decode()
 
 
 def unquoted(text: str) -> str:
