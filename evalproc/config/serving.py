@@ -60,6 +60,8 @@ class ReceiverSettings(Section):
     """The most text in one call, in characters. Old turns are dropped first; then it is skipped as `too_large`."""
     max_concurrent_requests: int = Field(32, ge=1)
     """Requests in progress on each port. More are refused, to be retried."""
+    max_connection_age: Seconds = Field(120, ge=1, le=86_400)
+    """A gRPC sender is then asked to connect again, so that added receivers get traffic. No request is cut."""
 
     def check_exposure(self, path: KeyPath, address: str) -> None:
         authenticated = self.auth or (self.tls and self.tls.client_ca_file)

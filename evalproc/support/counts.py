@@ -50,9 +50,16 @@ requests_refused = Metric(
     "evalproc.requests.refused",
     ("reason",),
     "Requests that were refused.",
-    expected=("busy", "queue_unavailable", "too_large", "unauthenticated", "undecodable"),
+    expected=("busy", "queue_unavailable", "too_large", "unauthenticated", "undecodable", "unread"),
 )
 parts_waiting = Metric("gauge", "evalproc.parts.waiting", (), "Pieces of calls that wait for their other pieces.")
+groups_closed = Metric(
+    "counter",
+    "evalproc.closed",
+    ("target", "result"),
+    "Runs and conversations that ended, as `queued` or the reason that they gave no job.",
+)
+groups_open = Metric("gauge", "evalproc.open", ("lane",), "Traces and sessions that wait to be judged.")
 jobs_queued = Metric("counter", "evalproc.jobs.queued", ("judge",), "Jobs put in a judge's lane.")
 jobs_finished = Metric(
     "counter",
@@ -79,7 +86,7 @@ subjects = Metric(
     "counter",
     "evalproc.subjects",
     ("target",),
-    "Answers, tool calls, runs and conversations that were evaluated. A resumed conversation counts again.",
+    "Answers, tool calls, runs and conversations evaluated. A resumed conversation counts again.",
     expected=("answer", "tool_calls", "run", "conversation"),
 )
 records = Metric(
@@ -133,9 +140,7 @@ cache_lookups = Metric(
 )
 budget_limit = Metric("gauge", "evalproc.budget.limit_usd", ("judge",), "This process's share of a budget.")
 budget_spent = Metric("gauge", "evalproc.budget.spent_usd", ("judge",), "What it has spent in this period.")
-budget_sample_rate = Metric(
-    "gauge", "evalproc.budget.sample_rate", ("judge",), "The share of jobs that it pays for now."
-)
+budget_sample_rate = Metric("gauge", "evalproc.budget.sample_rate", ("judge",), "The share of jobs paid for now.")
 config_reloads = Metric(
     "counter",
     "evalproc.config.reloads",

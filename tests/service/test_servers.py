@@ -2,6 +2,7 @@ import gzip
 import json
 import socket
 
+import cramjam
 import grpc
 import httpx
 import pytest
@@ -14,10 +15,11 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
 )
 
 from tests.support import oversized
+from tests.support.collector import Collector
 from tests.support.judge_server import JudgeServer
-from tests.support.service import Service, run, write_config
+from tests.support.service import Service, run, send, write_config
 from tests.support.spans import llm_span, messages, request, span
-from tests.support.tools import require, wait_for
+from tests.support.tools import free_port, require, wait_for
 
 PROTOBUF = {"Content-Type": "application/x-protobuf"}
 JSON = {"Content-Type": "application/json"}
@@ -76,6 +78,58 @@ def test_deflate_and_gzip_in_several_members_are_taken(service):
     wait_for_scores(service, over_http.span_id)
 
 
+def through_a_collector(folder, exporters, call):
+    address = f"127.0.0.1:{free_port()}"
+    pipeline = {"receivers": ["otlp"], "exporters": list(exporters)}
+    receivers = {"otlp": {"protocols": {"grpc": {"endpoint": address}}}}
+    with Collector(
+        folder, {"receivers": receivers, "exporters": exporters, "service": {"pipelines": {"traces": pipeline}}}
+    ):
+        send(address, request([call]))
+
+
+def test_http_takes_every_compression_that_the_collector_has(service, tmp_path):
+    kinds = ("gzip", "zlib", "deflate", "zstd", "snappy", "lz4")
+    exporters = {f"otlp_http/{kind}": {"endpoint": service.url, "compression": kind} for kind in kinds}
+    before = service.metric("evalproc_spans_received_total")
+    through_a_collector(tmp_path, exporters, llm_span())
+    wait_for(lambda: service.metric("evalproc_spans_received_total") == before + len(kinds), "a span in each")
+
+
+def test_a_compression_that_grpc_lacks_is_counted_and_named(service, tmp_path):
+    exporter = {"endpoint": service.grpc, "tls": {"insecure": True}, "compression": "zstd"}
+    through_a_collector(tmp_path, {"otlp_grpc": exporter}, llm_span())
+    wait_for(lambda: service.metric("evalproc_requests_refused_total", reason="unread"), "the count")
+    assert "zstd or Snappy" in service.log_file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "compress"),
+    [
+        ("zstd", cramjam.zstd.compress),
+        ("snappy", cramjam.snappy.compress_raw),
+        ("x-snappy-framed", cramjam.snappy.compress),
+        ("lz4", cramjam.lz4.compress),
+    ],
+)
+def test_no_compression_gets_past_the_size_limit(service, encoding, compress):
+    headers = PROTOBUF | {"Content-Encoding": encoding}
+    assert post(service, bytes(compress(bytes(65 * 2**20))), headers).status_code == 413
+    body = bytes(compress(request([llm_span()]).SerializeToString()))
+    assert [post(service, sent, headers).status_code for sent in (body, body[:-9])] == [200, 400]
+
+
+def test_a_grpc_connection_is_ended_after_its_maximum_age(tmp_path):
+    config = write_config(tmp_path, {"receiver": {"max_connection_age": "1s"}})
+    with Service(config, "--role", "receiver") as service, grpc.insecure_channel(service.grpc) as channel:
+        states = []
+        channel.unary_unary(EXPORT)(b"")
+        channel.subscribe(states.append)
+        wait_for(lambda: states and states[-1] is not grpc.ChannelConnectivity.READY, "the connection to end")
+        channel.unsubscribe(states.append)
+        assert channel.unary_unary(EXPORT)(b"") == b""
+
+
 def test_an_empty_request_succeeds(service):
     assert service.send(ExportTraceServiceRequest()) == ExportTraceServiceResponse()
     assert post(service, b"").status_code == 200
@@ -114,7 +168,9 @@ def test_a_20_mb_answer_or_a_bad_span_does_not_cost_its_batch(service):
     [
         (b"\xff\xff\xff", PROTOBUF, 400),
         (b"not gzip", PROTOBUF | {"Content-Encoding": "gzip"}, 400),
-        (b"", PROTOBUF | {"Content-Encoding": "zstd"}, 415),
+        (b"", PROTOBUF | {"Content-Encoding": "br"}, 415),
+        (b"not zstd", PROTOBUF | {"Content-Encoding": "zstd"}, 400),
+        (b"\x08not snappy", PROTOBUF | {"Content-Encoding": "snappy"}, 400),
         (b"", PROTOBUF | {"Host": "rebound.test"}, 403),
         (b"", PROTOBUF | {"Origin": "https://page.test"}, 403),
     ],

@@ -1,6 +1,9 @@
 """OTLP's `Export`, the same on every transport."""
 
+import asyncio
 from collections import Counter
+from collections.abc import Callable
+from typing import TypeVar
 
 import structlog
 from google.protobuf.message import Message
@@ -21,7 +24,11 @@ SIGNALS = ("traces", "logs")
 # Other skips are what the config asks for, and no news to the sender.
 _REJECTIONS = (Skip.UNREADABLE, Skip.TOO_LARGE)
 
+_WORTH_A_THREAD = 2**20
+
 log = structlog.get_logger()
+
+T = TypeVar("T")
 
 
 class Export:
@@ -51,13 +58,17 @@ class Export:
             self._bytes_free += len(body)
 
     async def _traces(self, body: bytes, json: bool) -> Message:
-        count, message = _rejected(await self._admission.traces(decode_traces(body, json=json)))
+        count, message = _rejected(await self._admission.traces(await _decoded(decode_traces, body, json)))
         partial = traces.ExportTracePartialSuccess(rejected_spans=count, error_message=message) if count else None
         return traces.ExportTraceServiceResponse(partial_success=partial)
 
     async def _logs(self, body: bytes, json: bool) -> Message:
-        await self._admission.logs(decode_logs(body, json=json))
+        await self._admission.logs(await _decoded(decode_logs, body, json))
         return logs.ExportLogsServiceResponse()
+
+
+async def _decoded(decode: Callable[..., T], body: bytes, json: bool) -> T:
+    return await asyncio.to_thread(decode, body, json=json) if len(body) > _WORTH_A_THREAD else decode(body, json=json)
 
 
 def _rejected(skipped: Counter[Skip]) -> tuple[int, str]:

@@ -6,8 +6,8 @@ from aiohttp import web
 from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import Message
 
+from evalproc.service.servers.decompression import DECOMPRESSORS, decompressed, too_large
 from evalproc.service.servers.guard import RETRY_SECONDS, Reason, Refusal
-from evalproc.service.servers.inflating import inflated, too_large
 
 JSON = "application/json"
 PROTOBUF = "application/x-protobuf"
@@ -19,8 +19,10 @@ async def read_body(request: web.Request, *content_types: str) -> bytes:
     if request.content_type not in content_types:
         raise Refusal(Reason.UNSUPPORTED, f"send Content-Type: {' or '.join(content_types)}")
     encoding = request.headers.get("Content-Encoding", "identity").lower()
-    if encoding not in ("identity", "gzip"):
-        raise Refusal(Reason.UNSUPPORTED, "send the body as it is, or with Content-Encoding: gzip")
+    if encoding != "identity" and encoding not in DECOMPRESSORS:
+        raise Refusal(
+            Reason.UNSUPPORTED, f"send the body as it is, or with a Content-Encoding of {', '.join(DECOMPRESSORS)}"
+        )
     limit = request.client_max_size
     if (request.content_length or 0) > limit:
         raise too_large(limit)
@@ -30,7 +32,7 @@ async def read_body(request: web.Request, *content_types: str) -> bytes:
         raise too_large(limit) from None
     except TimeoutError:
         raise Refusal(Reason.BUSY, f"the body did not arrive within {READ_TIMEOUT} s") from None
-    return inflated(body, limit) if body and encoding == "gzip" else body
+    return await decompressed(encoding, body, limit) if body and encoding != "identity" else body
 
 
 def respond(request: web.Request, message: Message, status: int = 200) -> web.Response:
