@@ -52,6 +52,16 @@ class Checks:
             raise Mistake(path, f"give at least one of: {', '.join(_SETTINGS)}")
         return tuple(checks)
 
+    def reads(self, evaluator: Evaluator) -> frozenset[str]:
+        """Which of `answer`, `prompt`, `contexts` and `messages` its outcome depends on."""
+        read = {{"prompt": "prompt", "retrieval": "contexts"}.get(evaluator.about, "answer")}
+        for check in evaluator.checks:
+            if check.kind == "python":
+                read |= {"messages" if name == "steps" else name for name in self._functions.extras(check.argument)}
+            elif _FIND_PROBLEM[check.kind].__module__ == step_checks.__name__:
+                read.add("messages")
+        return frozenset(read - {"expected"})
+
     async def run(self, evaluator: Evaluator, job: Job) -> Outcome:
         """The outcome of the first check that finds a problem. Never raises."""
         content = job.content

@@ -62,7 +62,7 @@ def _labelled(evaluator: Evaluator, file: Path, masker: Masker) -> Iterator[Exam
             content=masker.content(row.content, _SALT),
             contexts=tuple(replace(context, text=masker.text(context.text, _SALT)) for context in row.contexts),
             expected=masker.text(row.expected, _SALT),
-            target=row.target,
+            target=row.target or "answer",
         )
         yield Example(tuple(sections(job)), row.has_problem, masker.text(row.note, _SALT), key_of(row.content))
 

@@ -46,7 +46,7 @@ class _Function:
     stuck: set[Future[Any]] = field(default_factory=set)  # calls that outlived their timeout
 
     async def __call__(self, text: str, job: Job) -> Any:
-        extras = {name: value_of(job) for name, value_of in _OFFERED.items() if name in self.parameters}
+        extras = {name: _OFFERED[name](job) for name in self.parameters}
         if inspect.iscoroutinefunction(self.code):
             return await self.code(text, **extras)
         result = await self._in_thread(lambda: self.code(text, **extras))
@@ -117,7 +117,11 @@ class Functions:
             raise ValueError(f"cannot load {reference}: {type(error).__name__}: {error}") from None
         if not parameters:
             raise ValueError(f"{reference} must take the answer as its first parameter")
-        self._by_reference[reference] = _Function(code, set(parameters[1:]), timeout)
+        self._by_reference[reference] = _Function(code, _OFFERED.keys() & parameters[1:], timeout)
+
+    def extras(self, reference: str) -> set[str]:
+        """What the function takes besides the text."""
+        return self._by_reference[reference].parameters
 
     async def call(self, reference: str, text: str, job: Job) -> tuple[float, str]:
         """The severity and its explanation. Raises CheckError."""

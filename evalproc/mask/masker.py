@@ -13,7 +13,7 @@ from evalproc.config.masking import MaskSettings
 from evalproc.mask import credentials, personal
 from evalproc.mask.finder import Finder, Match
 from evalproc.mask.labelled import names_a_secret
-from evalproc.mask.placeholders import PLACEHOLDER, placeholder
+from evalproc.mask.placeholders import PLACEHOLDER, kind_of, placeholder, with_other_salt
 from evalproc.model import Content, ToolCall
 
 _FINDERS = {
@@ -45,7 +45,7 @@ class Masker:
         finders = [finder for kind, own in _FINDERS.items() if kind in settings.kinds for finder in own]
         finders += [Finder(re.sub(r"\W", "_", name).upper(), pattern) for name, pattern in settings.patterns.items()]
         self._finders = [(finder, re2.compile(finder.pattern)) for finder in finders]
-        self._masks_credentials = "credentials" in settings.kinds
+        self._kinds = {finder.kind for finder in finders}
         # One pass says which patterns occur at all. In most texts none does.
         options = re2.Options()
         options.max_mem = 32 << 20
@@ -61,8 +61,14 @@ class Masker:
 
     def content(self, content: Content, salt: bytes) -> Content:
         labelled: dict[str, str] = {}
-        masked = _map_texts(content, partial(self._mask, salt=salt, labelled=labelled))
-        return _map_texts(masked, _follower(labelled)) if labelled else masked
+        masked = map_texts(content, partial(self._mask, salt=salt, labelled=labelled))
+        return map_texts(masked, _follower(labelled)) if labelled else masked
+
+    def resalted(self, text: str, old: bytes, new: bytes) -> str:
+        """A text that was masked with the salt `old`, as if it had been masked with `new`."""
+        return PLACEHOLDER.sub(
+            lambda it: with_other_salt(it[0], old, new) if kind_of(it[0]) in self._kinds else it[0], text
+        )
 
     def value(self, key: str, value: Any, salt: bytes) -> Any:
         """An attribute's value, masked by what it holds and by what its key says of it. Numbers count too."""
@@ -78,7 +84,7 @@ class Masker:
             else str(value).removesuffix(".0" if isinstance(value, float) else "")
         )
         data = text.encode(errors="surrogatepass")
-        if self._masks_credentials and names_a_secret(key, data) and not PLACEHOLDER.fullmatch(text):
+        if "CREDENTIAL" in self._kinds and names_a_secret(key, data) and not PLACEHOLDER.fullmatch(text):
             return placeholder("CREDENTIAL", data, salt)
         # As a line of text, so that `ssn` and `phone` label their numbers.
         label = (
@@ -185,7 +191,7 @@ def _follower(labelled: dict[str, str]) -> Callable[[str], str]:
     return follow
 
 
-def _map_texts(content: Content, change: Callable[[str], str]) -> Content:
+def map_texts(content: Content, change: Callable[[str], str]) -> Content:
     def calls(tool_calls: tuple[ToolCall, ...]) -> tuple[ToolCall, ...]:
         return tool_calls and tuple(replace(call, arguments=change(call.arguments)) for call in tool_calls)
 

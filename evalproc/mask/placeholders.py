@@ -1,7 +1,9 @@
 """What a masked value looks like: `[EMAIL_3f9a1c]`."""
 
 import re
+from functools import lru_cache
 from hashlib import blake2s
+from zlib import crc32
 
 PLACEHOLDER = re.compile(r"\[[A-Z][A-Z0-9_]*_[0-9a-f]{6}\]")
 
@@ -9,13 +11,23 @@ PLACEHOLDER = re.compile(r"\[[A-Z][A-Z0-9_]*_[0-9a-f]{6}\]")
 # bits of a value reach it, which leaves thousands of candidates. Kinds that come in long lists get more.
 _BITS = {"CREDENTIAL": 14, "PHONE": 20, "IBAN": 20, "EMAIL": 24}
 _OTHER_BITS = 16
+_SPREAD = 0x9E3779  # odd, so that it gives each bucket digits of its own
 
 
 def placeholder(kind: str, value: bytes, salt: bytes) -> str:
     """The stand-in for `value`, which is in its one canonical spelling."""
     # Cut before salting: the same value in many traces then tells no more than it does in one.
-    bucket = int.from_bytes(blake2s(value, digest_size=3).digest()) >> (24 - _BITS.get(kind, _OTHER_BITS))
-    return f"[{kind}_{blake2s(bucket.to_bytes(3) + salt, digest_size=3).hexdigest()}]"
+    bucket = crc32(value) >> (32 - _BITS.get(kind, _OTHER_BITS))
+    return f"[{kind}_{(bucket * _SPREAD & 0xFFFFFF) ^ _pad(salt):06x}]"
+
+
+def with_other_salt(placeholder: str, old: bytes, new: bytes) -> str:
+    return f"{placeholder[:-7]}{int(placeholder[-7:-1], 16) ^ _pad(old) ^ _pad(new):06x}]"
+
+
+@lru_cache(64)
+def _pad(salt: bytes) -> int:
+    return int.from_bytes(blake2s(salt, digest_size=3).digest())
 
 
 def kind_of(placeholder: str) -> str:

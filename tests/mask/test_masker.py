@@ -148,6 +148,11 @@ def test_values_and_traces_have_their_own_placeholders():
     assert mask("ann@example.com") != MASKER.text("ann@example.com", b"another trace")
 
 
+def test_a_masked_text_can_be_given_another_salt():
+    text = "Ask ann@example.com about [ORDER_123456]."
+    assert MASKER.resalted(mask(text), SALT, b"session") == MASKER.text(text, b"session") != mask(text)
+
+
 def test_placeholders_in_many_traces_do_not_single_out_a_number():
     candidates = [b"123%06d" % n for n in range(300_000)]
     secret = candidates[456]
