@@ -25,7 +25,7 @@ service:
   pipelines:
     traces:
       receivers: [otlp]
-      exporters: [otlp_grpc/tempo]
+      exporters: [otlp_grpc/tempo, forward/evalproc]
     logs:
       receivers: [otlp]
-      exporters: [otlp_http/loki]
+      exporters: [otlp_http/loki, forward/evalproc]

@@ -23,11 +23,16 @@ def own_config(address):
     return {
         "receivers": {"otlp": {"protocols": {"grpc": {"endpoint": address, "max_recv_msg_size_mib": 64}}}},
         "exporters": {"file/store": {"path": "store.jsonl", "flush_interval": "100ms"}},
-        "service": {"pipelines": {"traces": {"receivers": ["otlp"], "exporters": ["file/store"]}}},
+        "service": {
+            "pipelines": {
+                "traces": {"receivers": ["otlp"], "exporters": ["file/store", "forward/evalproc"]},
+                "logs": {"receivers": ["otlp"], "exporters": ["forward/evalproc"]},
+            }
+        },
     }
 
 
-def filtered(folder, requests):
+def filtered(folder, requests, *overrides):
     """The files of spans and of log records that the snippet's pipelines let through."""
     files = {signal: folder / f"{signal}.jsonl" for signal in ("traces", "logs")}
     to_files = {
@@ -35,7 +40,7 @@ def filtered(folder, requests):
         "service": {"pipelines": {f"{signal}/evalproc": {"exporters": [f"file/{signal}"]} for signal in files}},
     }
     address = f"127.0.0.1:{free_port()}"
-    with with_snippet(folder, own_config(address), to_files, endpoint=f"127.0.0.1:{free_port()}"):
+    with with_snippet(folder, own_config(address), to_files, *overrides, endpoint=f"127.0.0.1:{free_port()}"):
         for each in requests:
             send(address, each)
     return files["traces"], files["logs"]
@@ -59,7 +64,11 @@ def test_every_capture_gives_the_same_calls_after_the_filter(tmp_path):
 
 def test_the_filter_keeps_what_the_reader_looks_for_and_drops_the_rest(tmp_path):
     spans = [span(mark, {mark: "value"}) for mark in SPAN_MARKS]
-    spans += [span("GET /", {"http.request.method": "GET"}), span("bare")]
+    spans += [span("SELECT", {"db.system.name": "postgresql"}), span("first request")]
+    for each in spans:
+        each.kind, each.parent_span_id = each.SPAN_KIND_CLIENT, b"" if each.name == "first request" else b"p" * 8
+    spans += [span("POST /chat"), span("plan")]
+    spans[-2].kind, spans[-1].kind = spans[0].SPAN_KIND_SERVER, spans[0].SPAN_KIND_INTERNAL
     logs = ExportLogsServiceRequest()
     records = logs.resource_logs.add().scope_logs.add().log_records
     for name in (*LOG_EVENT_NAMES, "gen_ai.evaluation.result", "page.view", ""):
@@ -68,11 +77,21 @@ def test_the_filter_keeps_what_the_reader_looks_for_and_drops_the_rest(tmp_path)
 
     spans_file, logs_file = filtered(tmp_path, [request(spans), logs])
 
-    assert {kept.name for kept in spans_in(spans_file)} == SPAN_MARKS
+    assert {kept.name for kept in spans_in(spans_file)} == SPAN_MARKS | {"first request", "POST /chat", "plan"}
     [kept] = [decode_logs(json.dumps(line).encode(), json=True) for line in exported_requests(logs_file)]
     names = [record.body.string_value for record in kept.resource_logs[0].scope_logs[0].log_records]
     assert sorted(names) == sorted([*LOG_EVENT_NAMES] * 2)
     assert len(spans_in(tmp_path / "store.jsonl")) == len(spans)
+
+
+def test_evalproc_sees_only_what_the_users_own_processors_let_through(tmp_path):
+    cleaning = {
+        "processors": {"filter/private": {"trace_conditions": ['span.attributes["private"] == true']}},
+        "service": {"pipelines": {"traces": {"processors": ["filter/private"]}}},
+    }
+    public, private = llm_span(), llm_span(attributes={"private": True})
+    spans_file, _ = filtered(tmp_path, [request([public, private])], cleaning)
+    assert [kept.span_id for kept in spans_in(spans_file)] == [public.span_id]
 
 
 def test_spans_outlast_an_outage_of_evalproc_and_a_restart_of_the_collector(tmp_path):

@@ -17,6 +17,7 @@ rules:
 
 export:
   endpoint: http://collector:4317
+  content: failed  # the masked prompt and answer, in the records of failures
 
 tests:
   - name: the demo's calls are judged

@@ -1,7 +1,11 @@
 # OpenTelemetry Collector (contrib or k8s, 0.146 or later): what it needs to feed evalproc.
-# Add these entries to the same sections of your config. They take a copy of what your `otlp` receiver gets,
-# before your own processors: if you redact or drop anything, list those processors here too.
+# 1. Add these entries to the same sections of your config.
+# 2. Add `forward/evalproc` to the `exporters` of your own traces pipeline and of your own logs pipeline.
+#    evalproc then sees only what your processors let through. With no logs pipeline, leave out `logs/evalproc`.
 # If evalproc sends its scores to this Collector, a logs pipeline of yours must store them: these two do not.
+connectors:
+  forward/evalproc:
+
 extensions:
   file_storage/evalproc:
     directory: ${env:EVALPROC_BUFFER:-/var/lib/otelcol/evalproc}  # holds unmasked text until it is sent
@@ -12,9 +16,11 @@ processors:
   filter/evalproc:  # the conditions say what to drop
     error_mode: ignore
     trace_conditions:
+      # Only outgoing requests that are no model calls. Other spans may be an agent's steps, or stand above a call.
       # For each entry of evalproc's `mappings:`, add a line with its `answer` attribute.
       - >-
-        span.attributes["gen_ai.operation.name"] == nil
+        (span.kind == SPAN_KIND_CLIENT or span.kind == SPAN_KIND_PRODUCER) and not IsRootSpan()
+        and span.attributes["gen_ai.operation.name"] == nil
         and span.attributes["gen_ai.request.model"] == nil
         and span.attributes["gen_ai.response.model"] == nil
         and span.attributes["gen_ai.output.messages"] == nil
@@ -50,6 +56,7 @@ exporters:
       authorization: Bearer ${env:EVALPROC_TOKEN:-none}  # evalproc's receiver.auth.token, if it has one
     tls:
       insecure: true  # remove when evalproc has receiver.tls
+    compression: gzip  # over gRPC, evalproc can take no zstd or Snappy
     timeout: 30s
     retry_on_failure:
       max_elapsed_time: 0s  # never give up
@@ -65,10 +72,10 @@ service:
   extensions: [file_storage/evalproc]  # beside those that you have
   pipelines:
     traces/evalproc:
-      receivers: [otlp]
+      receivers: [forward/evalproc]
       processors: [filter/evalproc, batch/evalproc]
       exporters: [otlp_grpc/evalproc]
     logs/evalproc:
-      receivers: [otlp]
+      receivers: [forward/evalproc]
       processors: [filter/evalproc, batch/evalproc]
       exporters: [otlp_grpc/evalproc]

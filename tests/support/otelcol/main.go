@@ -12,6 +12,7 @@ import (
 	"go.opentelemetry.io/collector/confmap/provider/envprovider"
 	"go.opentelemetry.io/collector/confmap/provider/fileprovider"
 	"go.opentelemetry.io/collector/confmap/provider/yamlprovider"
+	"go.opentelemetry.io/collector/connector/forwardconnector"
 	"go.opentelemetry.io/collector/exporter/otlpexporter"
 	"go.opentelemetry.io/collector/exporter/otlphttpexporter"
 	"go.opentelemetry.io/collector/otelcol"
@@ -33,6 +34,7 @@ func factories() (otelcol.Factories, error) {
 		Processors: must(otelcol.MakeFactoryMap(batchprocessor.NewFactory(), filterprocessor.NewFactory())),
 		Exporters: must(otelcol.MakeFactoryMap(
 			otlpexporter.NewFactory(), otlphttpexporter.NewFactory(), fileexporter.NewFactory())),
+		Connectors: must(otelcol.MakeFactoryMap(forwardconnector.NewFactory())),
 		Extensions: must(otelcol.MakeFactoryMap(filestorage.NewFactory())),
 		Telemetry:  otelconftelemetry.NewFactory(),
 	}, nil
