@@ -1,4 +1,4 @@
-"""What real instrumentation libraries exported, and the calls that each capture holds."""
+"""What real instrumentation libraries exported, and the calls and runs that each capture holds."""
 
 import json
 from dataclasses import dataclass
@@ -26,6 +26,11 @@ class Capture:
         return json.loads((self.folder / "expected.json").read_bytes())["calls"]
 
     @property
+    def runs(self):
+        """The entries of expected.json, one for each request."""
+        return json.loads((self.folder / "expected.json").read_bytes())["runs"]
+
+    @property
     def judged(self):
         return [call for call in self.calls if call["judge"]]
 
@@ -39,11 +44,18 @@ class Capture:
         return [request for path in self.files[1:] for request in read_file(path)]
 
 
-CAPTURES = [Capture(path.parent) for path in sorted((ROOT / "tests" / "captures").glob("*/expected.json"))]
+FOLDER = ROOT / "tests" / "captures"
+CAPTURES = [Capture(path.parent) for path in sorted(FOLDER.glob("*/expected.json"))]
+RUN_CAPTURES = [Capture(path.parent) for path in sorted(FOLDER.glob("runs/*/expected.json"))]
 
 
 def capture(name):
-    return {capture.name: capture for capture in CAPTURES}[name]
+    return {capture.name: capture for capture in CAPTURES + RUN_CAPTURES}[name]
+
+
+def case(name):
+    """The file of a small sample, which cases/README.md describes."""
+    return FOLDER / "cases" / f"{name}.json"
 
 
 def span_ids(expected):
