@@ -129,6 +129,15 @@ class Origin(Struct, frozen=True, gc=False):
     entry: bool = False  # a request entered the service by this span
 
 
+class Finding(Struct, frozen=True, gc=False):
+    """What a code check made of a text before it was masked."""
+
+    value: float = 0
+    classification: str = ""
+    explanation: str = ""
+    error_type: str = ""  # if the check failed to run
+
+
 class Call(Struct, frozen=True, kw_only=True):
     """One model call, the same whichever library recorded it."""
 
@@ -151,8 +160,11 @@ class Call(Struct, frozen=True, kw_only=True):
     retrieved: tuple[str, ...] = ()
     finish_reason: str = ""
     error: str = ""  # a failed call's message
-    # Results of rule conditions on values that were masked before the call waited in `parts`.
+    searched: bool = False  # its trace has a retrieval, which may have found nothing
+    inherited: bool = False  # it has all that the spans above it can give
+    # What masking would have changed, worked out before the call waited: rule conditions, and code checks.
     settled: Mapping[str, bool] = {}
+    findings: Mapping[str, Finding] = {}
 
     @property
     def unfit(self) -> Skip | None:
@@ -173,6 +185,25 @@ class Run(Call, frozen=True, kw_only=True):
     """What one request caused. Its span fields are the root's, and its tokens and cost are totals."""
 
     incomplete: bool = False  # the root never came, or a limit was passed
+    excluded: bool = False  # an exclusion holds for some part of it
+
+    @property
+    def unfit(self) -> None:
+        """One that failed, or gave no answer, is judged too."""
+        return None
+
+
+class Conversation(Run, frozen=True, kw_only=True):
+    """The runs of one session. Its span fields are the last run's, and its tokens and cost are totals."""
+
+    turns: int = 0
+    duration_ns: int = 0  # of its runs together
+
+
+def target_of(subject: Call) -> Target:
+    if isinstance(subject, Run):
+        return "conversation" if isinstance(subject, Conversation) else "run"
+    return "tool_calls" if subject.content.tool_calls else "answer"
 
 
 class Node(Struct, frozen=True, kw_only=True):
@@ -192,6 +223,8 @@ class Node(Struct, frozen=True, kw_only=True):
     user: str = ""
     attributes: Mapping[str, Any] = {}
     resource: Mapping[str, Any] = {}
+    settled: Mapping[str, bool] = {}
+    findings: Mapping[str, Finding] = {}
 
 
 class Fragment(Struct, frozen=True, kw_only=True):
@@ -203,6 +236,7 @@ class Fragment(Struct, frozen=True, kw_only=True):
     time_ns: int = 0  # orders the fragments of one call
     position: int = 0  # breaks ties in time
     content: Content = Content()
+    findings: Mapping[str, Finding] = {}
 
 
 class Retrieval(Struct, frozen=True, kw_only=True):
@@ -216,6 +250,17 @@ class Retrieval(Struct, frozen=True, kw_only=True):
 
 
 Part = Call | Fragment | Retrieval | Node
+
+
+class Bundle(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What one request held of one trace, as it waits for the rest."""
+
+    waiting: tuple[Call, ...] = ()  # to be judged once the spans above them have come
+    nodes: tuple[Node, ...] = ()
+    # For its run:
+    calls: tuple[Call, ...] = ()
+    fragments: tuple[Fragment, ...] = ()
+    retrievals: tuple[Retrieval, ...] = ()
 
 
 class Context(Struct, frozen=True, gc=False):
@@ -284,6 +329,7 @@ class Job(Struct, frozen=True, kw_only=True):
     expected: str = ""  # a data set's reference answer
     incomplete: bool = False  # a run or a conversation of which some part never came, or passed a limit
     turns: int = 0  # of a conversation
+    counted_by: str = ""  # the evaluator whose record counts the subject; set on one of a subject's jobs
 
 
 class Attribution(Struct, frozen=True, gc=False):

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 
+import msgspec
 from google.protobuf.message import DecodeError
 from msgspec import msgpack
 from msgspec.structs import asdict
 
 from evalproc.model import (
     Attribution,
+    Bundle,
     Call,
     Check,
     Content,
@@ -21,21 +23,23 @@ from evalproc.model import (
     Evaluator,
     Example,
     Failure,
+    Finding,
     Fragment,
     Job,
     Message,
-    Node,
     NotApplicable,
     Origin,
     Outcome,
-    Part,
     Retrieval,
+    Run,
     Score,
     ToolCall,
 )
 from evalproc.queue import messages_pb2 as pb
 
-FORMAT = 1
+FORMAT = 2
+# A config may have a rule for each of thousands of services.
+_CACHED_PLANS = 4096
 
 T = TypeVar("T")
 Fields = dict[str, Any]
@@ -46,6 +50,7 @@ _OUTCOMES: dict[str, Callable[..., Outcome]] = {
     "failure": Failure,
 }
 _OUTCOME_KINDS = {outcome: kind for kind, outcome in _OUTCOMES.items()}
+_pack_value = msgpack.Encoder(enc_hook=dict).encode
 _unpack_map = msgpack.Decoder(dict[str, Any]).decode
 
 
@@ -54,17 +59,19 @@ class Undecodable(ValueError):
 
 
 def encode_job(job: Job) -> bytes:
+    plan, least_format = _encode_plan(
+        job.judge,
+        job.evaluators,
+        job.target,
+        job.source,
+        job.rules,
+        job.missing_contexts,
+        tuple(job.sample_rates.items()),
+        job.resource,
+    )
     fields: Fields = {
-        "plan": _encode_plan(
-            job.judge,
-            job.evaluators,
-            job.target,
-            job.source,
-            job.rules,
-            job.missing_contexts,
-            tuple(job.sample_rates.items()),
-            job.resource,
-        ),
+        "plan": plan,
+        "counted_by": job.counted_by,
         "origin": asdict(job.origin),
         "content": _content_fields(job.content, ids=False),
     }
@@ -76,40 +83,56 @@ def encode_job(job: Job) -> bytes:
         fields["replay"] = True
     if outcomes := job.checked + job.unsent + job.screened:
         fields["outcomes"] = [_outcome_fields(outcome) for outcome in outcomes]
+        least_format = max(least_format, *[_format_for(outcome.evaluator) for outcome in outcomes])
     if job.expected or job.incomplete or job.turns:
         fields.update(expected=job.expected, incomplete=job.incomplete, turns=job.turns)
-    return pb.Stored(format=FORMAT, job=fields).SerializeToString()
+        least_format = 2
+    return pb.Stored(format=least_format, job=fields).SerializeToString()
 
 
-def encode_part(part: Part) -> bytes:
+def encode_part(part: Call | Fragment | Retrieval) -> bytes:
     fields = asdict(part)
     if isinstance(part, Retrieval):
-        return pb.Stored(format=FORMAT, retrieval=fields).SerializeToString()
-    if isinstance(part, Node):
-        fields.update(origin=asdict(part.origin), attributes=_pack(part.attributes), resource=_pack(part.resource))
-        return pb.Stored(format=FORMAT, node=fields).SerializeToString()
+        return pb.Stored(format=1, retrieval=fields).SerializeToString()
     fields["content"] = _content_fields(part.content, ids=True)
+    fields["findings"] = {key: pb.Finding(**asdict(finding)) for key, finding in part.findings.items()}
     if isinstance(part, Fragment):
-        return pb.Stored(format=FORMAT, fragment=fields).SerializeToString()
+        return pb.Stored(format=1, fragment=fields).SerializeToString()
     fields.update(
         origin=asdict(part.origin),
         attributes=_pack(part.attributes),
         resource=_pack(part.resource),
         settled=dict(part.settled),
     )
-    return pb.Stored(format=FORMAT, call=fields).SerializeToString()
+    return pb.Stored(format=1, call=fields).SerializeToString()
+
+
+def encode_bundle(bundle: Bundle) -> bytes:
+    return pb.Stored(format=2, bundle=_pack_value(bundle)).SerializeToString()
+
+
+def encode_turn(turn: Run) -> bytes:
+    return pb.Stored(format=2, turn=_pack_value(turn)).SerializeToString()
 
 
 def encode_dead_letter(letter: DeadLetter) -> bytes:
-    return pb.Stored(format=FORMAT, dead_letter=asdict(letter)).SerializeToString()
+    return pb.Stored(format=1, dead_letter=asdict(letter)).SerializeToString()
 
 
 def decode_job(body: bytes) -> Job:
     return _decode(body, _JOB_READERS)
 
 
-def decode_part(body: bytes) -> Part:
+def decode_part(body: bytes) -> Call | Fragment | Retrieval:
     return _decode(body, _PART_READERS)
+
+
+def decode_bundle(body: bytes) -> Bundle:
+    return _decode(body, _BUNDLE_READERS)
+
+
+def decode_turn(body: bytes) -> Run:
+    return _decode(body, _TURN_READERS)
 
 
 def decode_dead_letter(body: bytes) -> DeadLetter:
@@ -122,7 +145,7 @@ def _decode(body: bytes, readers: Mapping[str, Callable[[Any], T]]) -> T:
         kind = stored.WhichOneof("kind")
         if 1 <= stored.format <= FORMAT and kind in readers:
             return readers[kind](getattr(stored, kind))
-    except (DecodeError, ValueError, KeyError, RecursionError):
+    except (DecodeError, msgspec.DecodeError, ValueError, KeyError, RecursionError):
         raise Undecodable("the message is damaged, or evalproc did not write it") from None
     if stored.format > FORMAT:
         raise Undecodable(f"the message has format {stored.format}, and this release reads up to {FORMAT}")
@@ -186,7 +209,17 @@ def _outcome_fields(outcome: Outcome) -> Fields:
     }
 
 
-@lru_cache(maxsize=256)
+def _format_for(evaluator: Evaluator) -> int:
+    """A release that knows only format 1 would ignore these fields, and give a wrong verdict or count one."""
+    return 2 if evaluator.about != "answer" or evaluator.examples or evaluator.shadow or evaluator.needs else 1
+
+
+@lru_cache(maxsize=1024)
+def _encode_evaluators(evaluators: tuple[Evaluator, ...]) -> bytes:
+    return pb.EvaluatorSet(evaluators=map(_evaluator_fields, evaluators)).SerializeToString()
+
+
+@lru_cache(maxsize=_CACHED_PLANS)
 def _encode_plan(
     judge: str,
     evaluators: tuple[Evaluator, ...],
@@ -196,20 +229,23 @@ def _encode_plan(
     missing_contexts: tuple[str, ...],
     sample_rates: tuple[tuple[str, float], ...],
     resource: tuple[tuple[str, str], ...],
-) -> bytes:
-    return pb.Plan(
+) -> tuple[bytes, int]:
+    """With the lowest format that holds it."""
+    plan = pb.Plan(
         judge=judge,
-        evaluators=pb.EvaluatorSet(evaluators=map(_evaluator_fields, evaluators)).SerializeToString(),
+        evaluators=_encode_evaluators(evaluators),
         target=target,
         source=source,
         rules=rules,
         missing_contexts=missing_contexts,
         sample_rates=dict(sample_rates),
         resource=_pairs(resource),
-    ).SerializeToString(deterministic=True)
+    )
+    least_format = 2 if target in ("run", "conversation") else max(map(_format_for, evaluators), default=1)
+    return plan.SerializeToString(deterministic=True), least_format
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=_CACHED_PLANS)
 def _plan(serialized: bytes) -> Fields:
     plan = pb.Plan.FromString(serialized)
     if not plan.judge:
@@ -226,7 +262,7 @@ def _plan(serialized: bytes) -> Fields:
     }
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _evaluator_set(serialized: bytes) -> tuple[Evaluator, ...]:
     """Equal sets give the same tuple, so that caches further on compare them by identity."""
     return tuple(map(_evaluator, pb.EvaluatorSet.FromString(serialized).evaluators))
@@ -315,6 +351,7 @@ def _job(stored: pb.Job) -> Job:
         expected=stored.expected,
         incomplete=stored.incomplete,
         turns=stored.turns,
+        counted_by=stored.counted_by,
     )
 
 
@@ -328,26 +365,22 @@ def _call(stored: pb.Call) -> Call:
         resource=_unpack(stored.resource),
         retrieved=tuple(stored.retrieved),
         settled=dict(stored.settled),
+        findings=_findings(stored),
     )
 
 
-def _node(stored: pb.Node) -> Node:
-    return _struct(
-        Node,
-        stored,
-        origin=_origin(stored.origin),
-        attributes=_unpack(stored.attributes),
-        resource=_unpack(stored.resource),
-    )
+def _findings(stored: Any) -> dict[str, Finding]:
+    return {key: _struct(Finding, finding) for key, finding in stored.findings.items()}
 
 
 _JOB_READERS = {"job": _job}
-_PART_READERS: dict[str, Callable[[Any], Part]] = {
+_PART_READERS: dict[str, Callable[[Any], Call | Fragment | Retrieval]] = {
     "call": _call,
-    "node": _node,
-    "fragment": lambda stored: _struct(Fragment, stored, content=_content(stored.content)),
+    "fragment": lambda stored: _struct(Fragment, stored, content=_content(stored.content), findings=_findings(stored)),
     "retrieval": lambda stored: _struct(Retrieval, stored, documents=tuple(stored.documents)),
 }
+_BUNDLE_READERS = {"bundle": msgpack.Decoder(Bundle).decode}
+_TURN_READERS = {"turn": msgpack.Decoder(Run).decode}
 _DEAD_LETTER_READERS: dict[str, Callable[[Any], DeadLetter]] = {
     "dead_letter": lambda stored: _struct(DeadLetter, stored)
 }

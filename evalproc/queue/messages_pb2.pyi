@@ -8,25 +8,27 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Stored(_message.Message):
-    __slots__ = ("format", "job", "call", "fragment", "retrieval", "dead_letter", "node")
+    __slots__ = ("format", "job", "call", "fragment", "retrieval", "dead_letter", "bundle", "turn")
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     JOB_FIELD_NUMBER: _ClassVar[int]
     CALL_FIELD_NUMBER: _ClassVar[int]
     FRAGMENT_FIELD_NUMBER: _ClassVar[int]
     RETRIEVAL_FIELD_NUMBER: _ClassVar[int]
     DEAD_LETTER_FIELD_NUMBER: _ClassVar[int]
-    NODE_FIELD_NUMBER: _ClassVar[int]
+    BUNDLE_FIELD_NUMBER: _ClassVar[int]
+    TURN_FIELD_NUMBER: _ClassVar[int]
     format: int
     job: Job
     call: Call
     fragment: Fragment
     retrieval: Retrieval
     dead_letter: DeadLetter
-    node: Node
-    def __init__(self, format: _Optional[int] = ..., job: _Optional[_Union[Job, _Mapping]] = ..., call: _Optional[_Union[Call, _Mapping]] = ..., fragment: _Optional[_Union[Fragment, _Mapping]] = ..., retrieval: _Optional[_Union[Retrieval, _Mapping]] = ..., dead_letter: _Optional[_Union[DeadLetter, _Mapping]] = ..., node: _Optional[_Union[Node, _Mapping]] = ...) -> None: ...
+    bundle: bytes
+    turn: bytes
+    def __init__(self, format: _Optional[int] = ..., job: _Optional[_Union[Job, _Mapping]] = ..., call: _Optional[_Union[Call, _Mapping]] = ..., fragment: _Optional[_Union[Fragment, _Mapping]] = ..., retrieval: _Optional[_Union[Retrieval, _Mapping]] = ..., dead_letter: _Optional[_Union[DeadLetter, _Mapping]] = ..., bundle: _Optional[bytes] = ..., turn: _Optional[bytes] = ...) -> None: ...
 
 class Job(_message.Message):
-    __slots__ = ("plan", "origin", "content", "contexts", "attributes", "replay", "outcomes", "expected", "incomplete", "turns")
+    __slots__ = ("plan", "origin", "content", "contexts", "attributes", "replay", "outcomes", "expected", "incomplete", "turns", "counted_by")
     PLAN_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
@@ -37,6 +39,7 @@ class Job(_message.Message):
     EXPECTED_FIELD_NUMBER: _ClassVar[int]
     INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
+    COUNTED_BY_FIELD_NUMBER: _ClassVar[int]
     plan: bytes
     origin: Origin
     content: Content
@@ -47,7 +50,8 @@ class Job(_message.Message):
     expected: str
     incomplete: bool
     turns: int
-    def __init__(self, plan: _Optional[bytes] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., contexts: _Optional[_Iterable[_Union[Context, _Mapping]]] = ..., attributes: _Optional[bytes] = ..., replay: _Optional[bool] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., expected: _Optional[str] = ..., incomplete: _Optional[bool] = ..., turns: _Optional[int] = ...) -> None: ...
+    counted_by: str
+    def __init__(self, plan: _Optional[bytes] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., contexts: _Optional[_Iterable[_Union[Context, _Mapping]]] = ..., attributes: _Optional[bytes] = ..., replay: _Optional[bool] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., expected: _Optional[str] = ..., incomplete: _Optional[bool] = ..., turns: _Optional[int] = ..., counted_by: _Optional[str] = ...) -> None: ...
 
 class Plan(_message.Message):
     __slots__ = ("judge", "evaluators", "target", "source", "rules", "missing_contexts", "sample_rates", "resource")
@@ -266,7 +270,7 @@ class Attribution(_message.Message):
     def __init__(self, provider: _Optional[str] = ..., requested_model: _Optional[str] = ..., model: _Optional[str] = ..., cost_usd: _Optional[float] = ..., truncated: _Optional[bool] = ..., judge: _Optional[str] = ...) -> None: ...
 
 class Call(_message.Message):
-    __slots__ = ("origin", "content", "span_name", "span_kind", "status", "environment", "operation", "provider", "input_tokens", "output_tokens", "cost", "temperature", "agent", "user", "attributes", "resource", "retrieved", "settled", "finish_reason", "error")
+    __slots__ = ("origin", "content", "span_name", "span_kind", "status", "environment", "operation", "provider", "input_tokens", "output_tokens", "cost", "temperature", "agent", "user", "attributes", "resource", "retrieved", "settled", "finish_reason", "error", "searched", "inherited", "findings")
     class SettledEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -274,6 +278,13 @@ class Call(_message.Message):
         key: str
         value: bool
         def __init__(self, key: _Optional[str] = ..., value: _Optional[bool] = ...) -> None: ...
+    class FindingsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Finding
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Finding, _Mapping]] = ...) -> None: ...
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
     SPAN_NAME_FIELD_NUMBER: _ClassVar[int]
@@ -294,6 +305,9 @@ class Call(_message.Message):
     SETTLED_FIELD_NUMBER: _ClassVar[int]
     FINISH_REASON_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    SEARCHED_FIELD_NUMBER: _ClassVar[int]
+    INHERITED_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
     origin: Origin
     content: Content
     span_name: str
@@ -314,55 +328,47 @@ class Call(_message.Message):
     settled: _containers.ScalarMap[str, bool]
     finish_reason: str
     error: str
-    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., span_name: _Optional[str] = ..., span_kind: _Optional[str] = ..., status: _Optional[str] = ..., environment: _Optional[str] = ..., operation: _Optional[str] = ..., provider: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cost: _Optional[float] = ..., temperature: _Optional[float] = ..., agent: _Optional[str] = ..., user: _Optional[str] = ..., attributes: _Optional[bytes] = ..., resource: _Optional[bytes] = ..., retrieved: _Optional[_Iterable[str]] = ..., settled: _Optional[_Mapping[str, bool]] = ..., finish_reason: _Optional[str] = ..., error: _Optional[str] = ...) -> None: ...
+    searched: bool
+    inherited: bool
+    findings: _containers.MessageMap[str, Finding]
+    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., span_name: _Optional[str] = ..., span_kind: _Optional[str] = ..., status: _Optional[str] = ..., environment: _Optional[str] = ..., operation: _Optional[str] = ..., provider: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cost: _Optional[float] = ..., temperature: _Optional[float] = ..., agent: _Optional[str] = ..., user: _Optional[str] = ..., attributes: _Optional[bytes] = ..., resource: _Optional[bytes] = ..., retrieved: _Optional[_Iterable[str]] = ..., settled: _Optional[_Mapping[str, bool]] = ..., finish_reason: _Optional[str] = ..., error: _Optional[str] = ..., searched: _Optional[bool] = ..., inherited: _Optional[bool] = ..., findings: _Optional[_Mapping[str, Finding]] = ...) -> None: ...
 
-class Node(_message.Message):
-    __slots__ = ("origin", "kind", "name", "call_id", "input", "output", "error", "span_name", "span_kind", "status", "environment", "user", "attributes", "resource")
-    ORIGIN_FIELD_NUMBER: _ClassVar[int]
-    KIND_FIELD_NUMBER: _ClassVar[int]
-    NAME_FIELD_NUMBER: _ClassVar[int]
-    CALL_ID_FIELD_NUMBER: _ClassVar[int]
-    INPUT_FIELD_NUMBER: _ClassVar[int]
-    OUTPUT_FIELD_NUMBER: _ClassVar[int]
-    ERROR_FIELD_NUMBER: _ClassVar[int]
-    SPAN_NAME_FIELD_NUMBER: _ClassVar[int]
-    SPAN_KIND_FIELD_NUMBER: _ClassVar[int]
-    STATUS_FIELD_NUMBER: _ClassVar[int]
-    ENVIRONMENT_FIELD_NUMBER: _ClassVar[int]
-    USER_FIELD_NUMBER: _ClassVar[int]
-    ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
-    RESOURCE_FIELD_NUMBER: _ClassVar[int]
-    origin: Origin
-    kind: str
-    name: str
-    call_id: str
-    input: str
-    output: str
-    error: str
-    span_name: str
-    span_kind: str
-    status: str
-    environment: str
-    user: str
-    attributes: bytes
-    resource: bytes
-    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., kind: _Optional[str] = ..., name: _Optional[str] = ..., call_id: _Optional[str] = ..., input: _Optional[str] = ..., output: _Optional[str] = ..., error: _Optional[str] = ..., span_name: _Optional[str] = ..., span_kind: _Optional[str] = ..., status: _Optional[str] = ..., environment: _Optional[str] = ..., user: _Optional[str] = ..., attributes: _Optional[bytes] = ..., resource: _Optional[bytes] = ...) -> None: ...
+class Finding(_message.Message):
+    __slots__ = ("value", "classification", "explanation", "error_type")
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    CLASSIFICATION_FIELD_NUMBER: _ClassVar[int]
+    EXPLANATION_FIELD_NUMBER: _ClassVar[int]
+    ERROR_TYPE_FIELD_NUMBER: _ClassVar[int]
+    value: float
+    classification: str
+    explanation: str
+    error_type: str
+    def __init__(self, value: _Optional[float] = ..., classification: _Optional[str] = ..., explanation: _Optional[str] = ..., error_type: _Optional[str] = ...) -> None: ...
 
 class Fragment(_message.Message):
-    __slots__ = ("trace_id", "span_id", "response_id", "time_ns", "position", "content")
+    __slots__ = ("trace_id", "span_id", "response_id", "time_ns", "position", "content", "findings")
+    class FindingsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Finding
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Finding, _Mapping]] = ...) -> None: ...
     TRACE_ID_FIELD_NUMBER: _ClassVar[int]
     SPAN_ID_FIELD_NUMBER: _ClassVar[int]
     RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
     TIME_NS_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
     trace_id: bytes
     span_id: bytes
     response_id: str
     time_ns: int
     position: int
     content: Content
-    def __init__(self, trace_id: _Optional[bytes] = ..., span_id: _Optional[bytes] = ..., response_id: _Optional[str] = ..., time_ns: _Optional[int] = ..., position: _Optional[int] = ..., content: _Optional[_Union[Content, _Mapping]] = ...) -> None: ...
+    findings: _containers.MessageMap[str, Finding]
+    def __init__(self, trace_id: _Optional[bytes] = ..., span_id: _Optional[bytes] = ..., response_id: _Optional[str] = ..., time_ns: _Optional[int] = ..., position: _Optional[int] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., findings: _Optional[_Mapping[str, Finding]] = ...) -> None: ...
 
 class Retrieval(_message.Message):
     __slots__ = ("trace_id", "span_id", "start_ns", "end_ns", "documents")

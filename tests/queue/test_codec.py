@@ -116,7 +116,7 @@ def test_equal_evaluators_decode_to_one_tuple():
         (encode_job(samples.JOB)[:-5], "damaged"),
         (encode_part(samples.CALL), "holds no job"),
         (pb.Stored(format=1, job={}).SerializeToString(), "damaged"),
-        (encode_job(samples.JOB) + pb.Stored(format=2).SerializeToString(), "has format 2"),
+        (encode_job(samples.JOB) + pb.Stored(format=3).SerializeToString(), "has format 3"),
         (encode_job(samples.JOB) + pb.Stored(job={"outcomes": [{}]}).SerializeToString(), "damaged"),
         (encode_job(samples.JOB) + pb.Stored(job={"attributes": b"\xc1"}).SerializeToString(), "damaged"),
     ],
