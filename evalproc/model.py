@@ -132,6 +132,7 @@ class Origin(Struct, frozen=True, gc=False):
 class Finding(Struct, frozen=True, gc=False):
     """What a code check made of a text before it was masked."""
 
+    key: str  # a hash of the check and of the masked text
     value: float = 0
     classification: str = ""
     explanation: str = ""
@@ -164,7 +165,7 @@ class Call(Struct, frozen=True, kw_only=True):
     inherited: bool = False  # it has all that the spans above it can give
     # What masking would have changed, worked out before the call waited: rule conditions, and code checks.
     settled: Mapping[str, bool] = {}
-    findings: Mapping[str, Finding] = {}
+    findings: tuple[Finding, ...] = ()
 
     @property
     def unfit(self) -> Skip | None:
@@ -224,7 +225,7 @@ class Node(Struct, frozen=True, kw_only=True):
     attributes: Mapping[str, Any] = {}
     resource: Mapping[str, Any] = {}
     settled: Mapping[str, bool] = {}
-    findings: Mapping[str, Finding] = {}
+    findings: tuple[Finding, ...] = ()
 
 
 class Fragment(Struct, frozen=True, kw_only=True):
@@ -236,7 +237,7 @@ class Fragment(Struct, frozen=True, kw_only=True):
     time_ns: int = 0  # orders the fragments of one call
     position: int = 0  # breaks ties in time
     content: Content = Content()
-    findings: Mapping[str, Finding] = {}
+    findings: tuple[Finding, ...] = ()
 
 
 class Retrieval(Struct, frozen=True, kw_only=True):

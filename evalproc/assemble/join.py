@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import count, groupby
@@ -11,14 +11,27 @@ from typing import Generic, TypeVar
 from msgspec.structs import replace
 
 from evalproc.config.reading import JoinSettings
-from evalproc.model import Call, Content, Fragment, Part, Retrieval
+from evalproc.model import Call, Content, Fragment, Retrieval
+from evalproc.read.messages.draft import LOST_TOOL_CALL
+from evalproc.read.messages.notes import without_notes
 
 T = TypeVar("T")
+Piece = Call | Fragment | Retrieval
 
 MAX_RETRIEVALS = 32
 """A call gets the documents of at most this many retrievals: the latest that began before it ended."""
 
-_NEVER_LOG = ("openinference.", "langfuse", "langsmith", "mlflow", "com.anthropic.sdk")
+_NEVER_LOG = (
+    "openinference.",
+    "langfuse",
+    "langsmith",
+    "mlflow",
+    "com.anthropic.sdk",
+    "haystack",
+    "genkit",
+    "@mastra",
+    "pipecat",
+)
 
 
 def is_whole(content: Content) -> bool:
@@ -59,14 +72,19 @@ def with_fragments(call: Call, fragments: Iterable[Fragment]) -> Call:
     elif not any(message.role == "system" for message in messages):
         messages = (*(message for message in own.messages if message.role == "system"), *messages)
     replies = [own] if own.answer or own.tool_calls else pieces
+    answer = "".join(piece.answer for piece in replies)
+    tool_calls = tuple(tool_call for piece in replies for tool_call in piece.tool_calls)
+    if answer and not tool_calls and call.finish_reason == "tool_calls":
+        tool_calls = (LOST_TOOL_CALL,)  # Spring AI logs the lead-in alone
     content = Content(
-        messages,
-        "".join(piece.answer for piece in replies),
-        tuple(tool_call for piece in replies for tool_call in piece.tool_calls),
+        tuple(without_notes(list(messages))),
+        answer,
+        tool_calls,
         next((piece.tool_definitions for piece in (own, *pieces) if piece.tool_definitions), ""),
         any(piece.truncated for piece in (own, *pieces)),
     )
-    return replace(call, content=content)
+    findings = (*call.findings, *(finding for fragment in found for finding in fragment.findings))
+    return replace(call, content=content, findings=findings)
 
 
 def _in_order(fragments: Iterable[Fragment]) -> list[Content]:
@@ -86,9 +104,22 @@ def _in_order(fragments: Iterable[Fragment]) -> list[Content]:
     return [content for (_, content), _ in groupby(timed)]  # a resend within one batch follows its original
 
 
-def with_documents(call: Call, retrievals: Iterable[Retrieval]) -> Call:
-    documents = dict.fromkeys(document for retrieval in retrievals for document in retrieval.documents)
-    return replace(call, retrieved=tuple(documents)) if documents else call
+def by_start(retrieval: Retrieval) -> tuple[int, bytes]:
+    return retrieval.start_ns, retrieval.span_id
+
+
+def _count_before(call: Call, retrievals: Sequence[Retrieval]) -> int:
+    return bisect_left(retrievals, (call.origin.end_ns + 1, b""), key=by_start)
+
+
+def with_documents(call: Call, retrievals: Sequence[Retrieval]) -> Call:
+    """`retrievals` are all of its trace's, sorted `by_start`. If none began in time, clocks differ: the first count."""
+    if call.retrieved or not retrievals:
+        return call
+    end = _count_before(call, retrievals) or MAX_RETRIEVALS
+    chosen = retrievals[max(end - MAX_RETRIEVALS, 0) : end]
+    documents = dict.fromkeys(document for retrieval in chosen for document in retrieval.documents)
+    return replace(call, retrieved=tuple(documents), searched=True)
 
 
 @dataclass(slots=True)
@@ -100,7 +131,7 @@ class Released(Generic[T]):
 
 @dataclass(slots=True)
 class _Held(Generic[T]):
-    part: Part
+    part: Piece
     token: T
     size: int
     deadline: float
@@ -121,12 +152,9 @@ class _Slot:
 class _Trace:
     slots: dict[bytes, _Slot] = field(default_factory=dict)
     calls: dict[int, None] = field(default_factory=dict)
-    retrievals: list[tuple[int, bytes, int, Retrieval]] = field(default_factory=list)  # by start
+    retrievals: list[Retrieval] = field(default_factory=list)  # by start
     lacking_documents: list[tuple[int, int]] = field(default_factory=list)  # a heap, latest end first
     touched: float = float("-inf")  # by a retrieval
-
-    def retrievals_before(self, call: Call) -> int:
-        return bisect_left(self.retrievals, (call.origin.end_ns + 1,))
 
 
 class Joiner(Generic[T]):
@@ -144,7 +172,7 @@ class Joiner(Generic[T]):
     def __len__(self) -> int:
         return len(self._held)
 
-    def add(self, part: Part, token: T, size: int, now: float) -> None:
+    def add(self, part: Piece, token: T, size: int, now: float) -> None:
         serial = next(self._serials)
         longest = self._settings.wait if isinstance(part, Call) else self._settings.keep
         self._held[serial] = _Held(part, token, size, now + longest)
@@ -163,7 +191,7 @@ class Joiner(Generic[T]):
             for call in slot.calls:
                 self._check_at(now + self._settings.settle, call)
         else:
-            insort(trace.retrievals, (part.start_ns, part.span_id, serial, part))
+            insort(trace.retrievals, part, key=by_start)
             trace.touched = now
             while trace.lacking_documents and -trace.lacking_documents[0][0] >= part.start_ns:
                 self._check_at(now + self._settings.settle, heappop(trace.lacking_documents)[1])
@@ -210,7 +238,7 @@ class Joiner(Generic[T]):
             return  # a request does not end with the model's turn, so a later one is on its way
         if joined.retrieved or not self._wants_retrieval(joined):
             self._release(serial, released, joined)
-        elif not trace.retrievals_before(call):
+        elif not _count_before(call, trace.retrievals):
             heappush(trace.lacking_documents, (-call.origin.end_ns, serial))
         elif trace.touched + settle > time:
             self._check_at(trace.touched + settle, serial)
@@ -226,11 +254,7 @@ class Joiner(Generic[T]):
         call = self._held[serial].part
         assert isinstance(call, Call)
         trace = self._traces[call.origin.trace_id]
-        joined = joined or self._with_text(call, trace)
-        if not joined.retrieved:
-            end = trace.retrievals_before(call) or MAX_RETRIEVALS
-            joined = with_documents(joined, (it[-1] for it in trace.retrievals[max(end - MAX_RETRIEVALS, 0) : end]))
-        released.calls.append(joined)
+        released.calls.append(with_documents(joined or self._with_text(call, trace), trace.retrievals))
         del trace.calls[serial]
         for key in set(call_keys(call)):
             slot = trace.slots[key]
@@ -257,7 +281,7 @@ class Joiner(Generic[T]):
         if serial in self._held:
             self._discard(serial, released)
 
-    def _users(self, piece: Part) -> Iterable[int]:
+    def _users(self, piece: Piece) -> Iterable[int]:
         trace = self._traces[_trace_id(piece)]
         return trace.slots[fragment_key(piece)].calls if isinstance(piece, Fragment) else trace.calls
 
@@ -265,7 +289,7 @@ class Joiner(Generic[T]):
         piece = self._held[serial].part
         trace = self._traces[_trace_id(piece)]
         if isinstance(piece, Retrieval):
-            del trace.retrievals[bisect_left(trace.retrievals, (piece.start_ns, piece.span_id, serial))]
+            del trace.retrievals[bisect_left(trace.retrievals, by_start(piece), key=by_start)]
         elif isinstance(piece, Fragment):
             slot = trace.slots[fragment_key(piece)]
             del slot.fragments[serial]
@@ -282,5 +306,5 @@ class Joiner(Generic[T]):
             del self._traces[trace_id]
 
 
-def _trace_id(part: Part) -> bytes:
+def _trace_id(part: Piece) -> bytes:
     return part.origin.trace_id if isinstance(part, Call) else part.trace_id

@@ -95,7 +95,7 @@ def encode_part(part: Call | Fragment | Retrieval) -> bytes:
     if isinstance(part, Retrieval):
         return pb.Stored(format=1, retrieval=fields).SerializeToString()
     fields["content"] = _content_fields(part.content, ids=True)
-    fields["findings"] = {key: pb.Finding(**asdict(finding)) for key, finding in part.findings.items()}
+    fields["findings"] = [asdict(finding) for finding in part.findings]
     if isinstance(part, Fragment):
         return pb.Stored(format=1, fragment=fields).SerializeToString()
     fields.update(
@@ -369,8 +369,8 @@ def _call(stored: pb.Call) -> Call:
     )
 
 
-def _findings(stored: Any) -> dict[str, Finding]:
-    return {key: _struct(Finding, finding) for key, finding in stored.findings.items()}
+def _findings(stored: Any) -> tuple[Finding, ...]:
+    return tuple([_struct(Finding, finding) for finding in stored.findings[:]])
 
 
 _JOB_READERS = {"job": _job}

@@ -278,13 +278,6 @@ class Call(_message.Message):
         key: str
         value: bool
         def __init__(self, key: _Optional[str] = ..., value: _Optional[bool] = ...) -> None: ...
-    class FindingsEntry(_message.Message):
-        __slots__ = ("key", "value")
-        KEY_FIELD_NUMBER: _ClassVar[int]
-        VALUE_FIELD_NUMBER: _ClassVar[int]
-        key: str
-        value: Finding
-        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Finding, _Mapping]] = ...) -> None: ...
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
     SPAN_NAME_FIELD_NUMBER: _ClassVar[int]
@@ -330,30 +323,25 @@ class Call(_message.Message):
     error: str
     searched: bool
     inherited: bool
-    findings: _containers.MessageMap[str, Finding]
-    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., span_name: _Optional[str] = ..., span_kind: _Optional[str] = ..., status: _Optional[str] = ..., environment: _Optional[str] = ..., operation: _Optional[str] = ..., provider: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cost: _Optional[float] = ..., temperature: _Optional[float] = ..., agent: _Optional[str] = ..., user: _Optional[str] = ..., attributes: _Optional[bytes] = ..., resource: _Optional[bytes] = ..., retrieved: _Optional[_Iterable[str]] = ..., settled: _Optional[_Mapping[str, bool]] = ..., finish_reason: _Optional[str] = ..., error: _Optional[str] = ..., searched: _Optional[bool] = ..., inherited: _Optional[bool] = ..., findings: _Optional[_Mapping[str, Finding]] = ...) -> None: ...
+    findings: _containers.RepeatedCompositeFieldContainer[Finding]
+    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., span_name: _Optional[str] = ..., span_kind: _Optional[str] = ..., status: _Optional[str] = ..., environment: _Optional[str] = ..., operation: _Optional[str] = ..., provider: _Optional[str] = ..., input_tokens: _Optional[int] = ..., output_tokens: _Optional[int] = ..., cost: _Optional[float] = ..., temperature: _Optional[float] = ..., agent: _Optional[str] = ..., user: _Optional[str] = ..., attributes: _Optional[bytes] = ..., resource: _Optional[bytes] = ..., retrieved: _Optional[_Iterable[str]] = ..., settled: _Optional[_Mapping[str, bool]] = ..., finish_reason: _Optional[str] = ..., error: _Optional[str] = ..., searched: _Optional[bool] = ..., inherited: _Optional[bool] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ...) -> None: ...
 
 class Finding(_message.Message):
-    __slots__ = ("value", "classification", "explanation", "error_type")
+    __slots__ = ("value", "classification", "explanation", "error_type", "key")
     VALUE_FIELD_NUMBER: _ClassVar[int]
     CLASSIFICATION_FIELD_NUMBER: _ClassVar[int]
     EXPLANATION_FIELD_NUMBER: _ClassVar[int]
     ERROR_TYPE_FIELD_NUMBER: _ClassVar[int]
+    KEY_FIELD_NUMBER: _ClassVar[int]
     value: float
     classification: str
     explanation: str
     error_type: str
-    def __init__(self, value: _Optional[float] = ..., classification: _Optional[str] = ..., explanation: _Optional[str] = ..., error_type: _Optional[str] = ...) -> None: ...
+    key: str
+    def __init__(self, value: _Optional[float] = ..., classification: _Optional[str] = ..., explanation: _Optional[str] = ..., error_type: _Optional[str] = ..., key: _Optional[str] = ...) -> None: ...
 
 class Fragment(_message.Message):
     __slots__ = ("trace_id", "span_id", "response_id", "time_ns", "position", "content", "findings")
-    class FindingsEntry(_message.Message):
-        __slots__ = ("key", "value")
-        KEY_FIELD_NUMBER: _ClassVar[int]
-        VALUE_FIELD_NUMBER: _ClassVar[int]
-        key: str
-        value: Finding
-        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Finding, _Mapping]] = ...) -> None: ...
     TRACE_ID_FIELD_NUMBER: _ClassVar[int]
     SPAN_ID_FIELD_NUMBER: _ClassVar[int]
     RESPONSE_ID_FIELD_NUMBER: _ClassVar[int]
@@ -367,8 +355,8 @@ class Fragment(_message.Message):
     time_ns: int
     position: int
     content: Content
-    findings: _containers.MessageMap[str, Finding]
-    def __init__(self, trace_id: _Optional[bytes] = ..., span_id: _Optional[bytes] = ..., response_id: _Optional[str] = ..., time_ns: _Optional[int] = ..., position: _Optional[int] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., findings: _Optional[_Mapping[str, Finding]] = ...) -> None: ...
+    findings: _containers.RepeatedCompositeFieldContainer[Finding]
+    def __init__(self, trace_id: _Optional[bytes] = ..., span_id: _Optional[bytes] = ..., response_id: _Optional[str] = ..., time_ns: _Optional[int] = ..., position: _Optional[int] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., findings: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ...) -> None: ...
 
 class Retrieval(_message.Message):
     __slots__ = ("trace_id", "span_id", "start_ns", "end_ns", "documents")
