@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import Any
 
 import re2
 from msgspec.structs import replace
@@ -25,17 +25,15 @@ _FINDERS = {
     "phone": personal.PHONE,
 }
 _PLACEHOLDER = re.compile(PLACEHOLDER.pattern.encode())
+_ENDS_A_NUMBER = re.compile(rb"\s{0,40}[,}\]]")
 _MOST_PASSES = 4
 _MOST_FOLLOWED = 32
 _LONGEST_LABELLED_NUMBER = 30
 
 
-class _Found(NamedTuple):
-    start: int
-    end: int
-    kind: str = ""  # none for a placeholder that is there already
-    value: bytes = b""
-    by_label: bool = False
+# Start, minus the end (so that the longest sorts first), the finder's place, and the value.
+_Found = tuple[int, int, int, bytes]
+_MASKED_ALREADY = -1
 
 
 class Masker:
@@ -101,29 +99,49 @@ class Masker:
             data = text.encode(errors="surrogatepass")
             if not data or not (found := self._find(data)):
                 break
-            text = b"".join(_spliced(data, found, salt, labelled)).decode(errors="surrogatepass")
+            text = self._spliced(data, found, salt, labelled).decode(errors="surrogatepass")
         return text
 
     def _find(self, data: bytes) -> list[_Found]:
         """In order and without overlaps: the leftmost wins, and then the longest."""
         view = _without_escapes(data) if b"\\" in data else data
-        hits = []
-        for index in sorted(self._screen.Match(view) or ()):
+        hits: list[_Found] = []
+        for index in self._screen.Match(view) or ():
             finder, pattern = self._finders[index]
             text = data if finder.reads_escapes else view
-            for match in _overlapping(pattern, text) if finder.overlaps else pattern.finditer(text):
-                for start, end, value in finder.confirm(match):
-                    hits.append(_Found(start, end, finder.kind, value, finder.by_label))
+            matches = _overlapping(pattern, text) if finder.overlaps else pattern.finditer(text)
+            hits += [
+                (start, -end, index, value) for start, end, value in chain.from_iterable(map(finder.confirm, matches))
+            ]
         if not hits:
             return hits
-        hits[:0] = (_Found(*match.span()) for match in _PLACEHOLDER.finditer(view))
+        hits += [(match.start(), -match.end(), _MASKED_ALREADY, b"") for match in _PLACEHOLDER.finditer(view)]
         found, reached = [], 0
-        for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
-            if hit.start >= reached:
-                reached = hit.end
-                if hit.kind:
+        for hit in sorted(hits):
+            if hit[0] >= reached:
+                reached = -hit[1]
+                if hit[2] != _MASKED_ALREADY:
                     found.append(hit)
         return found
+
+    def _spliced(self, data: bytes, found: list[_Found], salt: bytes, labelled: dict[str, str]) -> bytes:
+        is_json = data.lstrip().startswith((b"{", b"["))
+        pieces = []
+        at = counted = quotes = 0
+        for start, negative_end, index, value in found:
+            finder, end = self._finders[index][0], -negative_end
+            gap, spelling = data[at:start], data[start:end]
+            stand_in = placeholder(finder.kind, value, salt)
+            if finder.by_label:
+                labelled[spelling.decode(errors="replace")] = stand_in
+            quote = b""
+            if spelling.isdigit() and _ENDS_A_NUMBER.match(data, end):
+                quotes += data.count(b'"', counted, start) - data.count(b'\\"', counted, start)
+                counted = start
+                quote = _quote_for_number(gap.rstrip(), outside_strings=is_json and quotes % 2 == 0)
+            pieces += (gap, quote, stand_in.encode(), quote)
+            at = end
+        return b"".join([*pieces, data[at:]])
 
 
 def _overlapping(pattern: Any, text: bytes) -> Iterator[Match]:
@@ -149,23 +167,6 @@ def _without_escapes(data: bytes) -> bytes:
 def _unicode_escape(match: re.Match[bytes]) -> bytes:
     character = chr(int(match[1], 16))
     return match[0].replace(b"\\", b"u") if character.isalpha() and character < "\u0250" else b"\t" * 6
-
-
-def _spliced(data: bytes, found: list[_Found], salt: bytes, labelled: dict[str, str]) -> Iterator[bytes]:
-    is_json = data.lstrip().startswith((b"{", b"["))
-    at = quotes = 0
-    for start, end, kind, value, by_label in found:
-        gap, spelling = data[at:start], data[start:end]
-        stand_in = placeholder(kind, value, salt)
-        if by_label:
-            labelled[spelling.decode(errors="replace")] = stand_in
-        quotes += gap.count(b'"') - gap.count(b'\\"')
-        quote = b""
-        if spelling.isdigit() and data[end : end + 40].lstrip().startswith((b",", b"}", b"]")):
-            quote = _quote_for_number(gap.rstrip(), outside_strings=is_json and quotes % 2 == 0)
-        yield gap + quote + stand_in.encode() + quote
-        at = end
-    yield data[at:]
 
 
 def _quote_for_number(lead: bytes, outside_strings: bool) -> bytes:

@@ -3,17 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice
+from functools import cache
 
 from evalproc.mask.finder import Finder, Hit, Match, after, before
 
 # A space or a dash, with the kinds that word processors and language models put in their place.
 _GAP = r"[ \-\x{a0}\x{2009}\x{202f}\x{2010}-\x{2013}]"
 _DIGITS = re.compile(rb"\d+")
+_LAST_GROUP = re.compile(rb"\D*(\d+)\D*$")
+_NO_DIGITS = bytes(byte for byte in range(256) if not bytes([byte]).isdigit())
 
 
 def _digits(text: bytes) -> bytes:
-    return b"".join(_DIGITS.findall(text))
+    return text.translate(None, _NO_DIGITS)
 
 
 _ISSUED = re.compile(
@@ -40,12 +42,13 @@ def _is_card(digits: bytes) -> bool:
 
 
 def _unbroken_card(match: Match) -> Iterator[Hit]:
-    digits = match[0]
+    (start, end), text = match.span(), match.string
+    digits = text[start:end]
     # Thirteen digits are far more often a barcode than one of Visa's old numbers.
     old_visa = len(digits) == 13 and digits[:1] == b"4" and re.search(rb"(?i)card|visa", before(match, 30))
-    is_fraction = re.fullmatch(rb"\d\.", before(match, 2))
+    is_fraction = text[start - 1 : start] == b"." and text[start - 2 : start - 1].isdigit()
     if not is_fraction and (_passes_luhn(digits) if old_visa else _is_card(digits)):
-        yield match.start(), match.end(), digits
+        yield start, end, digits
 
 
 def _grouped_cards(match: Match) -> Iterator[Hit]:
@@ -101,27 +104,38 @@ def _iban(match: Match) -> Iterator[Hit]:
             yield match.start(), end, iban
 
 
+_NEVER_ISSUED = re.compile(rb"000|666|9|...00|.....0000")
+_JOINED = {
+    gap: (re.compile(rb"(?<=%b)" % lead), re.compile(tail))
+    for gap, lead, tail in ((False, rb"\w-", rb"-\w"), (True, rb"\w-|\d ", rb"-\w| \d"))
+}
+
+
 def _ssn(match: Match) -> Iterator[Hit]:
-    digits = _digits(match[0])
-    never_issued = re.match(rb"000|666|9|...00|.....0000", digits)
-    in_longer_id = re.search(rb"\w-$", before(match, 2)) or re.match(rb"-\w", after(match, 2))
-    in_row = b" " in match[0] and (re.search(rb"\d $", before(match, 2)) or re.match(rb" \d", after(match, 2)))
-    if not (never_issued or in_longer_id or in_row):
-        yield match.start(), match.end(), digits
+    """Not one that is a part of a longer id or, if it has spaces, of a row of numbers."""
+    (start, end), text = match.span(), match.string
+    digits = _digits(text[start:end])
+    lead, tail = _JOINED[b" " in text[start:end]]
+    if not (_NEVER_ISSUED.match(digits) or lead.match(text, start) or tail.match(text, end)):
+        yield start, end, digits
 
 
 def _labelled_ssn(match: Match) -> Iterator[Hit]:
-    yield match.start(1), match.end(1), _digits(match[1])
+    start, end = match.span(1)
+    yield start, end, _digits(match.string[start:end])
 
 
 _LATIN = r"a-zA-Z0-9\x{c0}-\x{d6}\x{d8}-\x{f6}\x{f8}-\x{24f}\x{300}-\x{36f}"
-_NOT_AN_ADDRESS = re.compile(rb"^git@|\.(png|jpe?g|gif|svg|webp|js|css|json|service)$|@v?\d+\.\d+\.")
+_FILE_TYPES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".js", ".css", ".json", ".service")
+_VERSION = re.compile(r"@v?\d+\.\d+\.")
 
 
 def _email(match: Match) -> Iterator[Hit]:
-    address = unicodedata.normalize("NFC", match[0].decode()).lower().replace("%40", "@").encode()
-    if not _NOT_AN_ADDRESS.search(address) and before(match, 3) != b"://":
-        yield *match.span(), address
+    (start, end), text = match.span(), match.string
+    address = unicodedata.normalize("NFC", text[start:end].decode()).lower().replace("%40", "@")
+    is_no_address = address.startswith("git@") or address.endswith(_FILE_TYPES) or _VERSION.search(address)
+    if not (is_no_address or text.endswith(b"://", 0, start)):
+        yield start, end, address.encode()
 
 
 # Digits with the country code, where a plan fixes them: this tells a number from the figure that follows it.
@@ -135,30 +149,36 @@ _PHONE_LENGTHS = (
 # North America's fixed shape comes first, to tell the number from a figure that follows it.
 _NATIONAL = re.compile(rb"(1[ .-])?\(?[2-9]\d\d\)?[ .-]?\d{3}[ .-]\d{4}\b|.*\d")
 _DATE_OR_AMOUNT = re.compile(rb"\+(\d{4}-\d\d-\d\d\b|\d+\.\d+$|\d+\.\d+ |\d{1,3}([ .]\d{3})*([ .]?000){2}$)")
+_LONGEST_SPELLING = 80
 
 
-def _phone_from(match: Match, start: int, digits_start: int) -> Iterator[Hit]:
-    number, hit = b"", None
-    for group in islice(_DIGITS.finditer(match.string, digits_start, match.end()), 15):
-        if match.string[group.start() - 1 : group.end() + 1] != b"(0)":  # dialled only within the country
-            number += group[0]
-            lengths = next((lengths for code, *lengths in _PHONE_LENGTHS if code.match(number)), None)
-            if lengths and lengths[0] <= len(number) <= lengths[1]:
-                hit = start, group.end(), number
-    if hit:
-        yield hit
+@cache
+def _phone_lengths(first_digits: bytes) -> tuple[int, int]:
+    return next(((least, most) for code, least, most in _PHONE_LENGTHS if code.match(first_digits)), (1, 0))
+
+
+def _international(start: int, spelling: bytes, dial_out: int = 0) -> Iterator[Hit]:
+    """Groups of digits are shed from its end until it is no longer than its country's numbers."""
+    spelling = spelling[:_LONGEST_SPELLING]
+    number = _digits(spelling[dial_out:].replace(b"(0)", b""))  # dialled only within the country
+    least, most = _phone_lengths(number[:2])
+    while len(number) > most and (last := _LAST_GROUP.search(spelling)):
+        spelling, number = spelling[: last.start()], number[: -len(last[1])]
+    if len(number) >= least:
+        yield start, start + len(spelling), number
 
 
 def _phone(match: Match) -> Iterator[Hit]:
-    is_sum = before(match, 1).isdigit()
-    if not is_sum and not _DATE_OR_AMOUNT.match(match[0]):
-        yield from _phone_from(match, match.start(), match.start())
+    start, end = match.span()
+    text = match.string
+    is_sum = text[start - 1 : start].isdigit()
+    return iter(()) if is_sum or _DATE_OR_AMOUNT.match(text[start:end]) else _international(start, text[start:end])
 
 
 def _labelled_phone(match: Match) -> Iterator[Hit]:
     number = match[2]
     if number.startswith(b"00"):
-        yield from _phone_from(match, match.start(2), match.start(2) + len("00"))
+        yield from _international(match.start(2), number, len("00"))
     elif national := _NATIONAL.match(number):
         digits = _digits(national[0])
         # "Call 1234567" may name a call, and a figure may follow "mobile", so those need a phone number's shape.

@@ -75,7 +75,7 @@ def test_demo_traffic_comes_out_at_loki_as_scores(tmp_path, kafka, sink):
         stack.enter_context(with_snippet(tmp_path, STACK / "collector.yaml", on_loopback, endpoint=receiver.grpc))
         assert run("demo", "--endpoint", f"http://{address}").returncode == 0
         wait_for(lambda: len(sink.records) >= 2 * len(SAMPLES), "the scores")
-        assert receiver.metric("evalproc_spans_received_total") == len(SAMPLES)
+        assert receiver.metric("evalproc_calls_received_total") == len(SAMPLES)
         assert receiver.metric("evalproc_logs_received_total") == 0
     assert {"pass", "fail"} <= {record["gen_ai.evaluation.score.label"] for record in sink.records}
     assert {headers["path"] for _, headers in sink.attempts} == {"/otlp/v1/logs"}
