@@ -93,7 +93,7 @@ records = Metric(
     "counter",
     "evalproc.records",
     ("label",),
-    "Records of the service's own work, shadows aside, accepted downstream, as `pass`, `fail`, `not_applicable` or `error`.",
+    "The service's own records accepted downstream, shadows aside, as `pass`, `fail`, `not_applicable` or `error`.",
     expected=("pass", "fail", "not_applicable", "error"),
 )
 results = Metric(

@@ -20,29 +20,39 @@ processors:
       # For each entry of evalproc's `mappings:`, add a line with its `answer` attribute.
       - >-
         (span.kind == SPAN_KIND_CLIENT or span.kind == SPAN_KIND_PRODUCER) and not IsRootSpan()
-        and span.attributes["gen_ai.operation.name"] == nil
-        and span.attributes["gen_ai.request.model"] == nil
-        and span.attributes["gen_ai.response.model"] == nil
-        and span.attributes["gen_ai.output.messages"] == nil
-        and span.attributes["gen_ai.retrieval.documents"] == nil
-        and span.attributes["gen_ai.completion"] == nil
-        and span.attributes["gen_ai.completion.0.content"] == nil
-        and span.attributes["gen_ai.prompt.0.content"] == nil
         and span.attributes["ai.operationId"] == nil
         and span.attributes["events"] == nil
+        and span.attributes["gen_ai.completion"] == nil
+        and span.attributes["gen_ai.completion.0.content"] == nil
+        and span.attributes["gen_ai.operation.name"] == nil
+        and span.attributes["gen_ai.output.messages"] == nil
+        and span.attributes["gen_ai.prompt.0.content"] == nil
+        and span.attributes["gen_ai.request.model"] == nil
+        and span.attributes["gen_ai.response.model"] == nil
+        and span.attributes["gen_ai.retrieval.documents"] == nil
+        and span.attributes["gen_ai.tool.name"] == nil
+        and span.attributes["genkit:metadata:subtype"] == nil
+        and span.attributes["haystack.agent.max_steps"] == nil
+        and span.attributes["haystack.agent.step.llm.input"] == nil
+        and span.attributes["haystack.component.type"] == nil
+        and span.attributes["haystack.tool.name"] == nil
         and span.attributes["langfuse.observation.type"] == nil
         and span.attributes["langsmith.span.kind"] == nil
         and span.attributes["litellm.call_id"] == nil
         and span.attributes["llm.request.type"] == nil
+        and span.attributes["mastra.span.type"] == nil
         and span.attributes["mlflow.spanType"] == nil
         and span.attributes["model_request_parameters"] == nil
         and span.attributes["openinference.span.kind"] == nil
         and span.attributes["request_data"] == nil
+        and span.attributes["spring.ai.tool.definition.name"] == nil
         and span.attributes["traceloop.span.kind"] == nil
         and not IsMatch(scope.name, "^openlit")
     log_conditions:
       # Some libraries send the text as GenAI events. evalproc's own scores must not come back to it.
-      - not IsMatch(log.event_name, "^gen_ai[.]") and not IsMatch(log.attributes["event.name"], "^gen_ai[.]")
+      - >-
+        not IsMatch(log.event_name, "^gen_ai[.]") and not IsMatch(log.attributes["event.name"], "^gen_ai[.]")
+        and not IsMatch(scope.name, "^org[.]springframework[.]ai[.]chat[.]observation")
       - log.event_name == "gen_ai.evaluation.result" or log.attributes["event.name"] == "gen_ai.evaluation.result"
   # Keep this, though the Collector warns of double batching. Without it, a full buffer is reported
   # to your apps, which resend, and your trace store gets duplicates.
