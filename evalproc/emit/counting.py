@@ -27,6 +27,8 @@ def count_results(records: Sequence[Record]) -> None:
     for record in records:
         if fields.SHADOW in record.fields:
             continue
+        if fields.COUNT in record.fields:
+            counts.subjects.add(record.job.target)
         evaluator = record.fields[fields.NAME]
         outcome = record.label
         counts.records.add(outcome)
