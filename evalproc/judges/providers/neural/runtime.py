@@ -6,9 +6,9 @@ from pathlib import Path
 # Some releases report to their maker, and read this as they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-from onnxruntime import InferenceSession, SessionOptions
+from onnxruntime import InferenceSession, OrtValue, SessionOptions
 
-__all__ = ["InferenceSession", "SessionOptions", "session"]
+__all__ = ["InferenceSession", "OrtValue", "SessionOptions", "session"]
 
 _FATAL_ONLY = 4
 
