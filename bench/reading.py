@@ -1,4 +1,4 @@
-"""Spans read per CPU-second, for each dialect: `python -m bench.reading`.
+"""Spans read per CPU-second, for each dialect, and the cost of an agent's run: `python -m bench.reading`.
 
 Each trace is one model call with 4 KB of text under four ordinary spans, in requests of 500 spans. The model
 call is a captured span with its text lengthened. Decoding the protobuf is part of the time.
@@ -7,13 +7,18 @@ call is a captured span with its text lengthened. Decoding the protobuf is part 
 import os
 import time
 from itertools import cycle, islice
+from timeit import repeat
 
 from google.protobuf import json_format
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from evalproc.model import Call
+from evalproc.assemble.run_parts import for_run
+from evalproc.assemble.runs import runs_of
+from evalproc.model import Call, tool_steps
 from evalproc.read.otlp.wire import decode_traces
 from evalproc.read.reader import Reader
+from tests.read.building import traces
+from tests.support.agent_traces import long_run
 from tests.support.captures import capture
 
 DIALECTS = {
@@ -103,6 +108,16 @@ def rate(body, calls, *, json=False, wanted=None):
     return BATCH / best
 
 
+def run_costs(steps):
+    """Microseconds of CPU for one run: to decode and read it, and then to slim and assemble it."""
+    body, reader = traces(*long_run(steps)).SerializeToString(), Reader(steps=True)
+    parts = reader.spans(decode_traces(body, json=False)).parts
+    [run] = runs_of(for_run(parts))
+    assert len(tool_steps(run.content.messages)) == steps
+    stages = (lambda: reader.spans(decode_traces(body, json=False)), lambda: runs_of(for_run(parts)))
+    return [1e5 * min(repeat(stage, timer=time.process_time, number=10, repeat=7)) for stage in stages]
+
+
 def main():
     def show(label, spans_per_second):
         print(f"{label:<42}{spans_per_second:>12,.0f}")
@@ -116,6 +131,10 @@ def main():
     show("conventions, 1% model calls", rate(request_of(usual, 100).SerializeToString(), 5))
     show("conventions, all sampled out", rate(body, 0, wanted=lambda _: lambda _: False))
     show("conventions, as OTLP/JSON", rate(as_json(request_of(usual)), 100, json=True))
+    print(f"\n{'µs for a run of':<30}{'reading':>12}{'assembling':>12}")
+    for steps in (10, 100):
+        reading, assembling = run_costs(steps)
+        print(f"{f'{steps} steps':<30}{reading:>12,.0f}{assembling:>12,.0f}")
 
 
 if __name__ == "__main__":

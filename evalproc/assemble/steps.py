@@ -23,6 +23,10 @@ class Step:
     node: Node | None = None
     result: Message | None = None  # as the model was told it
 
+    @property
+    def start_ns(self) -> int:
+        return self.node.origin.start_ns if self.node else self.time_ns
+
     def finished(self, agent: str) -> ToolStep:
         node = self.node
         if node is None:
@@ -49,7 +53,7 @@ def steps_of(calls: Sequence[Call], nodes: Sequence[Node]) -> list[Step]:
         else:
             ledger.execute(span)
     _find_delegations(ledger.steps, nodes)
-    return sorted(ledger.steps, key=lambda step: step.node.origin.start_ns if step.node else step.time_ns)
+    return sorted(ledger.steps, key=lambda step: step.start_ns)
 
 
 class _Ledger:
@@ -73,10 +77,11 @@ class _Ledger:
         tool = ToolCall(node.name, node.input, node.call_id)
         for key in _keys(tool):
             waiting = self._unexecuted.get(key, [])
-            while waiting:
-                if (step := waiting.pop()).node is None:
-                    step.node = node
-                    return
+            while waiting and waiting[-1].node:
+                waiting.pop()
+            if waiting and not _differ(waiting[-1].tool, tool):
+                waiting.pop().node = node
+                return
         self._add(Step(tool, node.origin.start_ns, node=node))
 
     def read_history(self, call: Call) -> None:
@@ -89,16 +94,22 @@ class _Ledger:
             loose = [] if tools else results
         if loose:
             self._answer_latest(call, loose)
+        self._take_results(told, call.origin.start_ns)
+
+    def _take_results(self, told: list[tuple[ToolCall, Message | None]], time_ns: int) -> None:
+        """A history ends with the latest step, wherever it starts. It may hold steps whose spans were lost."""
         unknown = []
         repeats: Counter[_Key] = Counter()
-        for tool, result in reversed(told):  # a history ends with the latest step, wherever it starts
+        for tool, result in reversed(told):
             key = next((key for key in _keys(tool) if key in self._known), None)
-            if key and repeats[key] < len(self._known[key]):
+            step = self._known[key][-1 - repeats[key]] if key and repeats[key] < len(self._known[key]) else None
+            if key and step and not _differ(step.tool, tool):
                 repeats[key] += 1
-                step = self._known[key][-repeats[key]]
                 step.result = step.result or result
+                time_ns = min(time_ns, step.start_ns)
             elif tool.name:
-                unknown.append(Step(tool, call.origin.start_ns, result=result))
+                time_ns -= 1
+                unknown.append(Step(tool, time_ns, result=result))
         for step in reversed(unknown):
             self._add(step)
 
@@ -125,6 +136,13 @@ def _keys(tool: ToolCall) -> Iterator[_Key]:
     if tool.arguments:
         yield name, "", canonical(tool.arguments)
     yield name, "", ""
+
+
+def _differ(one: ToolCall, other: ToolCall) -> bool:
+    """Whether two calls of one tool are surely two. That takes both other ids and other arguments."""
+    if not (one.id and other.id and one.arguments and other.arguments):
+        return False
+    return one.id != other.id and canonical(one.arguments) != canonical(other.arguments)
 
 
 @lru_cache(maxsize=1024)

@@ -12,7 +12,7 @@ from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.loose_json import parse, unquoted
 from evalproc.read.messages.shapes import clean, first
 from evalproc.read.messages.thoughts import without_thoughts
-from evalproc.read.messages.tool_values import arguments_in, result_in
+from evalproc.read.messages.tool_values import arguments_in, error_in, result_in
 from evalproc.read.otlp.attributes import plain
 
 _SERVER, _CONSUMER = 2, 5
@@ -200,7 +200,7 @@ def _error(span: Span) -> str:
     raised = (fields.text("exception.message") for _, fields in reversed(span.events(("exception",))))
     described = span.proto.status.message
     messages = (*raised, *map(span.text, _ERROR_MESSAGES), "" if described == span.get("error.type") else described)
-    return next(filter(None, messages), "")
+    return error_in(next(filter(None, messages), ""))
 
 
 def _request(value: Any) -> str:

@@ -1,21 +1,16 @@
 import json
-from copy import copy
-from random import Random
 
 import pytest
 
-from evalproc.assemble.join import Joiner
-from evalproc.assemble.twins import Window, text_key
-from evalproc.config.reading import JoinSettings
 from evalproc.model import Call, Skip
 from evalproc.offline.spans import Totals, read_calls
-from evalproc.read.dialects import LOG_EVENT_NAMES, SPAN_MARKS
+from evalproc.read.dialects import LOG_EVENT_NAMES, LOG_SCOPE, SPAN_MARKS
 from evalproc.read.otlp.attributes import Attributes
 from evalproc.read.reader import Reader
-from tests.support.captures import CAPTURES, capture, span_ids
+from tests.support.captures import CAPTURES, RUN_CAPTURES, capture, one_by_one, span_ids
 
-LEVELS = [("resource_spans", "scope_spans", "spans"), ("resource_logs", "scope_logs", "log_records")]
 each_capture = pytest.mark.parametrize("capture", CAPTURES, ids=lambda capture: capture.name)
+every_capture = pytest.mark.parametrize("capture", CAPTURES + RUN_CAPTURES, ids=lambda capture: capture.name)
 
 
 def as_read(call):
@@ -49,7 +44,7 @@ def as_expected(call):
     return {key: call[key] for key in keys} | {"truncated": call.get("truncated", False)}
 
 
-@each_capture
+@every_capture
 @pytest.mark.parametrize("step", [1, -1], ids=["traces first", "logs first"])
 def test_every_call_comes_out_as_expected(capture, step):
     totals = Totals()
@@ -58,67 +53,20 @@ def test_every_call_comes_out_as_expected(capture, step):
     assert totals.spans == len(calls) + totals.skipped.total()
 
 
-def one_by_one(capture):
-    """Each span and log record of a capture, as a request of its own."""
-    for request in capture.traces + capture.logs:
-        [(resources, scopes, items)] = [names for names in LEVELS if hasattr(request, names[0])]
-        for resource in getattr(request, resources):
-            for scope in getattr(resource, scopes):
-                for item in getattr(scope, items):
-                    inner = {"resource": resource.resource, scopes: [{"scope": scope.scope, items: [item]}]}
-                    yield type(request)(**{resources: [inner]})
-
-
-def in_batches(pieces, chance):
-    batches = []
-    for piece in pieces:
-        if batches and type(batches[-1]) is type(piece) and chance.random() < 0.6:
-            batches[-1].MergeFrom(piece)
-        else:
-            batches.append(copy(piece))
-    return batches
-
-
-def judged_by_the_service(requests):
-    """The reader, the joiner and the window, wired as in the service, with a rule that wants documents."""
-    reader, joiner, window = Reader(), Joiner(JoinSettings(), lambda call: not call.unfit), Window(100)
-    calls = []
-    for step, request in enumerate(requests):
-        read = reader.spans if hasattr(request, "resource_spans") else reader.logs
-        for part in read(request).parts:
-            joiner.add(part, None, 1, step / 100)
-        calls += joiner.due(step / 100).calls
-    calls += joiner.due(1000).calls
-    assert len(joiner) == 0
-    fit = [call for call in calls if not call.unfit]
-    return [call for call in fit if not window.repeats(text_key(call.content, "answer"), call.origin)]
-
-
-@each_capture
-def test_any_order_batching_and_resend_gives_the_same_judged_calls(capture):
-    pieces = list(one_by_one(capture))
-    for seed in range(12):
-        chance = Random(seed)
-        sent = pieces + chance.sample(pieces, len(pieces) // 2)
-        chance.shuffle(sent)
-        calls = [as_read(call) for call in judged_by_the_service(in_batches(sent, chance))]
-        assert len(calls) == len(capture.judged)
-        for expected in capture.judged:
-            [call] = [call for call in calls if call["span_id"] in span_ids(expected)]
-            either_twin = {key: expected[key] for key in ("trace_id", "span_id")}
-            assert call | either_twin == as_expected(expected)
-
-
-@each_capture
-def test_a_filter_on_the_marks_keeps_every_judged_call(capture):
-    def passes(piece):
+@every_capture
+def test_a_filter_on_the_marks_keeps_every_piece(capture):
+    reader = Reader()
+    for piece in one_by_one(capture):
         if hasattr(piece, "resource_spans"):
-            return any(it.key in SPAN_MARKS for it in piece.resource_spans[0].scope_spans[0].spans[0].attributes)
-        record = piece.resource_logs[0].scope_logs[0].log_records[0]
-        return (record.event_name or Attributes(record.attributes).get("event.name")) in LOG_EVENT_NAMES
-
-    everything = list(one_by_one(capture))
-    assert judged_by_the_service(filter(passes, everything)) == judged_by_the_service(everything)
+            scope = piece.resource_spans[0].scope_spans[0]
+            passes = scope.scope.name.startswith("openlit") or any(
+                it.key in SPAN_MARKS for it in scope.spans[0].attributes
+            )
+            assert passes or not reader.spans(piece).parts
+        else:
+            scope = piece.resource_logs[0].scope_logs[0]
+            name = scope.log_records[0].event_name or Attributes(scope.log_records[0].attributes).get("event.name")
+            assert name in LOG_EVENT_NAMES or scope.scope.name.startswith(LOG_SCOPE) or not reader.logs(piece).parts
 
 
 @each_capture

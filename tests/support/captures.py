@@ -1,6 +1,7 @@
 """What real instrumentation libraries exported, and the calls and runs that each capture holds."""
 
 import json
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,3 +62,27 @@ def case(name):
 def span_ids(expected):
     """The hex ids of every span that records an expected call. Any one of them may carry its score."""
     return {expected["span_id"], *expected.get("also_span_ids", ())}
+
+
+_LEVELS = [("resource_spans", "scope_spans", "spans"), ("resource_logs", "scope_logs", "log_records")]
+
+
+def one_by_one(capture):
+    """Each span and log record of a capture, as a request of its own."""
+    for request in capture.traces + capture.logs:
+        [(resources, scopes, items)] = [names for names in _LEVELS if hasattr(request, names[0])]
+        for resource in getattr(request, resources):
+            for scope in getattr(resource, scopes):
+                for item in getattr(scope, items):
+                    inner = {"resource": resource.resource, scopes: [{"scope": scope.scope, items: [item]}]}
+                    yield type(request)(**{resources: [inner]})
+
+
+def in_batches(pieces, chance):
+    batches = []
+    for piece in pieces:
+        if batches and type(batches[-1]) is type(piece) and chance.random() < 0.6:
+            batches[-1].MergeFrom(piece)
+        else:
+            batches.append(copy(piece))
+    return batches

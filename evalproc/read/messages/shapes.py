@@ -205,8 +205,7 @@ class Turn:
             inner = Turn(result, "tool")
             result = "\n".join([message.text for message in inner.results] + inner.texts)
         if text := clean(as_text(result)):
-            call_id = first(holder, *_CALL_IDS) or dig(holder, "origin", "id")
-            self.results.append(Message("tool", without_blobs(text), (), failed, "", as_text(call_id)))
+            self.results.append(Message("tool", without_blobs(text), (), failed, "", _call_id(holder)))
 
 
 def messages_in(item: Any) -> list[Message]:
@@ -234,12 +233,20 @@ def tool_calls(value: Any) -> list[ToolCall]:
     calls = []
     for call in value if type(value) is list else [value]:
         if type(call) is dict and call:
-            inner = first(call, "function", "custom")
+            inner = call.get("function") or call.get("custom")
             fields = inner if type(inner) is dict else call
-            name = first(fields, "name", "toolName", "tool_name")
-            arguments = first(fields, "arguments", "input", "args", "tool_kwargs")
-            calls.append(ToolCall(as_text(name), clean(as_text(arguments)), as_text(first(call, *_CALL_IDS))))
+            name = fields.get("name") or first(fields, "toolName", "tool_name")
+            arguments = fields.get("arguments") or first(fields, "arguments", "input", "args", "tool_kwargs")
+            calls.append(ToolCall(as_text(name), clean(as_text(arguments)), _call_id(call)))
     return calls
+
+
+def _call_id(holder: dict[str, Any]) -> str:
+    """An item's own `id` comes last, since some have that of the call beside it."""
+    for key in _CALL_IDS:
+        if key in holder and type(found := holder[key]) is str:
+            return found
+    return as_text(dig(holder, "origin", "id"))  # Haystack
 
 
 def first(mapping: dict[str, Any], *keys: str) -> Any:

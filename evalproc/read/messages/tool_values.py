@@ -9,13 +9,15 @@ from evalproc.read.messages.shapes import Turn, clean, dig, first, is_part
 
 _CALL_WRAPPER = {"args", "kwargs", "sanitize_inputs_outputs"}
 _WRAPPED = re.compile(r"""\{\s*["'](?:result|error|text)["']|\[\s*\{\s*"(?:type|text)\"""")
-_PRINTED_MESSAGE = re.compile(r"""content=('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+") (?=name=|tool_call_id=|id=)""")
+_STRING = r"""('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
+_PRINTED_MESSAGE = re.compile(rf"content={_STRING} (?=name=|tool_call_id=|id=)")
+_PRINTED_ERROR = re.compile(rf"\w++\({_STRING}\)")
 _FAILURE = re.compile(
     r"""Failed\ to\ invoke\ Tool\ `[^`]++`\ with\ parameters\ .*?\.\ Error:\s    # Haystack
     | (?:Error:\n)?Error\ executing\ tool\b [^:{\n]*+ (?:\{.*?\})? :\s          # smolagents, CrewAI, MCP
     | An\ error\ occurred\ while\ running\ the\ tool\.\ Please\ try\ again\.\ Error:\s  # OpenAI Agents
     | (?=An\ error\ occurred\ while\ running\ the\ tool\.|Traceback\ \(most\ recent\ call\ last\))
-    | (?:Error|ERROR):\s (?:\w+(?:Error|Exception)\ -\ )?
+    | Error:\s (?:\w+(?:Error|Exception)\ -\ )?
     | (?=\w+(?:Error|Exception):\ )
     """,
     re.VERBOSE | re.DOTALL,
@@ -44,6 +46,13 @@ def result_in(value: Any) -> tuple[str, bool]:
     return "" if _TRANSFER.match(text) else without_blobs(clean(text)), failed
 
 
+def error_in(text: str) -> str:
+    """An exception's message, without the repr and the traceback that LangChain adds."""
+    text = text.partition("Traceback (most recent call last):")[0].rstrip() or text
+    found = _PRINTED_ERROR.fullmatch(text)
+    return as_text(parse_repr(found[1])) or text if found else text
+
+
 def _unwrapped(text: str) -> tuple[str, bool]:
     if found := _PRINTED_MESSAGE.match(text):
         return as_text(parse_repr(found[1])), "status='error'" in text[found.end() :]
@@ -63,7 +72,8 @@ def _unwrapped(text: str) -> tuple[str, bool]:
         return as_text(fields["result"]), False
     if "subAgentThreadId" in fields:  # Mastra
         return as_text(fields.get("text")), False
-    return text, bool(first(fields, "error", "isError", "is_error")) or fields.get("status") == "error"
+    mark = first(fields, "error", "isError", "is_error")  # a number may be a count
+    return text, mark is True or (type(mark) in (str, dict) and bool(mark)) or fields.get("status") == "error"
 
 
 def _tool_message(fields: dict[str, Any]) -> dict[str, Any] | None:
