@@ -14,7 +14,7 @@ from evalproc.cli.output import print_json
 from evalproc.config import Settings, load_settings
 from evalproc.model import Call, DeadLetter, Job, Part
 from evalproc.queue import open_queue
-from evalproc.queue.protocol import DEAD, PARTS, Queue, QueueUnavailable, judge_lane
+from evalproc.queue.protocol import DEAD, WAITING_LANES, Queue, QueueUnavailable, judge_lane
 from evalproc.queue.replay import Replay, open_letter
 from evalproc.support.errors import InputError
 from evalproc.support.logs import configure_logging
@@ -32,7 +32,7 @@ Reasons = Annotated[
 def status(*, config: ConfigOption = None, json: JsonOption = False) -> None:
     """Show each lane's backlog and the age of its oldest message."""
     settings = load_settings(config)
-    configured = {PARTS, DEAD, *map(judge_lane, settings.judges)}
+    configured = {*WAITING_LANES, DEAD, *map(judge_lane, settings.judges)}
 
     async def show(backend: Queue) -> None:
         lanes = await backend.status()

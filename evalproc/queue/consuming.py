@@ -3,7 +3,7 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Collection, Coroutine, Iterable, Mapping
+from collections.abc import Collection, Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -64,6 +64,9 @@ class ReadAheadConsumer(ABC):
         self._tasks: list[asyncio.Task[None]] = []
         self._closed = False
         self._spawn(self._store_steadily())
+
+    @abstractmethod
+    async def read_back(self, receipts: Sequence[Delivery]) -> list[Delivery]: ...
 
     @abstractmethod
     def _finish(self, delivery: Delivery) -> None:

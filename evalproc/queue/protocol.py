@@ -10,7 +10,11 @@ from typing import Protocol
 from msgspec import Struct
 
 PARTS = "parts"
+TRACES = "traces"
+SESSIONS = "sessions"
 DEAD = "dead"
+# Their consumers hold messages on purpose, so a backlog there is no sign of trouble.
+WAITING_LANES = (PARTS, TRACES, SESSIONS)
 
 
 def judge_lane(judge: str) -> str:
@@ -57,6 +61,12 @@ class Consumer(Protocol):
         """The next deliveries, or none after about half a second. Waits out an outage without raising.
 
         Keep calling it, with a limit of 0 when full, to stay in the group. One message may pass `max_bytes`.
+        """
+
+    async def read_back(self, receipts: Sequence[Delivery]) -> list[Delivery]:
+        """Unacknowledged deliveries again, in this order, from their partition, offset and epoch alone.
+
+        Those that the queue has lost are left out. Raises QueueUnavailable.
         """
 
     def ack(self, delivery: Delivery) -> None:

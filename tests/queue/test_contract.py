@@ -7,7 +7,7 @@ import time
 import pytest
 
 from evalproc.queue import consuming
-from evalproc.queue.protocol import DEAD, PARTS, Envelope
+from evalproc.queue.protocol import DEAD, PARTS, SESSIONS, Delivery, Envelope
 from tests.queue.support import LANE, Member, backlog, envelopes, numbers, other_process, until, until_backlog
 
 
@@ -195,3 +195,18 @@ async def test_an_owners_bug_is_raised_by_take(queue, config, connect):
     await (await connect(config)).consume(LANE, Member())
     with pytest.raises(ZeroDivisionError):
         await member.take(1)
+
+
+async def test_held_messages_can_be_read_back_from_their_receipts(queue):
+    chance = random.Random(1)
+    for start in range(0, 1500, 500):
+        await queue.put(envelopes(range(start, start + 500), lane=SESSIONS, padding=chance.randbytes(2000)))
+    await queue.put(envelopes([1500, 1501], lane=SESSIONS, padding=chance.randbytes(2**20)))
+    member = await Member.join(queue, SESSIONS)
+    taken = await member.take(1502)
+    for count in (0, 7, 1502):
+        some = chance.sample(taken, count)
+        receipts = [Delivery(each.partition, each.offset, b"", b"", 0, each.epoch) for each in some]
+        assert await member.consumer.read_back(receipts) == some
+    never_stored = Delivery(taken[0].partition, taken[0].offset + 10**6, b"", b"", 0)
+    assert await member.consumer.read_back([never_stored, taken[0]]) == [taken[0]]

@@ -41,8 +41,13 @@ def send(address, request, **options):
 
 
 def write_config(folder, config=None):
-    """Writes evalproc.yaml, with free ports unless the config names some."""
-    config = dict(config or {})
+    """Writes evalproc.yaml, with free ports and the word checks unless the config says otherwise.
+
+    `judges={}` leaves the judges at evalproc's own default.
+    """
+    config = {"judges": {"default": {"provider": "local"}}} | dict(config or {})
+    if not config["judges"]:
+        del config["judges"]
     config["receiver"] = FREE_PORTS | config.get("receiver", {})
     file = Path(folder) / "evalproc.yaml"
     file.parent.mkdir(parents=True, exist_ok=True)

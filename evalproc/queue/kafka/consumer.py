@@ -2,17 +2,19 @@
 
 import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import structlog
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import NoOffsetForPartitionError, OffsetOutOfRangeError
 
 from evalproc.queue.consuming import ReadAheadConsumer, wait_until_set
-from evalproc.queue.kafka.clients import FAILURES, Brokers, being_cancelled, describe, stop
+from evalproc.queue.kafka.clients import FAILURES, Brokers, Reconnecting, being_cancelled, describe, stop
 from evalproc.queue.kafka.progress import Progress
+from evalproc.queue.kafka.rereading import records_at
 from evalproc.queue.kafka.topics import TIMEOUT, Topics
 from evalproc.queue.protocol import DEAD, Delivery, Owner, QueueUnavailable
 from evalproc.support import counts
@@ -34,6 +36,7 @@ _OPTIONS = {
     "fetch_max_bytes": 4 * 2**20,
 }
 _RECORDS_PER_TURN = 8
+_REREADS_PER_TIMEOUT = 1000
 # aiokafka keeps a decompressed batch for each partition that is part read, so past this size we take no turns.
 _LARGE_RECORD = 2**19
 _NO_PARTITION = TopicPartition("", -1)
@@ -41,9 +44,8 @@ _NO_PARTITION = TopicPartition("", -1)
 log = structlog.get_logger()
 
 
-def as_delivery(record: Any, epoch: int = 0) -> Delivery:
-    key, body = record.key or b"", record.value or b""
-    return Delivery(record.partition, record.offset, key, body, record.timestamp / 1000, epoch)
+def as_delivery(record: Any, epoch: int, partition: int) -> Delivery:
+    return Delivery(partition, record.offset, record.key or b"", record.value or b"", record.timestamp / 1000, epoch)
 
 
 @dataclass(slots=True)
@@ -69,7 +71,22 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
         self._heard_at = time.time()
         self._trouble = ""
         self._large_records = False
+        # The group's own connections are taken up by fetches that wait for news.
+        self._rereader = Reconnecting(brokers, AIOKafkaAdminClient, request_timeout_ms=5000)
         self._spawn(self._keep_reading())
+
+    async def read_back(self, receipts: Sequence[Delivery]) -> list[Delivery]:
+        places, records = sorted((each.partition, each.offset) for each in receipts), {}
+        for start in range(0, len(places), _REREADS_PER_TIMEOUT):
+            async with self._rereader.use(TIMEOUT) as admin:
+                records |= await records_at(admin._client, self._topic, places[start : start + _REREADS_PER_TIMEOUT])
+        if lost := len(set(places)) - len(records):
+            self._count_lost(lost, "Kafka's retention removed messages that were held")
+        return [
+            as_delivery(record, each.epoch, each.partition)
+            for each in receipts
+            if (record := records.get((each.partition, each.offset)))
+        ]
 
     def on_partitions_assigned(self, assigned: Collection[TopicPartition]) -> None:
         # aiokafka only logs a listener's errors, so the reading task does the work.
@@ -125,8 +142,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
         return float(self._client.last_poll_timestamp(where) / 1000)
 
     async def _leave(self) -> None:
-        if self._client:
-            await stop(self._client)
+        await asyncio.gather(self._rereader.close(), *([stop(self._client)] if self._client else []))
         if self._lane == DEAD and self._committed:
             # Kafka forgets an empty group's offsets after a week, which would bring replayed letters back.
             await self._topics.delete_before(self._committed)
@@ -198,7 +214,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
                 partition = self._partitions[where.partition]
                 partition.position = records[-1].offset + 1
                 admit = partition.progress.admit
-                self._offer(as_delivery(record, holding.epoch) for record in records if admit(record.offset))
+                self._offer(as_delivery(each, holding.epoch, where.partition) for each in records if admit(each.offset))
         return batches.keys()
 
     async def _skip_lost(self, where: TopicPartition) -> None:
@@ -215,14 +231,17 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
             self._held[where.partition].epoch = next(self._epochs)
             partition.position = first
         elif partition.position < first:
-            lost = partition.progress.write_off(partition.position, first)
-            if lost and self._lane != DEAD:  # dead letters are meant to expire
-                counts.jobs_lost.add(self._lane, amount=lost)
-                log.error("Kafka's retention removed messages unread", lane=self._lane, count=lost)
+            if lost := partition.progress.write_off(partition.position, first):
+                self._count_lost(lost, "Kafka's retention removed messages unread")
             partition.position = first
         self._client.seek(where, partition.position)
         partition.changed = True
         self._changed.set()
+
+    def _count_lost(self, count: int, event: str) -> None:
+        if self._lane != DEAD:  # dead letters are meant to expire
+            counts.jobs_lost.add(self._lane, amount=count)
+            log.error(event, lane=self._lane, count=count)
 
     async def _check_for_stall(self) -> None:
         """Even an idle partition answers fetches. aiokafka can stop fetching and still look alive."""

@@ -81,7 +81,7 @@ class Inspector:
                             client.pause(where)
                     if record.offset < end and progress.admit(record.offset):
                         progress.finish(record.offset)
-                        yield as_delivery(record)
+                        yield as_delivery(record, 0, where.partition)
         finally:
             await reader.close()
 

@@ -11,7 +11,7 @@ from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
 from evalproc.config.queue import KafkaSettings, QueueSettings, is_topic_name
 from evalproc.queue.kafka.clients import Brokers, Reconnecting
 from evalproc.queue.kafka.progress import Progress
-from evalproc.queue.protocol import DEAD, PARTS, QueueUnavailable, judge_lane
+from evalproc.queue.protocol import DEAD, PARTS, TRACES, WAITING_LANES, QueueUnavailable, judge_lane
 from evalproc.queue.writing import size_limit
 from evalproc.support.errors import InputError
 
@@ -39,7 +39,7 @@ class Topics:
             lane: [TopicPartition(topic["topic"], part["partition"]) for part in topic["partitions"]]
             for topic in topics
             if (lane := topic["topic"].removeprefix(self._prefix)) != topic["topic"]
-            and (lane in (PARTS, DEAD) or lane.startswith(judge_lane("")))
+            and (lane in (*WAITING_LANES, DEAD) or lane.startswith(judge_lane("")))
         }
 
     async def ensure(self, lanes: Collection[str]) -> None:
@@ -96,7 +96,8 @@ class Topics:
                 "use only letters, digits, `.`, `_` and `-` in a judge's name"
             )
         kafka = self._kafka
-        retention = {PARTS: kafka.parts_retention, DEAD: self._settings.dead_retention}.get(lane, kafka.retention)
+        retentions = {PARTS: kafka.parts_retention, TRACES: kafka.parts_retention, DEAD: self._settings.dead_retention}
+        retention = retentions.get(lane, kafka.retention)
         configs = {
             "cleanup.policy": "delete",  # compaction would drop jobs that share a key
             "retention.ms": round(retention * 1000),

@@ -1,6 +1,7 @@
 """Reads one lane of the file, oldest message first."""
 
 import asyncio
+from collections.abc import Sequence
 
 import structlog
 
@@ -35,6 +36,9 @@ class SqliteConsumer(ReadAheadConsumer):
         news.arrivals[lane].add(self._wake)
         self._spawn(self._follow_group())
         self._spawn(self._read_ahead())
+
+    async def read_back(self, receipts: Sequence[Delivery]) -> list[Delivery]:
+        return await self._reader.run(lambda store: store.read_back(receipts))
 
     def _finish(self, delivery: Delivery) -> None:
         self._finished.append(delivery.offset)

@@ -126,6 +126,15 @@ class Store:
                     return deliveries, False
         return deliveries, True
 
+    def read_back(self, receipts: Sequence[Delivery]) -> list[Delivery]:
+        query = "SELECT id, key, body, appended_at FROM messages WHERE id IN (SELECT value FROM json_each(?))"
+        rows = {row[0]: row for row in self._db.execute(query, (json.dumps([each.offset for each in receipts]),))}
+        return [
+            Delivery(each.partition, *rows[each.offset], each.epoch)  # type: ignore[call-arg]
+            for each in receipts
+            if each.offset in rows
+        ]
+
     def settle(self, lane: str, finished: Collection[int], notes: Mapping[int, str]) -> None:
         """Deletes messages and keeps notes. A power cut may undo it, which only causes repeats."""
         lane_id = self.lane_id(lane)
