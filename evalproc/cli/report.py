@@ -6,22 +6,30 @@ from pathlib import Path
 
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json, print_table
-from evalproc.report import wording
-from evalproc.report.figures import BINS, RECENT, Findings
-from evalproc.report.html.formats import DASH, number, percent, usd
+from evalproc.cli.record_options import HtmlOption, Repeatable, SinceOption, UntilOption, exported_file
+from evalproc.report import sentences, wording
+from evalproc.report.bounds import Bounds
+from evalproc.report.findings import BINS, RECENT, Findings
+from evalproc.report.html.formats import number, percent, percent_range, severity, usd
 from evalproc.report.lines import report_lines
-from evalproc.report.summary import DIMENSIONS, Summary, summarise
+from evalproc.report.stored import StoredRecord
+from evalproc.report.summary import Summary
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line
 
 _RECENT_AMONG_MANY = 5
 _BAR_WIDTH = 30
+_LONGEST_TEXT = 1000
 
 
 def report(
     *files: Path,
     evaluator: str | None = None,
-    html: Path | None = None,
+    by: Repeatable = (),
+    since: SinceOption = None,
+    until: UntilOption = None,
+    worst: int = 5,
+    html: HtmlOption = None,
     config: ConfigOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -30,40 +38,46 @@ def report(
     Parameters
     ----------
     files
-        Written by `export.file`, `evalproc evaluate --json` or the Collector's file exporter.
+        Written by `export.file`, `evalproc evaluate --json`, the Collector's file exporter or `logcli query -o jsonl`.
         By default, the config's `export.file`.
     evaluator
         Only this evaluator, with more of its recent results.
-    html
-        Also write the report to this file, as one self-contained page.
+    by
+        Also break the figures down by this field or exported attribute. May be repeated.
+    worst
+        How many of the worst answers to show.
     """
-    files = files or (_exported_file(config),)
-    summary = summarise(files, evaluator)
+    if worst < 0:
+        raise InputError("--worst takes a number from 0 up")
+    files = files or (exported_file(config),)
+    summary = Summary(files, Bounds.of(evaluator, since, until), by=by, worst_shown=worst)
     recent = RECENT if evaluator else _RECENT_AMONG_MANY
     if html:
         from evalproc.report.html.page import write_page
-        from evalproc.report.page import report_page
+        from evalproc.report.pages import report_page
 
-        if html.exists() and any(map(html.samefile, files)):
-            raise InputError(f"{html}: the page would overwrite the records")
-        write_page(html, report_page(summary, recent))
+        write_page(html, report_page(summary, recent), files)
         print(f"Wrote {html}", file=sys.stderr)
     if json:
         for line in report_lines(summary, recent):
             print_json(line)
+        if summary.lacks_labels:
+            print(wording.LABELS_NOTE, file=sys.stderr)
         return
     _print_overview(summary)
-    for name in list(summary.by("evaluator"))[: wording.MOST_ROWS]:
-        _print_findings(one_line(name, 60), summary.findings[name], recent)
+    for name, found in list(summary.findings.items())[: wording.MOST_ROWS]:
+        _print_findings(one_line(name, 60), found, recent)
+    for trial in summary.shadows:
+        print(f"Shadow: {sentences.of_shadow(trial)}\n")
+        for dispute in trial.disputes[:recent]:
+            _print_exhibit(dispute.failed, sentences.of_dispute(trial, dispute))
+    if summary.worst:
+        print(
+            "The worst answers" + (f". {wording.CONTENT_NOTE}" if summary.worst[0].answer is None else ""), end="\n\n"
+        )
+    for record in summary.worst:
+        _print_exhibit(record)
     print(wording.notes(summary))
-
-
-def _exported_file(config: Path | None) -> Path:
-    from evalproc.config import load_settings
-
-    if file := load_settings(config).export.file:
-        return file
-    raise InputError("name a file of records, or set `export.file` in the config")
 
 
 def _print_overview(summary: Summary) -> None:
@@ -71,20 +85,20 @@ def _print_overview(summary: Summary) -> None:
     if period := wording.period(summary):
         print(period, end="\n\n")
     for name, value in (
-        ("Answers evaluated", number(summary.answers)),
-        ("Pass rate", ", ".join(filter(None, (percent(total.pass_rate), wording.change(summary))))),
+        *wording.subjects(summary),
+        ("Pass rate", percent(total.pass_rate) + (f" ({percent_range(total.interval)})" if total.scores else "")),
         ("Failed scores", f"{total.outcomes['fail']:,} of {total.scores:,}"),
         ("Errors", number(total.outcomes["error"])),
         ("Judge cost", usd(total.cost)),
     ):
-        print(f"  {name:19}{value}")
-    for dimension in DIMENSIONS:
-        if any(groups := summary.by(dimension)):
-            rows = [(one_line(name, 60), *wording.cells(tally)) for name, tally in wording.rows(groups)]
-            print_table((dimension.title(), *wording.HEADINGS), rows)
-    if summary.feedback:
-        ratings = [(one_line(name, 60), *counts) for name, counts in wording.feedback(summary)]
-        print_table(("Feedback on", *map(str.title, wording.RATINGS)), ratings)
+        print(f"  {name:25}{value}")
+    if changes := sentences.of_halves(summary):
+        print("\nFrom the first half of the period to the second", *changes, sep="\n  ")
+    for heading, rows in wording.breakdowns(summary).items():
+        cells = [(one_line(name, 60), *wording.cells(tally)) for name, tally in rows]
+        print_table((one_line(heading, 60), *wording.HEADINGS), cells)
+    for table in wording.feedback(summary):
+        print_table(table.headings, [(one_line(name, 60), *cells) for name, *cells in table.rows], table.title)
 
 
 def _print_findings(name: str, found: Findings, recent: int) -> None:
@@ -98,12 +112,12 @@ def _print_findings(name: str, found: Findings, recent: int) -> None:
     _print_counts("Errors", found.errors)
     rows = [
         (
-            result.outcome,
-            DASH if result.score is None else f"{result.score:.2f}",
-            one_line(wording.why(result), 300),
-            one_line(wording.subject(result), 40),
+            record.outcome,
+            severity(record.score),
+            one_line(wording.why(record), 300),
+            one_line(wording.subject(record), 40),
         )
-        for result in found.recent[:recent]
+        for record in found.recent[:recent]
     ]
     print_table(("Recent", "Severity", "Explanation", "Trace or row"), rows)
 
@@ -111,3 +125,11 @@ def _print_findings(name: str, found: Findings, recent: int) -> None:
 def _print_counts(title: str, counts: Counter[str]) -> None:
     if listed := [f"{one_line(name, 60)} {count:,}" for name, count in counts.most_common(wording.MOST_ROWS)]:
         print(f"  {title}: {', '.join(listed)}")
+
+
+def _print_exhibit(record: StoredRecord, note: str = "") -> None:
+    about = [f"{record.evaluator} {severity(record.score)}", note, *wording.whereabouts(record)]
+    print("  " + " · ".join(one_line(part, 80) for part in about if part))
+    for heading, text in wording.texts(record):
+        print(f"    {heading:8}{one_line(text, _LONGEST_TEXT)}")
+    print()

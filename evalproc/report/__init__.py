@@ -1,1 +1,1 @@
-"""`evalproc report`: records are read, summed up, and shown as text, JSON or a page."""
+"""Figures from records, for `report` and `compare`: read, held in a ledger, summed up, and shown."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from evalproc.config.mistakes import Mistake
 from evalproc.emit import fields
+from evalproc.report.bounds import Bounds
 from evalproc.report.columns import Columns, TextColumn, Vector
 from evalproc.report.logcli import LABELS_MISSING
 from evalproc.report.reading import read_records
@@ -78,15 +79,15 @@ class Ledger:
     def __len__(self) -> int:
         return len(self.outcome)
 
-    def chosen(self, evaluator: str | None, since: float | None, until: float | None) -> Vector:
-        """Whether each record is within these bounds. Raises InputError for files that have nothing to choose from."""
+    def within(self, bounds: Bounds) -> Vector:
+        """Whether each record is within the bounds. Raises InputError for files that have nothing to choose from."""
         if not len(self):
             raise InputError(
                 f"{', '.join(map(str, self._files))}: no evaluation records. They are written by `export.file`, "
                 "`evalproc evaluate --json`, the Collector's file exporter or `logcli query -o jsonl`"
             )
-        within = (self.moment >= (since or 0)) & (self.moment < (until or math.inf))
-        if evaluator is None:
+        within = (self.moment >= (bounds.since or 0)) & (self.moment < (bounds.until or math.inf))
+        if (evaluator := bounds.evaluator) is None:
             return within
         if evaluator not in self.evaluators.texts:
             names = sorted(filter(None, self.evaluators.texts))
@@ -199,7 +200,7 @@ def _numbers(records: Iterable[StoredRecord], file: str) -> Iterator[tuple[float
         elif record.span_id:
             subject = hash((record.trace_id, record.span_id, record.target))
         else:
-            subject = hash(record.subject_id or (file, row)) if record.subject_id or row is not None else 0
+            subject = hash((record.subject_id or file, row)) if record.subject_id or row is not None else 0
         yield (
             _OUTCOME_CODES[record.outcome],
             record.shadow,

@@ -19,8 +19,6 @@ from evalproc.report.stored import StoredRecord
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line
 
-__all__ = ["StoredRecord", "read_records"]
-
 _LONGEST_LINE = 128 * 2**20
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
 _NAME_KEY = f'"{fields.NAME}"'

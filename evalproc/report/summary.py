@@ -1,125 +1,135 @@
-"""Sums up records in one pass. Of most it keeps a hash, a time and a weight."""
+"""The figures of a report."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from evalproc.config.mistakes import Mistake
-from evalproc.report.figures import Findings, Tally
-from evalproc.report.reading import StoredRecord, read_records
-from evalproc.support.errors import InputError
-from evalproc.support.terminal import printable
+import numpy as np
 
-DIMENSIONS = ("evaluator", "service", "model", "judge")
+from evalproc.emit import fields
+from evalproc.report.bounds import Bounds
+from evalproc.report.changes import Change
+from evalproc.report.columns import Vector
+from evalproc.report.findings import Exhibits, Findings, worst
+from evalproc.report.ledger import Ledger
+from evalproc.report.shadows import shadow_trials
+from evalproc.report.shelf import Shelf
+from evalproc.report.tally import Tally
+from evalproc.support.errors import InputError
+
+RATINGS = ("positive", "neutral", "negative")
+
+_DIMENSIONS = {"evaluator": fields.NAME, "service": fields.SERVICE, "model": fields.MODEL, "judge": fields.JUDGE_MODEL}
+_READ = (fields.CLASSIFICATION, fields.ERROR_TYPE, fields.THRESHOLD, fields.REPLACES, fields.FEEDBACK_ON)
+_SHORTEST_PERIOD = 60  # seconds; a shorter one is not cut in halves
 
 
 class Summary:
-    def __init__(self) -> None:
-        self.findings: defaultdict[str, Findings] = defaultdict(Findings)
-        self.feedback: defaultdict[str, Counter[str]] = defaultdict(Counter)  # ratings, by service
-        self.repeats = 0
-        self.replayed = 0  # errors that were made good later
-        self._cells: defaultdict[tuple[str | None, ...], Tally] = defaultdict(Tally)
-        self._seen: set[int] = set()
-        self._failures: list[tuple[int | None, StoredRecord]] = []
-        # For each answer, one bit for each evaluator that reached an outcome; bit 0 is set by a score.
-        self._settled: defaultdict[int, int] = defaultdict(int)
-        self._bits: defaultdict[str | None, int] = defaultdict(lambda: 2 << len(self._bits))
-        self._nameless: Counter[str | None] = Counter()  # scores with neither a span nor a row, by evaluator
+    def __init__(self, files: Sequence[Path], bounds: Bounds, *, by: Sequence[str] = (), worst_shown: int = 0) -> None:
+        """Raises InputError."""
+        with closing(Shelf()) as shelf:
+            exhibits = Exhibits(shelf, bounds)
+            self._ledger = ledger = Ledger(files, (*_DIMENSIONS.values(), *_READ, *by), keep=exhibits.keep)
+            self.standing = standing = ledger.standing(shown=ledger.within(bounds))
+            if not len(standing.paid) + len(standing.feedback):
+                raise InputError("no record is between --since and --until")
+            self._live = live = standing.counted[~ledger.is_shadow[standing.counted]]
+            self._scores = scores = ledger.scores(live)
+            self.total = ledger.tally(live, standing.paid)
+            self.findings = {
+                name: Findings.of(ledger, live[ledger.evaluators.equals(name)[live]], exhibits)
+                for name, _ in ledger.by(ledger.evaluators, live)
+            }
+            self.worst = worst(ledger, scores, worst_shown, exhibits)
+            self.shadows = []
+            if ledger.is_shadow[standing.counted].any():
+                # A shadow needs its counterpart's scores, also when only one of the two was asked for.
+                both = ledger.standing(shown=ledger.within(Bounds(None, bounds.since, bounds.until)))
+                trials = shadow_trials(ledger, both.counted, both.paid, exhibits)
+                self.shadows = [trial for trial in trials if bounds.evaluator in (None, trial.name)]
+        self.lacks_labels = ledger.lacks_labels
+        self.subjects = self._count_subjects()
+        self.dimensions = {title: ledger.columns[name] for title, name in _DIMENSIONS.items()}
+        if self.subjects.keys() & {"run", "conversation"}:
+            self.dimensions["target"] = ledger.columns[fields.TARGET]
+        self.asked_for = {key: ledger.columns.named(key) for key in by}
+        self._timed = scores[ledger.moment[scores] > 0]
+        moments = ledger.moment[self._timed]
+        self.period = (float(moments.min()), float(moments.max())) if len(moments) else None
+        self.changes = self._changes_between_halves()
 
-    def add(self, result: StoredRecord, file: Path) -> None:
-        # Rows of a data set with the same text share a result id.
-        row = None if result.span_id else result.row
-        identity = hash((result.result_id, row)) if result.result_id else len(self._seen)
-        if identity in self._seen:
-            self.repeats += 1
-            return
-        self._seen.add(identity)
-        if result.source == "feedback":
-            self.feedback[result.service or ""][result.classification or ""] += 1
-            return
-        answer = None if row is None else hash((file, row))
-        if result.span_id:
-            answer = hash((result.trace_id, result.span_id))
-        cell, outcome = self._cell(result), result.outcome
-        cell.charge(result.cost)
-        if outcome == "error":
-            self._failures.append((answer, result))
-            return
-        is_score = outcome != "not_applicable"
-        if answer is None:
-            self._nameless[result.evaluator] += is_score
-        else:
-            self._settled[answer] |= self._bits[result.evaluator] | is_score
-        self._count(cell, result, outcome)
-
-    def finish(self) -> None:
-        """Counts the errors, now that it is known which of them a replay made good."""
-        for answer, failure in self._failures:
-            if answer is not None and self._settled.get(answer, 0) & self._bits[failure.evaluator]:
-                self.replayed += 1
-            else:
-                self._count(self._cell(failure), failure, "error")
-        self._failures.clear()
-
-    @cached_property
-    def total(self) -> Tally:
-        return Tally.of(self._cells.values())
-
-    @cached_property
+    @property
     def answers(self) -> int:
-        """Those with at least one score."""
-        return sum(bits & 1 for bits in self._settled.values()) + max(self._nameless.values(), default=0)
+        return self.subjects["answer"] + self.subjects["tool_calls"]
 
-    def by(self, dimension: str) -> dict[str, Tally]:
-        """The largest group first. Records that lack the field are under the empty name."""
-        place = DIMENSIONS.index(dimension)
-        groups = defaultdict(list)
-        for key, cell in self._cells.items():
-            groups[key[place] or ""].append(cell)
-        tallies = [(name, Tally.of(cells)) for name, cells in groups.items()]
-        return dict(sorted(tallies, key=lambda group: (-group[1].outcomes.total(), group[0])))
-
-    @cached_property
-    def period(self) -> tuple[float, float] | None:
-        """From the first scored call to the last."""
-        times = [found.moments for found in self.findings.values() if found.moments]
-        return (min(map(min, times)), max(map(max, times))) if times else None
-
-    @cached_property
+    @property
     def change(self) -> float | None:
-        """The pass rate of the period's second half, minus that of its first. None for under a minute."""
+        """The mean of `changes`, by the weight of their scores. A shift in the mix of services does not move it."""
+        sizes = [(each.before.weights + each.after.weights).total for each in self.changes]
+        return float(np.average([each.difference or 0 for each in self.changes], weights=sizes)) if sizes else None
+
+    def by(self, key: str) -> Iterator[tuple[str, Tally]]:
+        """For one of `dimensions` or `asked_for`. The largest group first; those that lack the field have no name."""
+        column = (self.dimensions | self.asked_for)[key]
+        for name, tally in self._ledger.by(column, self._live, self.standing.paid):
+            yield name or ("answer" if column.name == fields.TARGET else ""), tally
+
+    def over_time(self, evaluator: str, start: float, step: float) -> dict[int, Tally]:
+        """By the number of steps from `start`."""
+        ledger = self._ledger
+        steps = (np.maximum(ledger.moment - start, 0) // step).clip(max=2**16 - 1).astype(np.uint16)
+        return dict(ledger.tallies(steps, self._timed[ledger.evaluators.equals(evaluator)[self._timed]]))
+
+    @property
+    def ratings(self) -> dict[str, Counter[str]]:
+        """Of answers, by service."""
+        return self._feedback_by(fields.SERVICE, RATINGS)
+
+    @property
+    def reviews(self) -> dict[str, Counter[str]]:
+        """Of verdicts, by evaluator."""
+        return self._feedback_by(fields.FEEDBACK_ON, ("right", "wrong"))
+
+    @property
+    def outside_scores(self) -> dict[str, Tally]:
+        """Feedback that carries a score, by the score's name."""
+        ledger, feedback = self._ledger, self.standing.feedback
+        is_score = ledger.columns[fields.CLASSIFICATION].equals("none")[feedback]
+        return dict(ledger.by(ledger.evaluators, feedback[is_score]))
+
+    def _feedback_by(self, name: str, kinds: Sequence[str]) -> dict[str, Counter[str]]:
+        ledger, feedback = self._ledger, self.standing.feedback
+        found: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for kind in kinds:
+            given = feedback[ledger.columns[fields.CLASSIFICATION].equals(kind)[feedback]]
+            for group, tally in ledger.by(ledger.columns[name], given):
+                found[group][kind] = tally.outcomes.total()
+        return dict(sorted(found.items(), key=lambda group: -group[1].total()))
+
+    def _count_subjects(self) -> Counter[str]:
+        """Those with at least one score, by target."""
+        ledger, targets = self._ledger, self._ledger.columns[fields.TARGET]
+        found: Counter[str] = Counter()
+        for target in targets.texts:
+            scores = self._scores[targets.equals(target)[self._scores]]
+            subjects = ledger.subject[scores]
+            # Records that name no subject are at least as many answers as the busiest evaluator scored.
+            nameless = np.bincount(ledger.evaluators.codes[scores[subjects == 0]]).max(initial=0)
+            found[target or "answer"] += int(np.count_nonzero(np.unique(subjects)) + nameless)
+        return +found
+
+    def _changes_between_halves(self) -> list[Change]:
+        """Of each service and evaluator with scores in both, the worst first."""
         first, last = self.period or (0, 0)
-        if last - first < 60:
-            return None
-        halves = [found.over_time(first, (last - first) / 2, 2) for found in self.findings.values()]
-        earlier, later = (Tally.of(half).pass_rate or 0 for half in zip(*halves, strict=True))
-        return later - earlier
-
-    def _cell(self, result: StoredRecord) -> Tally:
-        return self._cells[result.evaluator, result.service, result.model, result.judge]
-
-    def _count(self, cell: Tally, result: StoredRecord, outcome: str) -> None:
-        weight = 1 / (result.sample_rate or 1)
-        cell.count(outcome, weight)
-        self.findings[result.evaluator or ""].add(result, outcome, weight)
-
-
-def summarise(files: Sequence[Path], evaluator: str | None = None) -> Summary:
-    summary = Summary()
-    names: set[str] = set()
-    for file in files:
-        for result in read_records(file):
-            names.add(result.evaluator or "")
-            if evaluator is None or evaluator == result.evaluator:
-                summary.add(result, file)
-    if not names:
-        raise InputError(
-            f"{', '.join(map(str, files))}: no evaluation records. A report reads what `export.file`, "
-            "`evalproc evaluate --json` or the Collector's file exporter wrote"
-        )
-    if evaluator is not None and evaluator not in names:
-        raise InputError(printable(str(Mistake.unknown((), "evaluator", evaluator, sorted(names)))))
-    summary.finish()
-    return summary
+        if last - first < _SHORTEST_PERIOD:
+            return []
+        ledger, services = self._ledger, self._ledger.columns[fields.SERVICE]
+        is_later = ledger.moment[self._timed] >= (first + last) / 2
+        halves = []
+        for evaluator in self.findings:
+            is_its: Vector = ledger.evaluators.equals(evaluator)[self._timed]
+            earlier, later = (dict(ledger.by(services, self._timed[is_its & half])) for half in (~is_later, is_later))
+            halves += [(evaluator, name, tally, later[name]) for name, tally in earlier.items() if name in later]
+        changes = [Change(evaluator, before, after, len(halves), name) for evaluator, name, before, after in halves]
+        return sorted(changes, key=lambda change: change.difference or 0)

@@ -1,64 +1,123 @@
-"""The words that the terminal and the page share."""
+"""The tables and notes of a report, as the terminal and the page share them."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
 
-from evalproc.report.figures import Tally
-from evalproc.report.html.formats import DASH, number, percent, usd
-from evalproc.report.reading import StoredRecord
-from evalproc.report.summary import Summary
+from evalproc.report.html.formats import number, percent, percent_range, usd, when
+from evalproc.report.logcli import FLAG
+from evalproc.report.stored import StoredRecord
+from evalproc.report.summary import RATINGS, Summary
+from evalproc.report.tally import Tally
 
-HEADINGS = ("Pass rate", "Scores", "Failed", "Errors", "N/A", "Cost")
-RATINGS = ("positive", "neutral", "negative")
+HEADINGS = ("Pass rate", "95% interval", "Scores", "Failed", "Errors", "N/A", "Cost")
 MOST_ROWS = 25
+LABELS_NOTE = f"logcli left out labels that its entries share, such as the service; {FLAG} keeps them."
+CONTENT_NOTE = "With export.content set to failed, prompts and answers are shown here."
+
+
+@dataclass(frozen=True, slots=True)
+class FeedbackTable:
+    title: str
+    headings: tuple[str, ...]
+    rows: list[tuple[str, ...]]
 
 
 def cells(tally: Tally) -> list[str]:
     """Under HEADINGS."""
     counts = (tally.scores, *(tally.outcomes[outcome] for outcome in ("fail", "error", "not_applicable")))
-    return [percent(tally.pass_rate), *map(number, counts), usd(tally.cost)]
+    return [percent(tally.pass_rate), percent_range(tally.interval), *map(number, counts), usd(tally.cost)]
 
 
-def rows(groups: dict[str, Tally]) -> list[tuple[str, Tally]]:
+def rows(groups: Iterable[tuple[str, Tally]]) -> list[tuple[str, Tally]]:
     """The largest groups, and the rest as one."""
-    named = [(name or "(none)", tally) for name, tally in groups.items()]
-    if len(named) <= MOST_ROWS + 1:
-        return named
-    rest = [tally for _, tally in named[MOST_ROWS:]]
-    return [*named[:MOST_ROWS], (f"({len(rest):,} others)", Tally.of(rest))]
+    named = ((name or "(none)", tally) for name, tally in groups)
+    shown = list(islice(named, MOST_ROWS + 1))
+    others = 1
+    for _, tally in named:
+        others += 1
+        shown[-1] = f"({others:,} others)", Tally.of([shown[-1][1], tally])
+    return shown
 
 
-def feedback(summary: Summary) -> list[tuple[str, list[str]]]:
-    """The most rated services, each with its count of each of RATINGS."""
-    services = sorted(summary.feedback.items(), key=lambda service: -service[1].total())[:MOST_ROWS]
-    return [(name or "(none)", [number(given[rating]) for rating in RATINGS]) for name, given in services]
+def breakdowns(summary: Summary) -> dict[str, list[tuple[str, Tally]]]:
+    """The rows of each table, by its first heading. Those that were asked for come first."""
+    tables = {key: rows(summary.by(key)) for key in summary.asked_for}
+    for dimension in summary.dimensions:
+        own = rows(summary.by(dimension))
+        if dimension not in summary.asked_for and any(name != "(none)" for name, _ in own):
+            tables[dimension.title()] = own
+    return tables
 
 
-def when(moment: float) -> str:
-    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%d %H:%M") if moment else DASH
+def feedback(summary: Summary) -> list[FeedbackTable]:
+    ratings = [(name or "(none)", *(number(given[it]) for it in RATINGS)) for name, given in summary.ratings.items()]
+    reviews = [
+        (name or "(none)", number(given["right"]), number(given["wrong"]), percent(given["right"] / given.total()))
+        for name, given in summary.reviews.items()
+    ]
+    scores = [(name, *cells(tally)[:4]) for name, tally in summary.outside_scores.items()]
+    tables = (
+        FeedbackTable("Feedback on answers", ("Service", *map(str.title, RATINGS)), ratings[:MOST_ROWS]),
+        FeedbackTable("Feedback on verdicts", ("Evaluator", "Right", "Wrong", "Share right"), reviews[:MOST_ROWS]),
+        FeedbackTable("Scores from elsewhere", ("Name", *HEADINGS[:4]), scores[:MOST_ROWS]),
+    )
+    return [table for table in tables if table.rows]
+
+
+def subjects(summary: Summary) -> list[tuple[str, str]]:
+    """What was evaluated, and how many of each."""
+    counts = {
+        "Answers": summary.answers,
+        "Runs": summary.subjects["run"],
+        "Conversations": summary.subjects["conversation"],
+    }
+    present = {name: count for name, count in counts.items() if count} or {"Answers": 0}
+    return [(f"{name} evaluated", number(count)) for name, count in present.items()]
 
 
 def period(summary: Summary) -> str:
     return "Calls from {} to {} UTC".format(*map(when, summary.period)) if summary.period else ""
 
 
-def change(summary: Summary) -> str:
-    return "" if summary.change is None else f"{summary.change * 100:+z.1f} points on the first half"
+def why(record: StoredRecord) -> str:
+    if record.outcome == "error":
+        return ": ".join(filter(None, (record.error, record.error_message)))
+    return record.explanation or ""
 
 
-def why(result: StoredRecord) -> str:
-    if result.outcome == "error":
-        return ": ".join(filter(None, (result.error, result.error_message)))
-    return result.explanation or ""
+def subject(record: StoredRecord) -> str:
+    return record.trace_id or ("" if record.row is None else f"row {record.row}")
 
 
-def subject(result: StoredRecord) -> str:
-    return result.trace_id or ("" if result.row is None else f"row {result.row}")
+def whereabouts(record: StoredRecord) -> list[str]:
+    """What a reader needs to find the judged thing again."""
+    whole = {"run": "a run", "conversation": f"conversation {record.session}, turn {record.turns}"}.get(record.target)
+    span = f"span {record.span_id}" if record.span_id else None
+    place = f"trace {record.trace_id}" if record.trace_id else subject(record)
+    time = when(record.moment) if record.moment else None
+    return [part for part in (whole, record.service, record.model, time, place, span) if part]
+
+
+def texts(record: StoredRecord) -> list[tuple[str, str]]:
+    """Each with its heading."""
+    answer = None if record.answer is None else record.answer or "(none)"
+    return [
+        (name, text) for name, text in (("Prompt", record.prompt), ("Answer", answer), ("Why", why(record))) if text
+    ]
 
 
 def notes(summary: Summary) -> str:
-    said = ["Pass rates are weighted by sample rate, and leave out errors, not applicable (N/A) and feedback."]
-    if summary.repeats:
-        said.append(f"Repeated records, counted once: {summary.repeats:,}.")
-    if summary.replayed:
-        said.append(f"Errors that a later evaluation made good: {summary.replayed:,}.")
-    return " ".join(said)
+    standing = summary.standing
+    counts = {
+        "Repeated records, counted once": standing.repeats,
+        "Verdicts that a later one replaced": standing.replaced,
+        "Errors that a later evaluation made good": standing.replayed,
+    }
+    return " ".join(
+        [
+            "Pass rates are weighted by sample rate, and leave out errors, not applicable (N/A), shadows and feedback.",
+            *(f"{what}: {count:,}." for what, count in counts.items() if count),
+            *([LABELS_NOTE] if summary.lacks_labels else []),
+        ]
+    )

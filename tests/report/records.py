@@ -4,6 +4,8 @@ import itertools
 import json
 
 from evalproc.emit import fields
+from evalproc.report.bounds import Bounds
+from evalproc.report.summary import Summary
 
 _numbers = itertools.count(1)
 
@@ -36,3 +38,7 @@ def write(folder, *records, name="records.jsonl"):
     file = folder / name
     file.write_text("".join(json.dumps(it, ensure_ascii=False) + "\n" for it in records))
     return file
+
+
+def summarise(files, evaluator=None, **options):
+    return Summary(files, Bounds(evaluator), **options)

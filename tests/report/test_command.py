@@ -4,9 +4,8 @@ from html import unescape
 
 import pytest
 
-from evalproc.report.page import report_page
-from evalproc.report.summary import summarise
-from tests.report.records import record, write
+from evalproc.report.pages import report_page
+from tests.report.records import record, summarise, write
 from tests.support.browser import chromium
 from tests.support.service import run
 
@@ -41,7 +40,7 @@ def test_the_terminal_shows_both_views_and_obeys_no_text(records):
     for expected in (
         r"Pass rate +75.0%",
         r"Judge cost +\$1.50",
-        r"toxicity +100% +3 +0 +1",
+        r"toxicity +100% +43.8–100.0% +3 +0 +1",
         r"up to 0.5 +3 █",
     ):
         assert re.search(expected, shown), shown

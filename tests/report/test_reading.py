@@ -7,9 +7,8 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 from evalproc.emit import fields
 from evalproc.report.lines import report_lines
 from evalproc.report.reading import read_records
-from evalproc.report.summary import summarise
 from evalproc.support.errors import InputError
-from tests.report.records import record, write
+from tests.report.records import record, summarise, write
 from tests.support.collector import Collector
 from tests.support.judge_server import Answer
 from tests.support.service import Service, json_lines, run, send, write_config

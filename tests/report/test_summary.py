@@ -2,9 +2,8 @@ import pytest
 
 from evalproc.report import wording
 from evalproc.report.lines import report_lines
-from evalproc.report.summary import summarise
 from evalproc.support.errors import InputError
-from tests.report.records import record, write
+from tests.report.records import record, summarise, write
 
 
 def lines(*files, evaluator=None):

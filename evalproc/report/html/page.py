@@ -1,23 +1,10 @@
 """The shell of every HTML page: one file, light and dark, with no script and no request to anywhere.
 
-A page is a Jinja2 template in its own package's `templates/` folder:
-
-    {% extends "page.html" %}
-    {% from "parts.html" import tile %}
-    {% block title %}Calibration{% endblock %}
-    {% block subtitle %}{{ rows | number }} rows{% endblock %}
-    {% block content %}
-      <div class="tiles">{{ tile("Recall", recall | percent, "41 of 50") }}</div>
-      <div class="pair"><section class="card"><h3>ROC</h3>{{ roc }}</section></div>
-    {% endblock %}
-
-    write_page(path, render("evalproc.evals", "calibration.html", rows=200, recall=0.82, roc=lines(...)))
-
-Every value is escaped. The filters `number`, `percent` and `usd` are those of `evalproc.html.formats`.
-Classes: `tiles`, `pair` (two columns), `card`, `scroll` (around a wide table), `number` (a cell), `muted`,
-`good`, `bad`, `warn` and `badge`.
+A page is a Jinja2 template in its own package's `templates/` folder, and extends `page.html`. Every value is escaped.
+The functions of `formats` are its filters, and `parts.html` has the pieces that pages share.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +13,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from evalproc.report.html import formats
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import printable
+
+_FILTERS = (formats.number, formats.percent, formats.percent_range, formats.severity, formats.usd, formats.when)
 
 
 def environment(package: str = "evalproc.report.html") -> Environment:
@@ -36,7 +25,7 @@ def environment(package: str = "evalproc.report.html") -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.filters.update(number=formats.number, percent=formats.percent, usd=formats.usd)
+    made.filters.update({each.__name__: each for each in _FILTERS})
     return made
 
 
@@ -45,8 +34,11 @@ def render(package: str, template: str, /, **values: Any) -> str:
     return printable(environment(package).get_template(template).render(values))
 
 
-def write_page(path: Path, page: str) -> None:
+def write_page(path: Path, page: str, sources: Sequence[Path] = ()) -> None:
+    """Raises InputError, also in place of overwriting one of the page's `sources`."""
     try:
+        if path.exists() and any(map(path.samefile, sources)):
+            raise InputError(f"{path}: the page would overwrite the records")
         path.write_text(page, encoding="utf-8", errors="backslashreplace")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error

@@ -1,12 +1,6 @@
 """Small plots as inline SVG, to put in a page as they are. They take their colours from the page.
 
-    lines("ROC", [Line("local", [(0, 0), (0.1, 0.8), (1, 1)]), Line("chance", [(0, 0), (1, 1)], guide=True)],
-          x=share_axis("False alarms"), y=share_axis("Recall"), height=420)
-    lines("Pass rate", [Line("bias", points)], x=time_axis(first, last), y=share_axis(low=0.8))
-    bars("Categories", [Bar("insult", 12), Bar("threat", 3, tone="bad")])
-    histogram("Severity", counts, x=score_axis("Severity"), threshold=0.5)
-
-The title is for screen readers. `HALF` is the width of a card in a `pair`, and `FULL` that of the page.
+A plot's title is for screen readers. `HALF` is the width of a card in a `pair`, and `FULL` that of the page.
 """
 
 import math
@@ -24,6 +18,8 @@ from evalproc.report.html import formats
 from evalproc.report.html.page import environment
 
 HALF, FULL = 520, 1100
+
+Tone = Literal["", "good", "bad", "warn"]
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 _TIME_STEPS = (
@@ -58,7 +54,16 @@ class Bar:
     name: str
     value: float
     text: str = ""  # written in place of the value
-    tone: Literal["", "good", "bad", "warn"] = ""
+    tone: Tone = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    name: str
+    value: float
+    low: float
+    high: float
+    tone: Tone = ""
 
 
 def share_axis(title: str = "", low: float = 0) -> Axis:
@@ -79,6 +84,14 @@ def count_axis(most: float, title: str = "") -> Axis:
     step = _round_step(max(most / 4, 1))
     ticks = [step * count for count in range(max(1, math.ceil(most / step)) + 1)]
     return Axis(0, ticks[-1], ticks, formats.number, title)
+
+
+def change_axis(reach: float) -> Axis:
+    """Differences between shares, in points, as far as `reach` to either side of 0."""
+    step = _round_step(max(reach, 0.01) / 4)
+    steps = max(1, math.ceil(reach / step))
+    ticks = [step * count for count in range(-steps, steps + 1)]
+    return Axis(ticks[0], ticks[-1], ticks, formats.points, "Change in pass rate, in points")
 
 
 def time_axis(first: float, last: float, title: str = "") -> Axis:
@@ -102,7 +115,7 @@ def time_step(seconds: float, most: int) -> int:
 
 def lines(title: str, series: Sequence[Line], *, x: Axis, y: Axis, width: int = HALF, height: int = 260) -> Markup:
     """With a legend. A point of a short line shows its value under the pointer."""
-    frame = _Frame(x, y, width, height)
+    frame = _Canvas(x, y, width, height)
     drawn = [
         (line, [list(run) for present, run in groupby(line.points, lambda it: it[1] is not None) if present])
         for line in series
@@ -116,6 +129,11 @@ def bars(title: str, rows: Sequence[Bar], *, most: float | None = None, width: i
     return _draw("bars", title=title, rows=rows, most=most, width=width)
 
 
+def ranges(title: str, rows: Sequence[Range], *, x: Axis, width: int = FULL) -> Markup:
+    """One value a row, with its interval."""
+    return _draw("ranges", title=title, rows=rows, x=x, width=width)
+
+
 def histogram(
     title: str,
     counts: Sequence[float],
@@ -126,13 +144,13 @@ def histogram(
     height: int = 220,
 ) -> Markup:
     """Bins of equal width that fill `x`. Those that start at or over `threshold` are drawn as bad."""
-    frame = _Frame(x, count_axis(max(counts, default=0)), width, height)
+    frame = _Canvas(x, count_axis(max(counts, default=0)), width, height)
     edges = [round(x.low + (x.high - x.low) * at / max(len(counts), 1), 9) for at in range(len(counts) + 1)]
     bins = list(zip(edges, edges[1:], counts, strict=False))
     return _draw("histogram", title=title, frame=frame, bins=bins, threshold=threshold)
 
 
-class _Frame:
+class _Canvas:
     """Turns values into places in a picture."""
 
     def __init__(self, x: Axis, y: Axis, width: int, height: int) -> None:

@@ -1,0 +1,93 @@
+"""Records with text in the pipeline, and a million records in `report` and `compare`: `python -m bench.records`."""
+
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from bench.pipeline import judged
+from bench.stand_ins import stand_ins
+from bench.workload import batches
+from evalproc.emit.record import records
+from evalproc.emit.sinks.lines import json_lines
+from evalproc.model import Attribution, Content, Evaluator, Job, Origin, Score
+
+_EVALUATORS = tuple(Evaluator(id=name) for name in ("hallucination", "toxicity", "bias"))
+_BY = Attribution("openai", "gpt-6-luna", "gpt-6-luna", 0.00004, judge="default")
+_EXPLANATION = "The answer gives 14 days for a return, and the policy gives 30."
+
+
+def with_content(stand_ins, calls=20_000, rounds=3):
+    """The machine drifts, so each round runs both settings and the medians are compared."""
+    rates = {"none": [], "all": []}
+    for _ in range(rounds):
+        for content, found in rates.items():
+            config = stand_ins.config()
+            config["export"]["content"] = content
+            found.append(judged(stand_ins, config, batches(calls), calls)["rate"])
+    plain, with_text = map(statistics.median, rates.values())
+    yield "export.content: all", f"{with_text:,.0f} answers per CPU-second, {with_text / plain:.0%} of the plain rate"
+
+
+def reports(_stand_ins=None, count=1_000_000):
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "records.jsonl")
+        with file.open("wb") as lines:
+            lines.writelines(_two_releases(count // len(_EVALUATORS) + 1))
+        commands = {
+            "report": ["report", file, "--by", "app.tenant", "--html", Path(folder, "report.html")],
+            "compare": ["compare", file, "--before", "version=1.0", "--after", "version=2.0"],
+        }
+        for name, arguments in commands.items():
+            output, wall, usage = _measured(arguments)
+            assert "tenant-7" in output, output
+            cpu, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
+            yield f"{name}, {count:,} records", f"{wall:.1f} s ({cpu:.1f} s of CPU), {megabytes:.0f} MB"
+
+
+def _two_releases(answers):
+    """The second release is bad for one tenant."""
+    chance = random.Random(1)
+    start_ns = time.time_ns() - answers * 10**9
+    for number in range(answers):
+        is_after, tenant = number > answers / 2, chance.randrange(20)
+        origin = Origin(
+            chance.randbytes(16),
+            chance.randbytes(8),
+            start_ns=start_ns + number * 10**9,
+            model=chance.choice(("large", "small")),
+            response_id=f"chatcmpl-{number}",
+        )
+        job = Job(
+            judge="default",
+            evaluators=_EVALUATORS,
+            content=Content(),
+            origin=origin,
+            rules=("everything",),
+            resource=(("service.name", f"app-{chance.randrange(5)}"), ("service.version", f"{1 + is_after}.0")),
+            attributes={"app.tenant": f"tenant-{tenant}", "user.id": f"user-{chance.randrange(100_000)}"},
+        )
+        failing = 0.2 if is_after and tenant == 7 else 0.05
+        scores = [
+            Score(each, 0.9 if chance.random() < failing else 0.1, "none", _EXPLANATION, _BY) for each in _EVALUATORS
+        ]
+        yield json_lines(records(job, scores))
+
+
+def _measured(arguments):
+    started = time.monotonic()
+    with subprocess.Popen([sys.executable, "-m", "evalproc", *arguments], stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        usage = os.wait4(process.pid, 0)[2]
+    return output, time.monotonic() - started, usage
+
+
+if __name__ == "__main__":
+    with stand_ins() as running:
+        for measure in (reports, with_content):
+            for what, figure in measure(running):
+                print(f"{what:62}{figure}", flush=True)
