@@ -11,7 +11,7 @@ class Agents:
     """`calls` and `nodes` are in order of start."""
 
     def __init__(self, calls: Sequence[Call], nodes: Sequence[Node], steps: Sequence[Step]) -> None:
-        spans = [*calls, *nodes]
+        spans: list[Spanned] = [*calls, *nodes]
         executed = {step.node.origin.span_id: step for step in steps if step.node}
         self._step_above = Inherited[Step](spans, lambda span, above: executed.get(span.origin.span_id, above))
         self._name = Inherited(spans, _agent_name)
@@ -80,4 +80,6 @@ def _steps_beside(calls: Sequence[Call], steps: Sequence[Step]) -> list[Step | N
 
 
 def _covers(step: Step, call: Call, *, asker_goes_on: bool) -> bool:
-    return lasts_through(step.node, call) if step.node else asker_goes_on
+    if step.node is None:
+        return asker_goes_on
+    return lasts_through(step.node, call) and call.origin.start_ns < step.node.origin.end_ns

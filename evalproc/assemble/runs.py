@@ -74,12 +74,12 @@ def _run(root: Spanned | None, spans: list[Spanned], retrievals: list[Retrieval]
     nodes = [span for span in spans if isinstance(span, Node)]
     steps = steps_of(calls, nodes)
     agents = Agents(calls, nodes, steps)
-    facing = agents.facing_the_user
-    first = next((call for call in facing if call.content.prompt), facing[0])
-    last = _last(facing, root)
-    frames = [it for it in nodes if it is root or (it.kind == "agent" and not agents.is_within_a_step(it))]
+    facing = _until_the_answer(agents.facing_the_user, root)
+    first = min(facing, key=lambda call: (not call.content.prompt, call.origin.start_ns))
+    last = facing[-1]
+    frames = [it for it in nodes if not agents.is_within_a_step(it)]
     finished = [_finished(step, agents) for step in steps]
-    ending = ending_of(last, frames, _submitted(steps, finished, last))
+    ending = ending_of(facing, root, frames, _submitted(steps, finished, last))
     if last is root and last.content.tool_calls and not (ending.answer or ending.error):
         return None  # with no span around the loop, it goes on in another trace
     taken = [turn for step in finished for turn in turns_of(step)]
@@ -128,11 +128,12 @@ def _outermost(spans: list[Spanned]) -> Spanned:
     return next((span for span in spans if span.origin.parent_span_id not in ids), spans[0])
 
 
-def _last(calls: list[Call], root: Spanned | None) -> Call:
-    """Work that starts after the user was answered, such as giving the chat a title, is not the answer."""
+def _until_the_answer(calls: list[Call], root: Spanned | None) -> list[Call]:
+    """In order of end, without what started after the user was answered, such as giving the chat a title."""
+    calls = sorted(calls, key=lambda call: call.origin.end_ns)
     in_time = [call for call in calls if root is None or call.origin.start_ns <= root.origin.end_ns]
-    last = max(in_time or calls, key=lambda call: (call.origin.end_ns, call.origin.start_ns))
-    return calls[-1] if last.unfit and len(in_time) < len(calls) else last
+    # A root may also end when a stream starts.
+    return in_time if in_time and not in_time[-1].unfit else calls
 
 
 def _finished(step: Step, agents: Agents) -> ToolStep:
@@ -142,12 +143,12 @@ def _finished(step: Step, agents: Agents) -> ToolStep:
     return finished
 
 
-def _submitted(steps: list[Step], finished: list[ToolStep], last: Call) -> str | None:
+def _submitted(steps: list[Step], finished: list[ToolStep], last: Call) -> str:
     for step, result in zip(reversed(steps), reversed(finished), strict=True):
         is_last = step.asker is last or (step.asker is None and step.node and step.time_ns > last.origin.start_ns)
         if is_last and step.tool.name in ANSWER_TOOLS and not result.failed:
             return submitted_by(step.tool)
-    return None
+    return ""
 
 
 def _opening(first: Call, request: str) -> Iterator[Message]:

@@ -46,7 +46,8 @@ def steps_of(calls: Sequence[Call], nodes: Sequence[Node]) -> list[Step]:
     """In order of start. Steps that start together stay in the order that they were asked for."""
     ledger = _Ledger()
     tools = _without_repeats([node for node in nodes if node.kind == "tool"], [*calls, *nodes])
-    for span in sorted([*calls, *tools], key=lambda it: (it.origin.start_ns, it.origin.end_ns, it.origin.span_id)):
+    spans: list[Spanned] = [*calls, *tools]
+    for span in sorted(spans, key=lambda it: (it.origin.start_ns, it.origin.end_ns, it.origin.span_id)):
         if isinstance(span, Call):
             ledger.read_history(span)
             ledger.ask(span)

@@ -128,6 +128,17 @@ def test_an_agents_own_record_outranks_the_models_template_and_reply():
     assert (run.content.prompt, run.content.answer) == ("Late?", "Checking. No.")
 
 
+def test_a_handler_that_returns_a_status_did_not_answer_with_it():
+    root = root_span(attributes={"langfuse.observation.type": "span", "langfuse.observation.output": "sent"})
+    assert run_of(root, model_call("c", 2, 3, REQUEST, "Yes.")).content.answer == "Yes."
+
+
+def test_a_run_with_no_answer_has_the_error_of_the_graph_around_it():
+    graph = other_span("graph", 1, 90, {"openinference.span.kind": "CHAIN"}, **FAILED)
+    run = run_of(root_span(), graph, model_call("c", 2, 3, REQUEST, asks(LOOK_UP), parent=b"graph..."))
+    assert (run.content.answer, run.content.error) == ("", "out of turns")
+
+
 @pytest.mark.parametrize(
     ("root", "agent", "call", "ending"),
     [

@@ -1,3 +1,4 @@
+import json
 import tracemalloc
 from itertools import permutations
 from random import Random
@@ -7,6 +8,9 @@ from msgspec.structs import replace
 
 from evalproc.assemble.twins import Window, text_key
 from evalproc.model import Content, Message, Origin, ToolCall
+from tests.read.building import chat, read_call, said
+from tests.support.agent_traces import asks
+from tests.support.planning import planner_for
 
 MS = 1_000_000
 OUTER = Origin(b"trace", b"outer", b"", "framework", "shop", 1000 * MS, 2000 * MS, "gpt-4o")
@@ -109,18 +113,47 @@ def test_the_window_is_bounded_and_compact(same_text):
     assert not window.repeats(0, replace(INNER, trace_id=b"0"))
 
 
-def test_the_key_ignores_what_differs_between_records_of_a_call():
-    def key(prompt, answer="", arguments="{}", target="answer"):
-        return text_key(Content((Message("user", prompt),), answer, (ToolCall("f", arguments),)), target)
+def test_a_call_and_its_grandparent_are_one_even_in_one_scope():
+    grandchild = replace(INNER, parent_span_id=b"between", scope="framework", response_id="r1")
+    for order in permutations([OUTER, grandchild]):
+        assert len(judged(*order)) == 1
+    for order in permutations([OUTER, grandchild, replace(grandchild, span_id=b"second", response_id="r2")]):
+        assert len(judged(*order)) == 2
+    assert len(judged(OUTER, replace(grandchild, trace_id=b"other"))) == 2
 
-    assert key("Mail [EMAIL_3f9a1c]", "Done") == key("Mail [EMAIL_00b7e2]", "Done\n")
-    assert key("a", arguments='{"x": 1}', target="tool_calls") == key("a", arguments='{"x":1}', target="tool_calls")
-    different = [
-        key("a", "bc"),
-        key("ab", "c"),
-        key("a", "bc", target="tool_calls"),
-        key("[PHONE_3f9a1c]"),
-        key("[EMAIL_3f9a1c]"),
+
+PLANNER = planner_for(rules=[{"evaluators": ["toxicity"]}, {"target": "tool_calls", "evaluators": ["toxicity"]}])
+
+
+async def key_in_the_service(prompt, reply, trace_id=b"t" * 16):
+    """The key of the job that the planner makes of a span."""
+    message = said("assistant", reply) if isinstance(reply, str) else reply
+    call = read_call(chat(prompt, more={"gen_ai.output.messages": json.dumps([message])}), trace_id=trace_id)
+    [job] = await PLANNER.jobs(call, PLANNER.decide(call))
+    return text_key(job.content, job.target)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (("Mail ann@example.com", "Done"), ("Mail ann@example.com", "Done\n", b"o" * 16)),
+        (("Un caf\u00e9?", "Voil\u00e0"), ("Un cafe\u0301?", "Voila\u0300")),
+        (("Go", asks(("f", '{"x": 1, "y": [1, 2]}', "a"))), ("Go", asks(("f", '{"y":[1,2],\n"x":1}', "b")))),
+        (("Go", asks(("f", '{"to": "Malm\\u00f6"}', "a"))), ("Go", asks(("f", {"to": "Malmo\u0308"}, "a")))),
+    ],
+)
+async def test_the_key_ignores_what_differs_between_records_of_a_call(one, other):
+    assert await key_in_the_service(*one) == await key_in_the_service(*other)
+
+
+async def test_other_calls_have_other_keys():
+    calls = [
+        *(("a", "bc"), ("ab", "c"), ("Mail ann@example.com", "c"), ("Mail +44 20 7946 0958", "c")),
+        *(("a", asks((name, arguments, "id"))) for name in "fg" for arguments in ('{"x": "a b"}', '{"x": "ab"}')),
     ]
-    assert len(set(different)) == 5
-    assert {len(it) for it in different} == {16}
+    assert len({await key_in_the_service(*call) for call in calls}) == len(calls)
+
+
+async def test_a_call_in_a_file_has_the_key_of_its_job():
+    content = Content((Message("user", "Go"),), "One moment.", (ToolCall("f", '{"x": 1}', "id"),))
+    assert text_key(content, "tool_calls") == await key_in_the_service("Go", asks(("f", '{"x":1}', "other")))

@@ -7,13 +7,15 @@ from hypothesis import strategies as st
 
 from evalproc.assemble.empty_twins import drop_empty_twins
 from evalproc.assemble.join import needs_logs
+from evalproc.assemble.run_parts import for_run
+from evalproc.assemble.runs import runs_of
 from evalproc.config.reading import SpanMapping
 from evalproc.model import Call, Message, Skip, ToolCall
 from evalproc.read.advice import advice
 from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, SPAN_MARKS
 from evalproc.read.reader import Reader
 from tests.read.building import TRACE, chat, logs, read_call, record, said, span, traces
-from tests.support.captures import CAPTURES, capture
+from tests.support.captures import CAPTURES, RUN_CAPTURES, capture
 
 OUTPUT = "gen_ai.output.messages"
 
@@ -96,7 +98,7 @@ def test_an_answer_that_looks_like_something_else_is_kept(answer):
         assert (content.answer, content.truncated) == (answer, False)
 
 
-def test_the_fast_path_agrees_with_the_general_one():
+def test_messages_are_the_same_as_json_and_as_structured_values():
     messages = [said("system", "Be brief."), {"role": "user", "content": " "}, said("user", "Open?")]
     as_json = chat(more={"gen_ai.input.messages": json.dumps(messages)})
     structured = chat(more={"gen_ai.input.messages": messages, OUTPUT: [said("assistant", "Until five.")]})
@@ -195,7 +197,7 @@ def test_every_skip_has_its_own_advice():
 
 
 def captured_keys():
-    requests = (request for capture in CAPTURES for request in capture.traces)
+    requests = (request for capture in CAPTURES + RUN_CAPTURES for request in capture.traces)
     scopes = (scope for request in requests for resource in request.resource_spans for scope in resource.scope_spans)
     return {pair.key for scope in scopes for span in scope.spans for pair in span.attributes}
 
@@ -250,18 +252,30 @@ KINDS = [
     {"mlflow.spanType": '"LLM"'},
     {"ai.operationId": "ai.x.doStream"},
     {"llm.request.type": "chat", "litellm.call_id": "1"},
+    {"genkit:metadata:subtype": "model"},
+    {"haystack.component.type": "OpenAIGenerator"},
+    {"mastra.span.type": "model_step"},
+    {"gen_ai.operation.name": "execute_tool"},
+    {"openinference.span.kind": "AGENT"},
+    {"langsmith.span.kind": "tool"},
+    {"langfuse.observation.type": "tool"},
 ]
+SCOPES = ["app", "openlit", "org.springframework.boot", "pipecat", "openinference.instrumentation.haystack"]
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.lists(written, min_size=1, max_size=4), st.randoms(use_true_random=True))
 def test_arbitrary_values_are_read_without_an_error(found, chance):
-    spans = [span({key: chance.choice(found) for key in chance.sample(KEYS, 60)} | kind) for kind in KINDS]
-    reading = Reader().spans(traces(*spans, scope=chance.choice(["app", "openlit"])))
+    spans = [
+        span({key: chance.choice(found) for key in chance.sample(KEYS, 60)} | kind, span_id=b"%8d" % number)
+        for number, kind in enumerate(KINDS)
+    ]
+    reading = Reader(steps=True).spans(traces(*spans, scope=chance.choice(SCOPES)))
     calls = [part for part in reading.parts if isinstance(part, Call)]
     assert Skip.UNREADABLE not in reading.skipped
     assert len(calls) + reading.skipped.total() == len(KINDS)
     records = [record(name, body, {OUTPUT: body}) for name in sorted(LOG_EVENT_NAMES) for body in found]
-    for part in reading.parts + Reader().logs(logs(*records)).parts:
+    parts = reading.parts + Reader().logs(logs(*records)).parts
+    for part in parts + runs_of(for_run(parts)):
         # Decoding checks each field's type, and encoding that text is UTF-8 and numbers fit.
         msgspec.msgpack.decode(msgspec.msgpack.encode(part, enc_hook=dict), type=type(part))

@@ -3,6 +3,7 @@
 from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.loose_json import parse, parse_repr, unquoted
 from evalproc.read.messages.shapes import dig
+from evalproc.read.messages.signatures import answer_among_fields
 
 
 def read_reprs(draft: Draft, request: str, response: str) -> bool:
@@ -14,5 +15,7 @@ def read_reprs(draft: Draft, request: str, response: str) -> bool:
     draft.truncated |= cut
     draft.read_input(parse_repr(printed))
     if type(reply := parse_repr(unquoted(response))) is dict:
-        draft.read_output(reply)
+        draft.read_output({"message": {"role": "assistant", "content": reply.get("text")}, **reply})
+        if not draft.calls:
+            draft.answer = answer_among_fields(draft.answer)
     return True

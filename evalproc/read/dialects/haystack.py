@@ -46,7 +46,7 @@ def read_reprs(draft: Draft, request: str) -> None:
     fields, cut = parse(request)
     printed = dig(fields, "messages")
     if type(printed) is list and not cut:
-        messages = [parse_repr(item) if type(item) is str else None for item in printed]
+        messages: list[Any] = [parse_repr(item) if type(item) is str else None for item in printed]
         if all(type(dig(message, "_content")) is list for message in messages):
             for message in messages:
                 draft.add_message({"role": message.get("_role"), "content": [*map(_part, message["_content"])]})

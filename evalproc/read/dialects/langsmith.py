@@ -22,13 +22,13 @@ def _read(draft: Draft, span: Span) -> None:
 
 
 def _work(span: Span) -> Work:
+    failed = bool(span.events(("exception",)))  # its status is OK all the same
     if span.text("langsmith.span.kind") != "tool":
-        return Work("other")
+        return Work("other", failed=failed)
     result = _json(span, "gen_ai.completion")
     if type(result) is str and type(fields := parse(result)[0]) is dict and fields.keys() == {"output"}:
         result = fields["output"]
     name = span.text("gen_ai.tool.name") or span.proto.name
-    failed = bool(span.events(("exception",)))  # its status is OK all the same
     return Work("tool", name, _json(span, "gen_ai.prompt"), result, span.text("gen_ai.tool.call.id"), failed)
 
 

@@ -4,15 +4,15 @@ import re
 
 _SHORTEST = 1000
 _DIGIT = r"[A-Za-z0-9+/_-]"
-_BREAK = r"(?:\r?\n|(?:\\+r)?\\+n)[ \t]*+"  # also as JSON writes it
-_ESCAPED = r"\\+/|\\+u002[bB]"  # PHP escapes `/`, and .NET `+`
+_BREAK = r"(?:\r?\n|(?:\\{1,8}r)?\\{1,8}n)[ \t]*+"  # also as JSON writes it
+_ESCAPED = r"\\{1,8}(?:/|u002[bB])"  # PHP escapes `/`, and .NET `+`
 _BLOB = re.compile(
     rf"""(?<!{_DIGIT}) {_DIGIT}{{40}}
     (?: {_DIGIT}++ | {_ESCAPED} | {_BREAK} (?=(?:{_DIGIT}|{_ESCAPED}){{60}}) )*+
     (?: {_BREAK} {_DIGIT}++ (?=[="'\\\r\n]|$) )? =*""",
     re.VERBOSE,
 )
-_INSIDE_A_BLOB = re.compile(r"(?:[A-Za-z0-9+/_\\-]{0,20}+\s++)?[A-Za-z0-9+/_\\-]{20}")
+_INSIDE_A_BLOB = re.compile(r"(?:[A-Za-z0-9+/_\\-]{0,20}+\s{1,40}+)?[A-Za-z0-9+/_\\-]{20}")
 _LINE_BREAK, _ESCAPE = re.compile(_BREAK), re.compile(_ESCAPED)
 _HASH = re.compile(r"(?=.*\d)(?:[0-9a-f]++|[0-9A-F]++)")
 _DATA_URL = re.compile(r"data:[\w.+/-]{1,80};base64,(?:\[file\]|[A-Za-z0-9+/=_-]*)")

@@ -14,6 +14,8 @@ _HOLDERS = (
 
 
 def documents_in(value: Any) -> tuple[str, ...]:
+    if value in ("null", "None"):
+        return ()
     found = _texts(parse(value)[0] if type(value) is str else value)
     return tuple(without_blobs(text) for text in map(clean, found) if text)
 

@@ -7,7 +7,7 @@ from evalproc.read.messages.finish import finish_reason
 from evalproc.read.messages.loose_json import as_text, parse
 from evalproc.read.messages.notes import without_notes
 from evalproc.read.messages.shapes import ROLES, Turn, clean, dig, first, is_message, is_part, messages_in
-from evalproc.read.messages.thoughts import without_thoughts
+from evalproc.read.messages.thoughts import is_action, without_thoughts
 from evalproc.read.messages.transcript import read_transcript
 
 LOST_TOOL_CALL = ToolCall("")
@@ -94,7 +94,7 @@ class Draft:
         if self.evidence or self.retrieved:
             messages = [*messages, *(Message("tool", text) for text in self.retrieved), *self.evidence]
         answer, calls = without_thoughts(self.answer), tuple(self.calls)
-        if answer and not calls and self.awaits_tools:
+        if answer and not calls and (self.awaits_tools or is_action(answer)):
             calls = (LOST_TOOL_CALL,)
         return Content(tuple(messages), answer, calls, self.tools, self.truncated)
 

@@ -94,7 +94,10 @@ def as_text(value: Any) -> str:
 def canonical(text: str) -> str:
     """The same for all the ways to space, escape and order one JSON value."""
     value, cut = parse(text)
-    return text if cut or type(value) is str else _encode_sorted(value).decode()
+    try:
+        return text if cut or type(value) is str else _encode_sorted(value).decode()
+    except RecursionError:
+        return text
 
 
 def unquoted(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from evalproc.model import Message
+from evalproc.read.messages.signatures import request_among_fields
 
 # These tell a judge nothing.
 _REMINDER = re.compile(
@@ -19,16 +20,12 @@ _OBSERVATION = re.compile(r"(?:Call id: \S++\n)?(?:Observation:|Error:\n)")
 _NEW_TASK = "New task:\n"
 _ACTION = re.compile(r"^(?:Action:|Calling tools:)", re.MULTILINE)
 
-_WRAPPED_REQUESTS = tuple(
-    re.compile(pattern, re.DOTALL)
-    for pattern in (
-        r"New task:\n(.+)",  # smolagents
-        r"\s*+Current Task: (.+?)\n\nThis is the expected criteria for your final answer",  # CrewAI
-        r"(?=.*\nOutput format \(replace|.*\nRespond with )<\w+>\n(.+?)\n</\w+>\n",  # DSPy's XML adapter
-        r"\[\[ ## \w+ ## \]\]\n(.+?)\n\n(?:\[\[ ## |Respond with )",  # its other adapters
-    )
+_TASK = re.compile(
+    r"""New\ task:\n(.+)  # smolagents
+    | \s*+Current\ Task:\ (.+?)\n\nThis\ is\ the\ expected\ criteria\ for\ your\ final\ answer  # CrewAI
+    """,
+    re.VERBOSE | re.DOTALL,
 )
-_FIELD = re.compile(r"\[\[ ## \w+ ## \]\]")
 
 
 def without_notes(messages: list[Message]) -> list[Message]:
@@ -70,11 +67,6 @@ def _follows_an_action(messages: list[Message], at: int) -> bool:
 
 
 def unwrapped_request(prompt: str) -> str:
-    return next((found[1] for pattern in _WRAPPED_REQUESTS if (found := pattern.match(prompt))), prompt)
-
-
-def unwrapped_answer(answer: str) -> str:
-    """Of DSPy's fields, the answer is the last one before `completed`."""
-    if not _FIELD.match(answer):
-        return answer
-    return next((text for field in reversed(_FIELD.split(answer)) if (text := field.strip())), answer)
+    if found := _TASK.match(prompt):
+        return found[1] or found[2]
+    return request_among_fields(prompt) or prompt

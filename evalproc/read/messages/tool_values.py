@@ -1,6 +1,7 @@
 """A tool's arguments and result, without what libraries wrap around them."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from evalproc.read.messages.blobs import without_blobs
@@ -40,7 +41,9 @@ def arguments_in(value: Any) -> str:
 
 def result_in(value: Any) -> tuple[str, bool]:
     """What the tool returned or the message of its error, and whether it reads as an error."""
-    text, failed = _unwrapped(unquoted(as_text(value)))
+    text, failed = unquoted(as_text(value)), False
+    with suppress(RecursionError):
+        text, failed = _unwrapped(text)
     if found := _FAILURE.match(text):
         text, failed = text[found.end() :] or text, True
     return "" if _TRANSFER.match(text) else without_blobs(clean(text)), failed
