@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evalproc.assemble.steps import Step
+from evalproc.assemble.steps import TracedStep
 from evalproc.assemble.tree import Inherited, Spanned, lasts_through
 from evalproc.model import Call, Node
 
@@ -10,10 +10,10 @@ from evalproc.model import Call, Node
 class Agents:
     """`calls` and `nodes` are in order of start."""
 
-    def __init__(self, calls: Sequence[Call], nodes: Sequence[Node], steps: Sequence[Step]) -> None:
+    def __init__(self, calls: Sequence[Call], nodes: Sequence[Node], steps: Sequence[TracedStep]) -> None:
         spans: list[Spanned] = [*calls, *nodes]
         executed = {step.node.origin.span_id: step for step in steps if step.node}
-        self._step_above = Inherited[Step](spans, lambda span, above: executed.get(span.origin.span_id, above))
+        self._step_above = Inherited[TracedStep](spans, lambda span, above: executed.get(span.origin.span_id, above))
         self._name = Inherited(spans, _agent_name)
         self._served = {
             call.origin.span_id: step
@@ -28,7 +28,7 @@ class Agents:
     def is_within_a_step(self, node: Node) -> bool:
         return self._step_above.at(node.origin.span_id) is not None
 
-    def taker_of(self, step: Step) -> str:
+    def taker_of(self, step: TracedStep) -> str:
         """The sub-agent that took the step, by its name or else by that of the tool that it serves."""
         if step.asker:
             span_id = step.asker.origin.span_id
@@ -48,19 +48,19 @@ def _agent_name(span: Spanned, above: str | None) -> str | None:
     return span.name or above if span.kind == "agent" else above
 
 
-def _steps_beside(calls: Sequence[Call], steps: Sequence[Step]) -> list[Step | None]:
+def _steps_beside(calls: Sequence[Call], steps: Sequence[TracedStep]) -> list[TracedStep | None]:
     """For each call, the step that it serves though its span is not below that step's.
 
     Such a call has a task of its own, and runs during the step or, if that has no span, before the asker goes on.
     """
-    asked: dict[bytes, list[Step]] = {}
+    asked: dict[bytes, list[TracedStep]] = {}
     for step in steps:
         if step.asker:
             asked.setdefault(step.asker.origin.span_id, []).append(step)
     prompts = [call.content.prompt for call in calls]
     last_use = {prompt: at for at, prompt in enumerate(prompts)}
-    askers: dict[str, list[Step]] = {}  # by prompt, the innermost last; each one's next step is its last too
-    found: list[Step | None] = []
+    askers: dict[str, list[TracedStep]] = {}  # by prompt, the innermost last; each one's next step is its last too
+    found: list[TracedStep | None] = []
     for at, (call, prompt) in enumerate(zip(calls, prompts, strict=True)):
         while prompt in askers:  # it goes on, so its steps and its sub-agents are done
             askers.popitem()
@@ -79,7 +79,7 @@ def _steps_beside(calls: Sequence[Call], steps: Sequence[Step]) -> list[Step | N
     return found
 
 
-def _covers(step: Step, call: Call, *, asker_goes_on: bool) -> bool:
+def _covers(step: TracedStep, call: Call, *, asker_goes_on: bool) -> bool:
     if step.node is None:
         return asker_goes_on
     return lasts_through(step.node, call) and call.origin.start_ns < step.node.origin.end_ns

@@ -14,7 +14,7 @@ from evalproc.assemble.endings import ANSWER_TOOLS, ending_of, request_of, submi
 from evalproc.assemble.roots import requests_in
 from evalproc.assemble.rounds import turns_of
 from evalproc.assemble.run_parts import earlier_turns
-from evalproc.assemble.steps import Step, steps_of
+from evalproc.assemble.steps import TracedStep, steps_of
 from evalproc.assemble.tree import Spanned, outside_in
 from evalproc.assemble.twins import Window, without_twins
 from evalproc.model import Call, Content, Fragment, Message, Node, Part, Retrieval, Run, ToolStep, prompt_at
@@ -25,7 +25,7 @@ Number = TypeVar("Number", int, float)
 
 
 def runs_of(parts: Iterable[Part]) -> list[Run]:
-    """None without a model call, and several only where several requests share the trace."""
+    """No run without a model call, and several only where several requests share the trace."""
     spans: dict[bytes, Spanned] = {}
     fragments: dict[bytes, list[Fragment]] = {}
     retrievals: dict[bytes, Retrieval] = {}
@@ -80,7 +80,8 @@ def _run(root: Spanned | None, spans: list[Spanned], retrievals: list[Retrieval]
     frames = [it for it in nodes if not agents.is_within_a_step(it)]
     finished = [_finished(step, agents) for step in steps]
     ending = ending_of(facing, root, frames, _submitted(steps, finished, last))
-    if last is root and last.content.tool_calls and not (ending.answer or ending.error):
+    root_is_a_call = root is last or bool(root and root.origin.model and len(calls) == 1)  # or the call's twin
+    if root_is_a_call and last.content.tool_calls and not (ending.answer or ending.error):
         return None  # with no span around the loop, it goes on in another trace
     taken = [turn for step in finished for turn in turns_of(step)]
     content = Content(
@@ -119,7 +120,7 @@ def _run(root: Spanned | None, spans: list[Spanned], retrievals: list[Retrieval]
         attributes=_Outermost([span.attributes for span in outside_first]),
         resource=top.resource,
         retrieved=tuple(dict.fromkeys(documents)),
-        incomplete=root is None,
+        incomplete=root is None or (not (ending.answer or ending.error) and _lost_its_reply(last)),
     )
 
 
@@ -136,14 +137,20 @@ def _until_the_answer(calls: list[Call], root: Spanned | None) -> list[Call]:
     return in_time if in_time and not in_time[-1].unfit else calls
 
 
-def _finished(step: Step, agents: Agents) -> ToolStep:
+def _lost_its_reply(call: Call) -> bool:
+    """The model wrote something and stopped by itself, but the library did not record what."""
+    has_reply = call.content.answer or call.content.tool_calls
+    return not has_reply and bool(call.output_tokens) and call.finish_reason in ("", "stop")
+
+
+def _finished(step: TracedStep, agents: Agents) -> ToolStep:
     finished = step.finished(agents.taker_of(step))
     if step.tool.name == "submit" and finished.result.startswith('{"answer":'):  # DSPy's repeats its arguments
         return replace(finished, result=submitted_by(step.tool))
     return finished
 
 
-def _submitted(steps: list[Step], finished: list[ToolStep], last: Call) -> str:
+def _submitted(steps: list[TracedStep], finished: list[ToolStep], last: Call) -> str:
     for step, result in zip(reversed(steps), reversed(finished), strict=True):
         is_last = step.asker is last or (step.asker is None and step.node and step.time_ns > last.origin.start_ns)
         if is_last and step.tool.name in ANSWER_TOOLS and not result.failed:

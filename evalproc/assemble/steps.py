@@ -16,7 +16,9 @@ _NOT_IN_A_NAME = re.compile(r"[\W_]+")
 
 
 @dataclass(slots=True, eq=False)
-class Step:
+class TracedStep:
+    """A tool call, with the records of it that were found."""
+
     tool: ToolCall
     time_ns: int  # when it was asked for
     asker: Call | None = None
@@ -42,7 +44,7 @@ class Step:
         return ToolStep(self.tool.name, self.tool.arguments or node.input, text, failed, agent)
 
 
-def steps_of(calls: Sequence[Call], nodes: Sequence[Node]) -> list[Step]:
+def steps_of(calls: Sequence[Call], nodes: Sequence[Node]) -> list[TracedStep]:
     """In order of start. Steps that start together stay in the order that they were asked for."""
     ledger = _Ledger()
     tools = _without_repeats([node for node in nodes if node.kind == "tool"], [*calls, *nodes])
@@ -61,13 +63,13 @@ class _Ledger:
     """Takes calls and tool spans in order of time."""
 
     def __init__(self) -> None:
-        self.steps: list[Step] = []
-        self._known: dict[_Key, list[Step]] = {}
-        self._unexecuted: dict[_Key, list[Step]] = {}  # the next to be executed is the last
-        self._latest: dict[str, list[Step]] = {}  # by prompt, what its latest call asked for
+        self.steps: list[TracedStep] = []
+        self._known: dict[_Key, list[TracedStep]] = {}
+        self._unexecuted: dict[_Key, list[TracedStep]] = {}  # the next to be executed is the last
+        self._latest: dict[str, list[TracedStep]] = {}  # by prompt, what its latest call asked for
 
     def ask(self, call: Call) -> None:
-        asked = [Step(tool, call.origin.start_ns, call) for tool in call.content.tool_calls if tool.name]
+        asked = [TracedStep(tool, call.origin.start_ns, call) for tool in call.content.tool_calls if tool.name]
         self._latest[call.content.prompt] = asked
         keys = [self._add(step) for step in asked]
         for step, own_keys in zip(reversed(asked), reversed(keys), strict=True):
@@ -83,7 +85,7 @@ class _Ledger:
             if waiting and not _differ(waiting[-1].tool, tool):
                 waiting.pop().node = node
                 return
-        self._add(Step(tool, node.origin.start_ns, node=node))
+        self._add(TracedStep(tool, node.origin.start_ns, node=node))
 
     def read_history(self, call: Call) -> None:
         """Only what follows the prompt counts: the tools before it are those of earlier runs."""
@@ -110,7 +112,7 @@ class _Ledger:
                 time_ns = min(time_ns, step.start_ns)
             elif tool.name:
                 time_ns -= 1
-                unknown.append(Step(tool, time_ns, result=result))
+                unknown.append(TracedStep(tool, time_ns, result=result))
         for step in reversed(unknown):
             self._add(step)
 
@@ -121,7 +123,7 @@ class _Ledger:
             for step, result in zip(asked, paired([it.tool for it in asked], results[-len(asked) :]), strict=True):
                 step.result = step.result or result
 
-    def _add(self, step: Step) -> list[_Key]:
+    def _add(self, step: TracedStep) -> list[_Key]:
         self.steps.append(step)
         keys = list(_keys(step.tool))
         for key in keys:
@@ -179,9 +181,9 @@ def _may_be_one(outer: Node, inner: Node) -> bool:
     return outer.origin.scope != inner.origin.scope or outer.input == inner.input
 
 
-def _find_delegations(steps: list[Step], nodes: Sequence[Node]) -> None:
+def _find_delegations(steps: list[TracedStep], nodes: Sequence[Node]) -> None:
     """Where a sub-agent is called with no tool span, its own span stands for one."""
-    lacking: dict[str, list[Step]] = {}
+    lacking: dict[str, list[TracedStep]] = {}
     for step in reversed(steps):
         if step.node is None and step.asker:
             lacking.setdefault(_plain_name(step.tool.name), []).append(step)

@@ -31,7 +31,7 @@ _LONGEST_REQUEST_OBJECT = 4000  # a longer one holds a history, which the model 
 _NOT_PROSE = re.compile(r"[\[{<]|[\w.]+[(=]|(?:None|null)$")
 
 
-class Layout(NamedTuple):
+class SpanLayout(NamedTuple):
     """How to read the spans that have one set of known keys."""
 
     dialects: tuple[Dialect, ...]
@@ -51,7 +51,7 @@ class Sender(NamedTuple):
         return cls(attributes, _name(attributes.get("service.name")), _name(environment))
 
 
-def call_of(span: Span, layout: Layout, sender: Sender, *, embedding: bool) -> Call:
+def call_of(span: Span, layout: SpanLayout, sender: Sender, *, embedding: bool) -> Call:
     draft = Draft()
     draft.facts = _facts(span, layout)
     for dialect in layout.dialects:
@@ -86,7 +86,7 @@ def call_of(span: Span, layout: Layout, sender: Sender, *, embedding: bool) -> C
     )
 
 
-def retrieval_of(span: Span, layout: Layout) -> Retrieval | None:
+def retrieval_of(span: Span, layout: SpanLayout) -> Retrieval | None:
     """None if the documents were not recorded."""
     values = [dialect.documents(span) for dialect in layout.dialects]
     documents = next(filter(None, map(documents_in, values)), ())
@@ -102,7 +102,7 @@ def retrieval_of(span: Span, layout: Layout) -> Retrieval | None:
     )
 
 
-def node_of(span: Span, layout: Layout, sender: Sender, *, with_work: bool) -> Node:
+def node_of(span: Span, layout: SpanLayout, sender: Sender, *, with_work: bool) -> Node:
     facts = _facts(span, layout)
     origin, status = _origin(span, sender, facts), _status(span)
     work = next(filter(None, (it.work(span) for it in layout.dialects)), _NO_WORK) if with_work else _NO_WORK
@@ -151,7 +151,7 @@ def time_of(nanoseconds: int) -> int:
     return nanoseconds if nanoseconds < 2**63 else 0
 
 
-def _facts(span: Span, layout: Layout) -> dict[str, Any]:
+def _facts(span: Span, layout: SpanLayout) -> dict[str, Any]:
     facts: dict[str, Any] = {}
     pairs = span.pairs
     for fact, key in layout.facts:

@@ -21,7 +21,7 @@ from evalproc.read.dialects.mapped import dialect_for
 from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.events import read_event
 from evalproc.read.otlp.attributes import Attributes, plain
-from evalproc.read.pieces import Layout, Sender, call_of, node_in_place_of, node_of, retrieval_of, time_of
+from evalproc.read.pieces import Sender, SpanLayout, call_of, node_in_place_of, node_of, retrieval_of, time_of
 
 Sampled = Callable[[bytes], bool]
 Wanted = Callable[[Mapping[str, Any]], Sampled | None]
@@ -125,8 +125,8 @@ class Reader:
                         log.debug("unreadable log record", name=name, error=type(error).__name__)
         return reading
 
-    def _make_layout(self, keys: frozenset[str]) -> Layout:
-        return Layout(
+    def _make_layout(self, keys: frozenset[str]) -> SpanLayout:
+        return SpanLayout(
             tuple(dialect for dialect in self._dialects if not keys.isdisjoint(dialect.marks)),
             tuple((fact, key) for fact, key in self._facts if key in keys),
         )
@@ -160,7 +160,7 @@ def _source(resource: Resource, wanted: Wanted | None) -> tuple[Sender, Sampled 
     return Sender.of(attributes), wanted(attributes) if wanted else None
 
 
-def _kind_of(span: Span, layout: Layout) -> Kind:
+def _kind_of(span: Span, layout: SpanLayout) -> Kind:
     for dialect in layout.dialects:
         if kind := dialect.kind(span):
             return kind

@@ -51,6 +51,17 @@ def test_a_call_alone_is_a_run_unless_its_loop_goes_on_in_another_trace():
     assert (outcomes(run), run.content.answer, run.incomplete) == ([("look_up", "On time", False)], "Yes.", False)
 
 
+def test_a_call_and_its_twin_alone_are_no_run_either():
+    outer = model_call("outer", 1, 9, REQUEST, asks(LOOK_UP), parent=b"")
+    assert runs(outer, model_call("inner", 2, 8, REQUEST, asks(LOOK_UP), parent=b"outer...")) == []
+
+
+@pytest.mark.parametrize(("reason", "incomplete"), [("stop", True), ("length", False)])
+def test_a_reply_that_was_not_recorded_makes_the_run_incomplete(reason, incomplete):
+    call = model_call("c", 1, 2, REQUEST, "", more={"gen_ai.response.finish_reasons": [reason]})
+    assert run_of(root_span(), call).incomplete is incomplete
+
+
 def test_earlier_turns_give_their_words_but_not_their_tools():
     history = [*REQUEST, asks(LOOK_UP), told("On time", "id1"), said("assistant", "Yes."), said("user", "Book it.")]
     run = run_of(root_span(), model_call("c", 1, 2, history, "Which class?"))
