@@ -18,7 +18,7 @@ from evalproc.report.mix import new_values, shifted_value, unmixed
 from evalproc.report.sides import Sides, Sums, Where
 
 # The chances of a false cause with one condition, and with two. All evaluators share them.
-_FALSE_SINGLE, _FALSE_PAIR = 0.015, 0.005
+_FALSE_SINGLE, _FALSE_PAIR = 0.015, 0.001
 _SOME_EVIDENCE = critical_z(0.05) ** 2
 _FEWEST_SCORES = 5  # on each side of a slice
 _MOST_CAUSES = 4

@@ -7,7 +7,7 @@ from statistics import NormalDist
 from evalproc.report.tally import Tally
 
 # The chance of a false alarm, shared among all the pass rates that one command holds against each other.
-FALSE_CHANGE = 0.02
+FALSE_CHANGE = 0.01
 
 
 def critical_z(chance: float) -> float:
