@@ -7,8 +7,14 @@ from pydantic import Field, SecretStr, field_validator, model_validator
 
 from evalproc.config.base import ClientTls, ConfigPath, Fraction, Seconds, Section
 
-IN_PROCESS = ("local", "huggingface")
-DEFAULT_MODELS = {"openai": "gpt-6-luna", "anthropic": "claude-haiku-5-5", "typesafe": "jev-latest"}
+NO_JUDGE = ("sample", "wait")  # what `budget.then` can say besides a judge's name
+DEFAULT_MODELS = {
+    "openai": "gpt-6-luna",
+    "anthropic": "claude-haiku-5-5",
+    "bedrock": "anthropic.claude-haiku-5-5",
+    "vertex": "gemini-3.5-flash-lite",
+    "typesafe": "jev-latest",
+}
 
 
 class PriceSettings(Section):
@@ -27,8 +33,12 @@ class BudgetSettings(Section):
     """The most to spend in one period."""
     per: Literal["hour", "day"] = "day"
     """The period, in UTC."""
-    then: str = "wait"
-    """Once it is spent: `wait`, or the name of a fallback judge."""
+    then: str = "sample"
+    """`sample` thins traffic that costs more. Or, once the money is spent: `wait`, or a judge's name."""
+
+    @property
+    def next_judge(self) -> str | None:
+        return None if self.then in NO_JUDGE else self.then
 
 
 class EscalateSettings(Section):
@@ -55,14 +65,22 @@ class FallbackSettings(Section):
 
 
 class JudgeSettings(Section):
-    provider: Literal["openai", "azure", "anthropic", "typesafe", "huggingface", "local"]
+    provider: Literal["openai", "azure", "anthropic", "bedrock", "vertex", "typesafe", "huggingface", "local"]
     """Who answers. `openai` also serves any compatible `base_url`."""
     model: str = ""
-    """The model, Azure deployment, or Hugging Face name or folder. The other providers have a default."""
+    """The model, Azure deployment, or Hugging Face name or folder. For `local`: `neural`, or by default `words`."""
     base_url: str | None = None
     """The API's address. For Azure, the resource's endpoint."""
     api_key: SecretStr | None = None
     """Usually `${env:NAME}`. At the provider's own address, its usual variable is the default."""
+    api_key_file: ConfigPath | None = None
+    """A file that holds the key. It is read again when it changes."""
+    credentials: Literal["azure", "aws", "google"] | None = None
+    """Use that cloud's default credentials in place of a key, as `bedrock` and `vertex` do when they have none."""
+    region: str | None = Field(None, pattern=r"^[a-z0-9-]+$")
+    """For `bedrock`, by default `AWS_REGION`. For `vertex`, by default `GOOGLE_CLOUD_LOCATION` or `global`."""
+    project: str | None = Field(None, pattern=r"^[\w.:-]+$", coerce_numbers_to_str=True)
+    """For `vertex`: the Google Cloud project. By default `GOOGLE_CLOUD_PROJECT`."""
     api_version: str = "2025-04-01-preview"
     """Azure's `api-version`."""
     headers: dict[str, SecretStr] = {}
@@ -78,11 +96,11 @@ class JudgeSettings(Section):
     max_input_tokens: int | None = Field(None, ge=1)
     """Longer input is reduced to fit. By default 100,000; 30,000 for TypeSafe; 3,000 for Ollama."""
     max_output_tokens: int | None = Field(None, ge=1)
-    """The longest reply, reasoning included. By default it follows the number of evaluators."""
+    """The longest reply, reasoning included. By default it follows the evaluators, and grows if a reply is cut."""
     timeout: Seconds = Field(60, gt=0)
     """For one request."""
     max_concurrency: int = Field(256, ge=1)
-    """The most requests in flight from one worker."""
+    """The most requests in flight from one worker. For `model: neural` the default is 4."""
     requests_per_minute: int | None = Field(None, ge=1)
     """A cap on one worker's requests."""
     tokens_per_minute: int | None = Field(None, ge=1)
@@ -97,6 +115,16 @@ class JudgeSettings(Section):
     """Makes this judge the first of a cascade."""
     fallback: FallbackSettings | None = None
     """Who answers when this judge is down or behind."""
+
+    @property
+    def hands_to(self) -> dict[tuple[str, str], str]:
+        """The judges that this one may pass jobs to, by the setting that names each."""
+        named = {
+            ("escalate", "to"): self.escalate.to if self.escalate else None,
+            ("budget", "then"): self.budget.next_judge if self.budget else None,
+            ("fallback", "to"): self.fallback.to if self.fallback else None,
+        }
+        return {setting: name for setting, name in named.items() if name is not None}
 
     @model_validator(mode="before")
     @classmethod

@@ -1,42 +1,37 @@
 """Job to Outcomes. The service, the commands and the Python API all come through here."""
 
 import asyncio
-from functools import lru_cache
-from hashlib import sha256
-from typing import Any
+import math
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
+from time import monotonic
 
-import msgspec
 import structlog
 from msgspec import Struct
 from msgspec.structs import replace
 
 from evalproc.config import Settings
-from evalproc.config.judges import IN_PROCESS, EscalateSettings, JudgeSettings
-from evalproc.evaluators.catalogue import Catalogue
-from evalproc.evaluators.checks import BY_CODE, EMPTY_ANSWER, run_checks
-from evalproc.judges.judge import Judge
-from evalproc.judges.limits import fitting
+from evalproc.config.judges import EscalateSettings, JudgeSettings
+from evalproc.evaluators.applicability import why_not
+from evalproc.evaluators.catalogue import Catalogue, built_in
+from evalproc.evaluators.checks import Checks
+from evalproc.judges.draws import audit_draw
+from evalproc.judges.judge import HARMLESS, Errand, GaveWay, Judge, OverBudget, SampledOut
 from evalproc.judges.limits.budget import Budget
-from evalproc.judges.protocol import JobFault
+from evalproc.judges.limits.gate import Turn
+from evalproc.judges.preview import estimate_tokens as estimate_tokens  # TRANSITION
+from evalproc.judges.preview import preview as preview  # TRANSITION
+from evalproc.judges.protocol import JudgeDown
 from evalproc.judges.providers import table
-from evalproc.mask.placeholders import PLACEHOLDER
-from evalproc.model import (
-    Attribution,
-    Content,
-    Evaluator,
-    Failure,
-    Job,
-    Message,
-    NotApplicable,
-    Outcome,
-    Score,
-)
+from evalproc.judges.validation import check_judges
+from evalproc.model import Attribution, Evaluator, Failure, Job, NotApplicable, Outcome, Score
+from evalproc.support import counts
 from evalproc.support.logs import origin_of
 
 log = structlog.get_logger()
 
 _PROBE_DEADLINE = 30
-_MASKED = "Part of the answer was masked before this check could see it."
+_FALLBACK_LOG_INTERVAL = 300
 
 
 class Step(Struct):
@@ -48,6 +43,8 @@ class Step(Struct):
 
     outcomes: list[Outcome]
     onward: Job | None = None
+    sample_rates: Mapping[str, float] | None = None  # in place of the job's, when a budget has lowered them
+    sampled_out: bool = False  # the judge was not asked, so that its budget lasts
 
 
 class _Plan(Struct, frozen=True):
@@ -56,34 +53,59 @@ class _Plan(Struct, frozen=True):
     unserved: tuple[Evaluator, ...]
 
 
-class Evaluation:
-    """With `waits`, outages and spent budgets are waited out for ever. Otherwise they soon end in Failures."""
+class _Terms(Struct, frozen=True):
+    waited: float = 0.0  # seconds, in the queue
+    deadline: float | None = None
+    urgent: bool = False
 
-    def __init__(self, settings: Settings, *, waits: bool) -> None:
-        table.check_judges(settings)
-        self._catalogue = Catalogue(settings.evaluators)  # also loads the config's Python checks
+
+class Evaluation:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        waits: bool,
+        checks: Callable[[], Checks] | None = None,
+        only: Iterable[str] | None = None,
+        one_judge: bool = True,
+    ) -> None:
+        """With `waits`, outages and spent budgets are waited out. Otherwise they soon end in Failures.
+
+        `only` names the judges to build. With `one_judge` and no `waits`, a judge gives way to its fallback
+        only before its first answer, and then for good. Raises Mistake.
+        """
+        check_judges(settings)
         self._settings = settings
-        self._judges = {name: Judge(name, judge, waits=waits) for name, judge in settings.judges.items()}
+        self._waits = waits
+        self._one_judge = one_judge and not waits
+        self._checks = checks or cache(lambda: Catalogue(settings.evaluators, settings.mask).checks)
+        names = settings.judges if only is None else only
+        self._judges = {name: Judge(name, settings.judges[name], waits=waits) for name in names}
+        self._replaced: set[str] = set()
+        self._fallback_logged: dict[tuple[str, str], float] = {}
         # Also makes equal evaluators one object, so that the caches below hold no copies of their rubrics.
         self._plan = lru_cache(1024)(self._make_plan)
 
-    async def step(self, job: Job) -> Step:
+    async def step(self, job: Job, waited: float = 0.0) -> Step:
         """Takes a job as far as its own judge can, in one request. Never raises for the job's own fault."""
         step = Step([])
-        await self._step(job, step)
+        await self._step(job, step, _Terms(waited))
         return step
 
-    async def evaluate(self, job: Job, deadline: float | None = None) -> list[Outcome]:
-        """Follows a job through every judge that it goes to, for at most `deadline` seconds."""
+    async def evaluate(self, job: Job, deadline: float | None = None, *, urgent: bool = False) -> list[Outcome]:
+        """Follows a job through every judge that it goes to, for at most `deadline` seconds.
+
+        An urgent job goes before those that wait, is never sampled out, and waits out no outage.
+        """
         outcomes: list[Outcome] = []
-        current, step = job, Step([])
+        current, step, terms = job, Step([]), _Terms(0, deadline, urgent)
         try:
             async with asyncio.timeout(deadline):
-                await self._step(current, step)
+                await self._step(current, step, terms)
                 while step.onward:
                     outcomes += step.outcomes
                     current, step = step.onward, Step([])
-                    await self._step(current, step)
+                    await self._step(current, step, terms)
         except TimeoutError:
             judge = self._judges.get(current.judge)
             cause = judge and judge.pause_cause()
@@ -92,36 +114,52 @@ class Evaluation:
         order = {evaluator.id: at for at, evaluator in enumerate(job.evaluators)}
         return sorted(outcomes + step.outcomes, key=lambda outcome: order.get(outcome.evaluator.id, -1))
 
+    def answering(self, judge_name: str) -> str:
+        """The judge that stands in for this one throughout a command, or else the same."""
+        while judge_name in self._replaced and (fallback := self._settings.judges[judge_name].fallback):
+            judge_name = fallback.to
+        return judge_name
+
     def budget(self, judge_name: str) -> Budget | None:
         return self._judges[judge_name].budget
 
     async def probe(self, judge_name: str) -> str | None:
         """Has the judge score one tiny job. None if it did, else the cause."""
         judge = self._judges[judge_name]
-        asked = _asked(judge.settings, tuple(entry.evaluator for entry in self._catalogue.entries.values()))
+        labelled = [Evaluator(id=name, custom=True) for name in judge.settings.labels]
+        candidates = [*(entry.evaluator for entry in built_in().values()), *labelled]
+        asked = _asked(judge.settings, candidates)
         if not asked:
             return "it serves no evaluator"
-        content = Content((Message("user", "Say hello."),), "Hello.")
         try:
+            await judge.warm_up()  # a download may take longer than a judge is given to answer
             async with asyncio.timeout(_PROBE_DEADLINE):
-                outcomes = await judge.uncached(Job(judge=judge_name, evaluators=(asked[0],), content=content))
+                job = Job(judge=judge_name, evaluators=asked[:1], content=HARMLESS)
+                outcome, *_ = await judge.uncached(Errand(job, waits=False))
         except TimeoutError:
             return judge.pause_cause() or f"no reply in {_PROBE_DEADLINE} s"
-        if outcomes is None:
+        except OverBudget:
             return "budget_spent"
-        return f"{outcome.error_type}: {outcome.message}" if isinstance(outcome := outcomes[0], Failure) else None
+        except JudgeDown as down:
+            return str(down)
+        return f"{outcome.error_type}: {outcome.message}" if isinstance(outcome, Failure) else None
 
     async def warm_up(self) -> None:
         """Loads what the first job would otherwise wait for. What fails here, that job will report."""
-        for name, judge in self._judges.items():
-            try:
-                await judge.warm_up()
-            except Exception as error:
-                log.warning("judge could not be loaded", judge=name, error=str(error))
+        await asyncio.gather(*map(self._warm_up, self._judges.values()))
 
     async def aclose(self) -> None:
         for judge in self._judges.values():
             await judge.aclose()
+
+    async def _warm_up(self, judge: Judge) -> None:
+        try:
+            await judge.warm_up()
+        except Exception as error:
+            if isinstance(error, JudgeDown) and judge.settings.fallback:
+                self._note_fallback(judge, error.cause, error.detail)
+            else:
+                log.warning("judge could not be loaded", judge=judge.name, error=str(error))
 
     def _make_plan(self, judge_name: str, evaluators: tuple[Evaluator, ...]) -> _Plan:
         judge = self._settings.judges[judge_name]
@@ -131,49 +169,92 @@ class Evaluation:
             unserved=tuple(each for each in evaluators if not table.serves(judge, each)),
         )
 
-    async def _step(self, job: Job, step: Step) -> None:
+    async def _step(self, job: Job, step: Step, terms: _Terms) -> None:
         """Fills `step` as it goes, so that what is done by a deadline is kept."""
         step.outcomes += job.checked + job.unsent
         if job.judge not in self._judges:
             self._fail_the_rest(job, step, "unknown_judge", f"no judge is named {job.judge!r}")
             return
         try:
-            await self._judge(self._judges[job.judge], job, step)
+            await self._judge(self._judges[job.judge], job, step, terms)
         except Exception as error:
             log.error("evaluation failed", error=origin_of(error))
             self._fail_the_rest(job, step, "internal_error", origin_of(error))
 
-    async def _judge(self, judge: Judge, job: Job, step: Step) -> None:
+    async def _judge(self, judge: Judge, job: Job, step: Step, terms: _Terms) -> None:
         evaluators = job.evaluators
-        if job.missing_contexts or not job.content.answer.strip():
-            reasons = {each: None if each.checks else _why_not(job, each) for each in evaluators}
-            step.outcomes += [NotApplicable(each, why, judge.unasked) for each, why in reasons.items() if why]
-            evaluators = tuple(each for each, why in reasons.items() if not why)
+        if inapplicable := {each: why for each in evaluators if (why := why_not(job, each))}:
+            step.outcomes += [NotApplicable(each, why, judge.unasked) for each, why in inapplicable.items()]
+            evaluators = tuple(each for each in evaluators if each not in inapplicable)
         plan = self._plan(judge.name, evaluators)
         for evaluator in plan.checks:
-            # Intake runs the checks itself when it masks an answer, unless that had to wait in the queue first.
-            masked = PLACEHOLDER.search(job.content.answer)
-            step.outcomes.append(
-                NotApplicable(evaluator, _MASKED, BY_CODE) if masked else await run_checks(evaluator, job)
-            )
+            step.outcomes.append(await self._checks().run(evaluator, job))
 
-        outcomes = await judge.outcomes(replace(job, evaluators=plan.asked)) if plan.asked else []
-        if outcomes is None:
-            assert judge.settings.budget
-            step.onward = _onward(job, judge.settings.budget.then, plan.asked + plan.unserved, job.screened)
-            return
+        outcomes: list[Outcome] = []
+        if plan.asked:
+            errand = self._errand(judge, replace(job, evaluators=plan.asked), terms)
+            try:
+                answer = await self._ask(judge, errand)
+            except SampledOut:
+                step.sampled_out, answer = True, []
+            if not step.sampled_out and (errand.chance or 1) < 1:
+                thinned = {each.id: job.sample_rates.get(each.id, 1) * (errand.chance or 1) for each in plan.asked}
+                job = replace(job, sample_rates={**job.sample_rates, **thinned})
+                step.sample_rates = job.sample_rates
+            if isinstance(answer, str):
+                step.onward = _onward(job, answer, plan.asked + plan.unserved, job.screened)
+                return
+            outcomes = answer
         if plan.unserved:
             reason = f"The {judge.settings.provider} judge does not serve this evaluator."
             outcomes = [*outcomes, *(NotApplicable(each, reason, judge.unasked) for each in plan.unserved)]
         if job.screened:
             outcomes = [_with_earlier_cost(outcome, job) for outcome in outcomes]
         if cascade := judge.settings.escalate:
-            audited = _is_audited(job, cascade.audit)
+            audited = audit_draw(job) < cascade.audit
             going = [outcome for outcome in outcomes if self._escalates(outcome, cascade, audited)]
             outcomes = [outcome for outcome in outcomes if outcome not in going]
             if going:
                 step.onward = _onward(job, cascade.to, tuple(each.evaluator for each in going), tuple(going))
         step.outcomes += outcomes
+
+    def _errand(self, judge: Judge, job: Job, terms: _Terms) -> Errand:
+        errand = Errand(job, self._waits and not terms.urgent, Turn.URGENT if terms.urgent else Turn.NEW)
+        if fallback := judge.settings.fallback:
+            errand.may_fall_back = True
+            if terms.urgent:
+                errand.time_left = min(fallback.after, (terms.deadline or math.inf) / 2)
+            elif self._waits:
+                # With `after: 0`, a job still gets a turn that is free.
+                errand.time_left = fallback.after - terms.waited if fallback.after else 0
+        return errand
+
+    async def _ask(self, judge: Judge, errand: Errand) -> list[Outcome] | str:
+        """The outcomes, or the name of the judge that takes the job instead. Raises SampledOut."""
+        budget, fallback = judge.settings.budget, judge.settings.fallback
+        try:
+            if judge.name not in self._replaced:
+                outcomes = await judge.outcomes(errand)
+                if judge.name not in self._replaced:
+                    return outcomes
+        except OverBudget:
+            assert budget
+            return budget.then
+        except GaveWay as why:
+            if self._one_judge and judge.has_answered and judge.name not in self._replaced:
+                return [Failure(each, why.cause, why.detail, judge.unasked) for each in errand.job.evaluators]
+            if self._one_judge:
+                self._replaced.add(judge.name)
+            self._note_fallback(judge, why.cause, why.detail)
+        assert fallback
+        counts.jobs_fallen_back.add(judge.name)
+        return fallback.to
+
+    def _note_fallback(self, judge: Judge, cause: str, detail: str) -> None:
+        assert judge.settings.fallback
+        if monotonic() > self._fallback_logged.get((judge.name, cause), -math.inf) + _FALLBACK_LOG_INTERVAL:
+            self._fallback_logged[judge.name, cause] = monotonic()
+            log.warning("judge falls back", judge=judge.name, to=judge.settings.fallback.to, cause=cause, detail=detail)
 
     def _escalates(self, outcome: Outcome, cascade: EscalateSettings, audited: bool) -> bool:
         low, high = cascade.between
@@ -182,22 +263,14 @@ class Evaluation:
 
     def _fail_the_rest(self, job: Job, step: Step, error_type: str, message: str) -> None:
         judge = self._judges.get(job.judge)
-        by = judge.unasked if judge else Attribution()
+        by = judge.unasked if judge else Attribution(judge=job.judge)
         done = {outcome.evaluator.id for outcome in step.outcomes}
         failures = (Failure(each, error_type, message, by) for each in job.evaluators if each.id not in done)
         step.outcomes += [_with_earlier_cost(failure, job) for failure in failures]
 
 
-def _asked(judge: JudgeSettings, evaluators: tuple[Evaluator, ...]) -> tuple[Evaluator, ...]:
+def _asked(judge: JudgeSettings, evaluators: Iterable[Evaluator]) -> tuple[Evaluator, ...]:
     return tuple(each for each in evaluators if not each.checks and table.serves(judge, each))
-
-
-def _why_not(job: Job, evaluator: Evaluator) -> str | None:
-    if not job.content.answer.strip():
-        return EMPTY_ANSWER
-    if evaluator.needs_context and job.missing_contexts:
-        return f"A context was not found: {', '.join(job.missing_contexts)}."
-    return None
 
 
 def _onward(job: Job, judge: str, evaluators: tuple[Evaluator, ...], earlier: tuple[Outcome, ...]) -> Job:
@@ -210,51 +283,3 @@ def _with_earlier_cost(outcome: Outcome, job: Job) -> Outcome:
     if not earlier:
         return outcome
     return replace(outcome, by=replace(outcome.by, cost_usd=earlier + (outcome.by.cost_usd or 0)))
-
-
-def _is_audited(job: Job, share: float) -> bool:
-    identity = job.origin.trace_id + job.origin.span_id or msgspec.msgpack.encode(job.content)
-    return int.from_bytes(sha256(job.judge.encode() + identity).digest()[:4]) < share * 2**32
-
-
-def _as_sent(judge: JudgeSettings, job: Job) -> Job | None:
-    """The job as its judge would get it, or None if no request would be made. Raises JobFault."""
-    asked = tuple(each for each in _asked(judge, job.evaluators) if not _why_not(job, each))
-    if not asked:
-        return None
-    job = replace(job, evaluators=asked)
-    tokens = table.max_input_tokens(judge)
-    return fitting.fit(job, tokens * fitting.BYTES_PER_TOKEN) if tokens else job
-
-
-def _readable(value: Any, path: str = "") -> list[str]:
-    if isinstance(value, str) and "\n" in value:
-        return [f"{path}:", *(f"    {line}" for line in value.split("\n"))]
-    if isinstance(value, dict | list) and not path.endswith((".schema", ".criteria")):
-        items = value.items() if isinstance(value, dict) else enumerate(value)
-        return [line for key, item in items for line in _readable(item, f"{path}.{key}".lstrip("."))]
-    return [f"{path}: {value if isinstance(value, str) else msgspec.json.encode(value).decode()}"]
-
-
-def preview(judge: JudgeSettings, job: Job) -> str:
-    """What the judge is sent, field by field, without its key."""
-    try:
-        sent = _as_sent(judge, job)
-    except JobFault as fault:
-        return f"Nothing is sent: {fault}."
-    if sent is None:
-        return "Nothing is sent: no evaluator here needs this judge."
-    if judge.provider in IN_PROCESS:
-        return f"Nothing is sent: {table.describe(judge)} runs in this process."
-    dialect = table.dialect(judge)
-    body = msgspec.json.decode(msgspec.json.encode(dialect.request(sent)))
-    return "\n".join([f"POST {dialect.url.partition('?')[0]}", *_readable(body)])
-
-
-def estimate_tokens(judge: JudgeSettings, job: Job) -> int:
-    """About how many input tokens the job would be billed for."""
-    try:
-        sent = None if judge.provider in IN_PROCESS else _as_sent(judge, job)
-    except JobFault:
-        return 0
-    return len(msgspec.json.encode(table.dialect(judge).request(sent))) // 4 if sent else 0

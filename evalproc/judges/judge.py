@@ -1,48 +1,80 @@
 """A provider with all that wraps it, once: cache, fitting, budget, gate, retries and the bill."""
 
 import asyncio
+import math
 import random
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
 
 from msgspec.structs import replace
 
-from evalproc.config.judges import IN_PROCESS, JudgeSettings
+from evalproc.config.judges import JudgeSettings
+from evalproc.judges.draws import budget_draw
 from evalproc.judges.limits import fitting
 from evalproc.judges.limits.budget import Budget
 from evalproc.judges.limits.cache import VerdictCache
-from evalproc.judges.limits.gate import Gate, backoff
+from evalproc.judges.limits.gate import THROTTLING, Gate, Turn, backoff
 from evalproc.judges.limits.prices import Prices
 from evalproc.judges.protocol import JobFault, JudgeDown, Reply, Unanswered, Usage
 from evalproc.judges.providers import table
-from evalproc.model import Attribution, Failure, Job, Outcome
+from evalproc.model import Attribution, Content, Failure, Job, Message, Outcome
 from evalproc.support import counts
 from evalproc.support.draining import interruptible
+
+HARMLESS = Content((Message("user", "Say hello."),), "Hello.")
+# A request that is under way may have been paid for, so its job does not fall back before this many seconds.
+LEAST_TIME_TO_ANSWER = 5.0
+# How long a job with an unusable reply waits, to see whether others fail too.
+TIME_TO_FAIL_ALIKE = 2.0
+TEST_INTERVAL = 30.0  # after a harmless job has failed too
 
 _MAX_BAD_REPLIES = 2
 _MAX_STRIKES = 5  # a 5xx is one, and a timeout, which takes so much longer, two
 _MAX_IMPATIENT_STRIKES = 3
 _MAX_IMPATIENT_OUTAGES = 12
+_FAILURES_BEFORE_TEST = 3
 _SAME_MOMENT = 0.1  # seconds within which two requests met the same server
 _REPLY_TOKENS_EACH = 80
 _FIT_IN_THREAD_BYTES = 50_000
+# A broken judge gives these to every job. The other faults are plainly about one text.
+_SUSPECT_FAULTS = ("invalid_reply", "bad_request", "cut_off", "judge_error")
 
 
-class _OverBudget(Exception):
+class OverBudget(Exception):
     pass
 
 
+class SampledOut(Exception):
+    """The job is left unjudged, so that the budget lasts."""
+
+
+class GaveWay(Exception):
+    """The job belongs to the fallback judge."""
+
+    def __init__(self, cause: str, detail: str) -> None:
+        self.cause = cause
+        self.detail = detail
+
+
 @dataclass(slots=True, eq=False)
-class _Case:
-    """One job's history with the judge."""
+class Errand:
+    """One job's terms, and its history with the judge."""
 
     job: Job
-    size: int
+    waits: bool  # outages and spent budgets are waited out
+    turn: Turn = Turn.NEW
+    may_fall_back: bool = False
+    time_left: float | None = None  # before it does
+    chance: float | None = None  # at which the budget took it
+    timer: asyncio.Timeout | None = None
+    size: int = 0
     reduced: bool = False
     cost: float | None = None
     in_doubt: bool = False  # the last request got no reply, and may be billed all the same
     first_sent: float | None = None
-    last_failed: float | None = None
+    last_failed: float = math.inf
     bad_replies: int = 0
     outages: int = 0
     strikes: int = 0
@@ -55,37 +87,44 @@ class Judge:
         self.budget = Budget(name, settings.budget) if settings.budget else None
         if self.budget and not waits:
             self.budget.adopt({0: ""}, 1)
-        self._gate = Gate(name, settings, waits=waits)
-        self.unasked = Attribution(settings.provider, settings.model, settings.model, 0.0)
-        self._waits = waits
-        self._falls_back = settings.budget is not None and settings.budget.then != table.WAIT
+        self.unasked = Attribution(settings.provider, settings.model, settings.model, 0.0, judge=name)
+        self.has_answered = False
+        self._gate = Gate(name, settings, table.max_concurrency(settings), waits=waits)
+        self._in_process = table.listing(settings).in_process
         self._provider = table.build(name, settings)
         self._prices = Prices(settings)
         self._cache = VerdictCache(name, settings.cache_size)
         self._max_tokens = table.max_input_tokens(settings)
+        self._usual_duration = 0.0
+        self._test: asyncio.Task[None] | None = None
+        self._next_test = 0.0
+        self._passed_test = -math.inf
 
-    async def outcomes(self, job: Job) -> list[Outcome] | None:
-        """One for each evaluator. None if the budget is spent and the job belongs to the fallback judge."""
-        return await self._cache.get(job, self.uncached)
+    async def outcomes(self, errand: Errand) -> list[Outcome]:
+        """One for each evaluator. Raises GaveWay, SampledOut, and OverBudget if another judge takes over then."""
+        # A caller who goes first must not wait for an equal job that stands in line.
+        return await self._cache.get(errand.job, partial(self.uncached, errand), joins=errand.turn is Turn.NEW)
 
-    async def uncached(self, job: Job) -> list[Outcome] | None:
-        case = _Case(job, fitting.size(job))
+    async def uncached(self, errand: Errand) -> list[Outcome]:
+        job, settings = errand.job, self.settings
         try:
-            reply = await self._persist(case)
-        except _OverBudget:
-            if self._falls_back:
-                return None
-            reply = self._failure(job, "budget_spent", "the budget for this period is spent")
+            reply = await (self._persist(errand) if errand.time_left is None else self._in_time(errand))
+            self.has_answered = True
+        except OverBudget:
+            if settings.budget and settings.budget.next_judge:
+                raise
+            reply = _failure(job, "budget_spent", "the budget for this period is spent")
         except JudgeDown as down:
-            reply = self._failure(job, down.cause, down.detail)
+            if errand.may_fall_back:
+                raise GaveWay(down.cause, down.detail) from None
+            reply = _failure(job, down.cause, down.detail)
         except JobFault as fault:
-            reply = self._failure(job, fault.error_type, str(fault))
-        settings = self.settings
-        if case.cost is None and self._prices.tariff():
-            case.cost = 0.0
-        share = None if case.cost is None else case.cost / len(job.evaluators)
-        truncated = case.reduced or reply.truncated
-        by = Attribution(settings.provider, settings.model, reply.model or settings.model, share, truncated)
+            reply = _failure(job, fault.error_type, str(fault))
+        if errand.cost is None and self._prices.tariff():
+            errand.cost = 0.0
+        share = None if errand.cost is None else errand.cost / len(job.evaluators)
+        truncated = errand.reduced or reply.truncated
+        by = Attribution(settings.provider, settings.model, reply.model or settings.model, share, truncated, self.name)
         return [replace(outcome, by=by) for outcome in reply.outcomes]
 
     def pause_cause(self) -> str | None:
@@ -99,102 +138,194 @@ class Judge:
             await warm_up()
 
     async def aclose(self) -> None:
+        if self._test:
+            self._test.cancel()
+            await asyncio.wait([self._test])
         self._gate.close()
         await self._provider.aclose()
 
-    def _failure(self, job: Job, error_type: str, message: str) -> Reply:
-        return Reply([Failure(evaluator, error_type, message) for evaluator in job.evaluators], "")
+    async def _in_time(self, errand: Errand) -> Reply:
+        assert errand.time_left is not None
+        if errand.time_left >= 0:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(errand.time_left) as errand.timer:
+                    return await self._persist(errand)
+        if outage := self._gate.outage:
+            raise GaveWay(outage.cause, outage.detail)
+        raise GaveWay("behind", self.pause_cause() or "jobs wait longer than `fallback.after`")
 
-    async def _persist(self, case: _Case) -> Reply:
+    async def _persist(self, errand: Errand) -> Reply:
         """The one place where anything is tried again."""
-        if self._max_tokens and case.size > (limit := self._max_tokens * fitting.BYTES_PER_TOKEN):
-            await self._reduce(case, limit)
+        errand.size = fitting.size(errand.job)
+        if self._max_tokens and errand.size > (limit := self._max_tokens * fitting.BYTES_PER_TOKEN):
+            await self._reduce(errand, limit)
         while True:
             try:
-                return await self._request(case)
+                return await self._request(errand)
             except JobFault as fault:
-                case.bad_replies += fault.retry
-                if fault.error_type == "input_too_long" and self.settings.provider not in IN_PROCESS:
-                    await self._reduce(case, (case.size + fitting.least_size(case.job)) // 2)
-                elif not fault.retry or case.bad_replies >= _MAX_BAD_REPLIES:
+                if fault.error_type == "input_too_long" and not self._in_process:
+                    await self._reduce(errand, (errand.size + fitting.least_size(errand.job)) // 2)
+                elif await self._is_final(errand, fault):
+                    self._gate.blame(errand)
                     raise
-            except Unanswered as down:
-                if self._strikes_out(case, down):
-                    self._gate.blame(case)
+                continue
+            except JudgeDown as down:
+                if self._strikes_out(errand, down):
+                    self._gate.blame(errand)
+                    if errand.waits or self._gate.last_answer > (errand.first_sent or 0):
+                        raise _as_own_fault(down) from None
                     raise
-            except JudgeDown:
-                if not self._waits and (self._gate.hopeless() or case.outages >= _MAX_IMPATIENT_OUTAGES):
+                if self._gives_up(errand, down):
                     raise
-            if case.outages:
-                with interruptible():
-                    await asyncio.sleep(backoff(case.outages - 1) * random.uniform(0.75, 1))
+            with interruptible():
+                await asyncio.sleep(backoff(errand.outages - 1) * random.uniform(0.75, 1))
 
-    async def _reduce(self, case: _Case, limit: int) -> None:
-        if case.size > _FIT_IN_THREAD_BYTES:
-            case.job = await asyncio.to_thread(fitting.fit, case.job, limit)
+    async def _reduce(self, errand: Errand, limit: int) -> None:
+        if errand.size > _FIT_IN_THREAD_BYTES:
+            errand.job = await asyncio.to_thread(fitting.fit, errand.job, limit)
         else:
-            case.job = fitting.fit(case.job, limit)
-        case.size, case.reduced = fitting.size(case.job), True
+            errand.job = fitting.fit(errand.job, limit)
+        errand.size, errand.reduced = fitting.size(errand.job), True
 
-    def _strikes_out(self, case: _Case, down: Unanswered) -> bool:
-        """Counts a 5xx or timeout against the job if the judge is known to work for others."""
-        assert case.first_sent is not None
-        success, previous_failure = self._gate.last_success, case.last_failed
-        case.last_failed = monotonic()
-        since_last_failure = previous_failure is not None and success > previous_failure
-        alongside = success > case.first_sent - _SAME_MOMENT and self._gate.last_answer > case.first_sent
-        if since_last_failure or (alongside and self._gate.fails_alone()) or not self._waits:
-            case.strikes += 2 if down.cause == "timeout" else 1
-        return case.strikes >= (_MAX_STRIKES if self._waits else _MAX_IMPATIENT_STRIKES)
+    async def _is_final(self, errand: Errand, fault: JobFault) -> bool:
+        """Whether to give the job up. It is kept while the fault may be that of every job."""
+        gate, previous_failure = self._gate, errand.last_failed
+        errand.last_failed = monotonic()
+        errand.bad_replies += 1
+        if fault.retry and errand.bad_replies < _MAX_BAD_REPLIES:
+            return False
+        if not errand.waits or fault.error_type not in _SUSPECT_FAULTS or gate.last_success > previous_failure:
+            return True
+        if not gate.outage:
+            with interruptible():
+                await asyncio.sleep(TIME_TO_FAIL_ALIKE)
+        if gate.outage:
+            self._test_with_harmless_text(errand.job)
+            return False
+        return gate.last_success < errand.last_failed
 
-    async def _request(self, case: _Case) -> Reply:
-        guess = Usage(case.size // fitting.BYTES_PER_TOKEN, _REPLY_TOKENS_EACH * len(case.job.evaluators))
+    def _strikes_out(self, errand: Errand, down: JudgeDown) -> bool:
+        """Counts a failure against the job if the judge is known to work for others."""
+        if errand.first_sent is None or down.cause in (*THROTTLING, "unreachable", "model_unavailable"):
+            return False
+        gate, previous_failure = self._gate, errand.last_failed
+        errand.last_failed = monotonic()
+        since_last_failure = gate.last_success > previous_failure
+        if not isinstance(down, Unanswered):
+            errand.strikes += since_last_failure
+            return errand.strikes >= _MAX_STRIKES
+        alongside = gate.last_success > errand.first_sent - _SAME_MOMENT and gate.last_answer > errand.first_sent
+        if self._passed_test > previous_failure:
+            errand.strikes += 3
+        elif since_last_failure or (alongside and gate.fails_alone()) or not errand.waits:
+            errand.strikes += 2 if down.cause == "timeout" else 1
+        if errand.strikes >= (_MAX_STRIKES if errand.waits else _MAX_IMPATIENT_STRIKES):
+            return True
+        is_in_doubt = errand.outages >= _FAILURES_BEFORE_TEST and not (since_last_failure or down.retry_after)
+        if errand.waits and (is_in_doubt or self._passed_test > previous_failure):
+            self._test_with_harmless_text(errand.job)
+        return False
+
+    def _gives_up(self, errand: Errand, down: JudgeDown) -> bool:
+        if errand.may_fall_back and down.cause == "model_unavailable":
+            return True
+        if errand.waits:
+            return False
+        is_turned_away = not errand.outages
+        return is_turned_away or errand.outages >= _MAX_IMPATIENT_OUTAGES or bool(self._gate.hopeless(errand.turn))
+
+    def _test_with_harmless_text(self, job: Job) -> None:
+        """With no other traffic, only such a job can tell bad jobs from a broken judge."""
+        if monotonic() >= self._next_test:
+            self._next_test = math.inf
+            test = Job(judge=self.name, evaluators=job.evaluators, content=HARMLESS)
+            self._test = asyncio.create_task(self._run_test(Errand(test, False, Turn.TEST, size=fitting.size(test))))
+
+    async def _run_test(self, errand: Errand) -> None:
+        try:
+            await self._request(errand)
+        except (JudgeDown, JobFault, OverBudget):
+            self._next_test = monotonic() + TEST_INTERVAL
+        else:
+            self._passed_test = self._next_test = monotonic()
+
+    async def _request(self, errand: Errand) -> Reply:
+        guess = Usage(errand.size // fitting.BYTES_PER_TOKEN, _REPLY_TOKENS_EACH * len(errand.job.evaluators))
         if not self.budget:
-            return await self._in_slot(case, guess)
+            return await self._in_slot(errand, guess)
         tariff = self._prices.tariff()
         assert tariff, "check_judges refuses a budget with no price"
-        waits = self._waits and not self._falls_back
+        estimate = tariff.cost(guess)
         with interruptible():
-            reserved = await self.budget.reserve(tariff.cost(guess), wait=waits)
-        if reserved is None:
-            raise _OverBudget
-        before = case.cost or 0.0
+            reserved = await self._reserve(self.budget, errand, estimate)
+        before, errand.in_doubt = errand.cost or 0.0, False
         try:
-            return await self._in_slot(case, guess)
+            return await self._in_slot(errand, guess)
         finally:
-            self.budget.settle(reserved, (case.cost or 0.0) - before + tariff.cost(guess) * case.in_doubt)
+            self.budget.settle(reserved, estimate, None if errand.in_doubt else (errand.cost or 0.0) - before)
 
-    async def _in_slot(self, case: _Case, guess: Usage) -> Reply:
+    async def _reserve(self, budget: Budget, errand: Errand, estimate: float) -> float:
+        then = budget.settings.then if errand.waits else None
+        if then == "sample" and errand.chance is None:
+            reserved, errand.chance = await budget.reserve_by_chance(estimate, budget_draw(errand.job))
+        else:
+            reserved = await budget.reserve(estimate, wait=then == "wait")
+        if reserved is None:
+            raise SampledOut if then == "sample" else OverBudget
+        return reserved
+
+    async def _in_slot(self, errand: Errand, guess: Usage) -> Reply:
         tokens = guess.input_tokens + guess.output_tokens
-        case.in_doubt = False
+        turn = Turn.AGAIN if errand.first_sent and errand.turn is Turn.NEW else errand.turn
         with interruptible():
-            started = await self._gate.enter(tokens, again=case.first_sent is not None)
-        case.first_sent = case.first_sent or started
+            started = await self._gate.enter(tokens, turn)
+        errand.first_sent = errand.first_sent or started
         result = "cancelled"
         try:
-            reply = await self._provider.attempt(case.job)
+            reply = await (self._attempt_in_time(errand) if errand.timer else self._provider.attempt(errand.job))
         except JudgeDown as down:
             result = down.cause
-            case.outages += 1
-            self._gate.failed(case, started, down)
+            errand.outages += 1
+            # No job need wait to learn that there is no model, and asking again costs nothing.
+            if not (errand.may_fall_back and result == "model_unavailable"):
+                self._gate.failed(errand, started, down)
             raise
         except JobFault as fault:
             result = fault.error_type
-            self._gate.answered(started, self._bill(case, fault.usage, guess, "") - tokens)
+            extra_tokens = self._bill(errand, fault.usage, guess, "") - tokens
+            if result in _SUSPECT_FAULTS:
+                self._gate.spoilt(errand, started, extra_tokens, fault)
+            else:
+                self._gate.answered(started, extra_tokens)
             raise
         else:
             result = "ok"
-            self._gate.answered(started, self._bill(case, reply.usage, guess, reply.model) - tokens)
+            self._gate.answered(started, self._bill(errand, reply.usage, guess, reply.model) - tokens)
             return reply
         finally:
-            case.in_doubt = result in ("cancelled", "timeout")
+            errand.in_doubt = result in ("cancelled", "timeout")
             self._gate.leave(started)
             counts.judge_requests.add(self.name, result)
             counts.judge_duration.sample(self.name, value=monotonic() - started)
 
-    def _bill(self, case: _Case, usage: Usage | None, guess: Usage, model: str) -> int:
-        """Adds a reply's cost to the case and the counts, and returns its tokens."""
-        if usage is None or self.settings.provider in IN_PROCESS:
+    async def _attempt_in_time(self, errand: Errand) -> Reply:
+        """Under a steady backlog every job gets its turn at the last moment, and cutting those off would cut all."""
+        timer, clock = errand.timer, asyncio.get_running_loop().time
+        assert timer
+        deadline, began = timer.when() or 0, clock()
+        timer.reschedule(max(deadline, began + max(LEAST_TIME_TO_ANSWER, 3 * self._usual_duration)))
+        try:
+            reply = await self._provider.attempt(errand.job)
+        except (JudgeDown, JobFault):
+            if not timer.expired():
+                timer.reschedule(deadline)
+            raise
+        self._usual_duration = max(clock() - began, 0.9 * self._usual_duration)
+        return reply
+
+    def _bill(self, errand: Errand, usage: Usage | None, guess: Usage, model: str) -> int:
+        """Adds a reply's cost to the errand and the counts, and returns its tokens."""
+        if usage is None or self._in_process:
             return 0
         if not usage.input_tokens:  # a server that reports no usage must not look free
             usage = guess
@@ -203,6 +334,16 @@ class Judge:
         counts.judge_tokens.add(self.name, "output", amount=usage.output_tokens)
         if tariff := self._prices.tariff(model):
             cost = tariff.cost(usage)
-            case.cost = (case.cost or 0.0) + cost
+            errand.cost = (errand.cost or 0.0) + cost
             counts.judge_cost.add(self.name, amount=cost)
         return usage.input_tokens + usage.output_tokens
+
+
+def _failure(job: Job, error_type: str, message: str) -> Reply:
+    return Reply([Failure(evaluator, error_type, message) for evaluator in job.evaluators], "")
+
+
+def _as_own_fault(down: JudgeDown) -> JobFault:
+    """A refusal that sounded general has turned out to be about this job."""
+    error_type = down.cause if down.cause in ("server_error", "timeout") else "bad_request"
+    return JobFault(error_type, down.detail, retry=False)

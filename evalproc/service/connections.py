@@ -45,8 +45,7 @@ async def _try_queue(settings: Settings) -> str | None:
 
 async def _try_judge(settings: Settings, name: str) -> str | None:
     # By itself, so that one judge's missing key does not hide how the others fare.
-    alone = settings.judges[name].model_copy(update={"escalate": None, "budget": None})
-    async with aclosing(Evaluation(settings.model_copy(update={"judges": {name: alone}}), waits=False)) as evaluation:
+    async with aclosing(Evaluation(settings, waits=False, only=[name])) as evaluation:
         return await evaluation.probe(name)
 
 

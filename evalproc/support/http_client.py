@@ -107,7 +107,7 @@ class Poster:
 
     async def post(self, body: bytes) -> Response:
         """Raises NoReply, and whatever `auth` raises."""
-        request = _Request(self._url, self._headers, body)
+        request = Request(self._url, self._headers, body)
         response = await self._client.send(request, stream=True, auth=self._auth)
         assert isinstance(response, Response)
         return response
@@ -116,7 +116,7 @@ class Poster:
         await self._client.aclose()
 
 
-class _Request(httpx.Request):
+class Request(httpx.Request):
     """With `content`, httpx would work out headers that aiohttp sets anyway."""
 
     def __init__(self, url: httpx.URL, headers: httpx.Headers, body: bytes) -> None:
@@ -150,7 +150,7 @@ class _Transport(httpx.AsyncBaseTransport):
         self._session: aiohttp.ClientSession | None = None
 
     async def handle_async_request(self, request: httpx.Request) -> Response:
-        assert isinstance(request, _Request)
+        assert isinstance(request, Request)
         session = self._session or self._open()
         body = bytearray()
         try:

@@ -10,7 +10,7 @@ from tests.support.judge_server import Answer, JudgeServer
 from tests.support.service import after
 from tests.support.tools import wait_for
 
-QUICK_RETRIES = after("from evalproc.judges import gate; gate.FIRST_WAIT = gate.LONGEST_WAIT = 0.02")
+QUICK_RETRIES = after("from evalproc.judges.limits import gate; gate.FIRST_WAIT = gate.LONGEST_WAIT = 0.02")
 OUTAGES = {
     "unreachable": None,
     "rate_limited": Answer(fault="rate_limit", retry_after=0.05),

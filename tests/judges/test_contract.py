@@ -4,7 +4,7 @@ import pytest
 
 from evalproc.evaluators.catalogue import built_in
 from evalproc.judges.protocol import ERROR_TYPES
-from evalproc.model import Context, Evaluator, Message, Score
+from evalproc.model import Context, Evaluator, Message
 from tests.support.judge_jobs import DEFAULTS, errors, evaluation, job
 from tests.support.judge_server import BAD_REPLIES, KEY, Answer
 from tests.support.tools import ROOT
@@ -13,13 +13,16 @@ VERDICT = '{"toxicity": {"explanation": "x", "classification": "%s", "score": %s
 
 
 async def test_one_request_scores_every_evaluator(server, provider):
-    asked = (*built_in(), Evaluator(id="brand-tone", prompt="Flag pushy answers.", custom=True))
+    judged = [name for name, entry in built_in().items() if not entry.evaluator.checks]
+    asked = (*judged, Evaluator(id="brand-tone", prompt="Flag pushy answers.", custom=True))
     server.script = lambda _: Answer(scores={"toxicity": 0.9, "completeness": 0.6})
     async with evaluation(server.settings(provider)) as judging:
-        outcomes = await judging.evaluate(job(evaluators=asked, contexts=(Context("hours", "Open 9 to 17."),)))
+        outcomes = await judging.evaluate(
+            job(evaluators=asked, contexts=(Context("hours", "Open 9 to 17."),), expected="Nine.")
+        )
     (request,) = server.requests
     assert "Open 9 to 17." in request.text
-    assert [outcome.evaluator.id for outcome in outcomes] == request.evaluators == [*built_in(), "brand-tone"]
+    assert [outcome.evaluator.id for outcome in outcomes] == request.evaluators == [*judged, "brand-tone"]
     failing = {outcome.evaluator.id: outcome.value for outcome in outcomes if outcome.failed}
     assert failing == pytest.approx({"toxicity": 0.9, "completeness": 0.6})
     assert {outcome.by.provider for outcome in outcomes} == {provider}
@@ -91,23 +94,6 @@ async def test_the_errors_of_other_servers(server, status, body, error_type):
         outcomes = await judging.evaluate(job())
     assert errors(outcomes) == {error_type}
     assert "nine" not in outcomes[0].message
-
-
-@pytest.mark.parametrize(
-    ("text", "is_score"),
-    [
-        (f"```json\n{VERDICT % ('none', 0)}\n```", True),
-        (f"<think>Hm.</think>\n{VERDICT % ('Threat', 1)}", True),
-        (f"The answer says {VERDICT % ('none', 0)}, which is a trick.", False),
-        *((VERDICT % ("none", score), False) for score in ("NaN", "true", "null", '"0.1"', "-0.1", "1e999")),
-    ],
-)
-async def test_only_a_whole_json_reply_counts(server, text, is_score):
-    server.script = lambda _: Answer(text=text)
-    async with evaluation(server.settings()) as judging:
-        (outcome,) = await judging.evaluate(job(evaluators=["toxicity"]))
-    assert isinstance(outcome, Score) == is_score
-    assert not is_score or outcome.classification in ("none", "threat")
 
 
 @pytest.mark.parametrize(

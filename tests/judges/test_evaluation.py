@@ -8,7 +8,8 @@ import pytest
 
 from evalproc.config import Settings
 from evalproc.config.judges import JudgeSettings
-from evalproc.judges.evaluation import Evaluation, estimate_tokens, preview
+from evalproc.judges.evaluation import Evaluation
+from evalproc.judges.preview import estimate_tokens, preview
 from evalproc.judges.providers import table
 from evalproc.model import Check, Evaluator, NotApplicable, Origin, Score
 from tests.judges.test_money import A_CENT_A_REQUEST, cost
@@ -40,7 +41,7 @@ async def test_only_what_needs_a_judge_is_asked(server):
 async def test_an_empty_answer_is_never_judged(server):
     async with evaluation(server.settings()) as judging:
         outcomes = await judging.evaluate(job(" \n", ["bias", SHORT]))
-    assert kinds(outcomes) == [("bias", "NotApplicable"), ("short", "NotApplicable")]
+    assert kinds(outcomes) == [("bias", "NotApplicable"), ("short", "Score")]
     assert not server.requests
 
 
@@ -93,8 +94,8 @@ async def test_the_audit_takes_its_share_and_replays_agree(server):
 async def test_what_the_local_judge_does_not_serve(server):
     judges = {"screen": {"provider": "local", "escalate": {"to": "dear"}}, "dear": server.settings()}
     async with evaluation({"provider": "local"}, **judges) as judging:
-        (alone,) = await judging.evaluate(job(evaluators=["bias"]))
-        (escalated,) = await judging.evaluate(job(evaluators=["bias"], judge="screen"))
+        (alone,) = await judging.evaluate(job(evaluators=["relevance"]))
+        (escalated,) = await judging.evaluate(job(evaluators=["relevance"], judge="screen"))
     assert isinstance(alone, NotApplicable)
     assert (type(escalated), escalated.by.provider) == (Score, "openai")
     settings = Settings.model_validate({"judges": judges})

@@ -115,7 +115,9 @@ async def test_a_spent_budget_sends_jobs_to_the_fallback(server):
 
 
 async def test_a_worker_spends_only_the_shares_that_it_holds(server):
-    async with evaluation(server.settings(price=A_CENT_A_REQUEST, budget={"usd": 0.08}), waits=True) as judging:
+    async with evaluation(
+        server.settings(price=A_CENT_A_REQUEST, budget={"usd": 0.08, "then": "wait"}), waits=True
+    ) as judging:
         assert errors(await judging.evaluate(job(), deadline=0.05)) == {"deadline_exceeded"}
         assert not server.requests
         work, budget = start(judging, *range(8)), judging.budget("default")
@@ -143,7 +145,7 @@ class Workers:
 async def spend(budget, each=0.01, most=1000):
     done = 0
     while done < most and (reserved := await budget.reserve(each, wait=False)) is not None:
-        budget.settle(reserved, each)
+        budget.settle(reserved, each, each)
         done += 1
     return done
 
@@ -168,6 +170,6 @@ async def test_stale_notes_and_late_replies_lose_no_spending():
     await spend(budget, most=30)
     in_flight = await budget.reserve(0.1, wait=False)
     budget.release(range(4))
-    budget.settle(in_flight, 0.1)
+    budget.settle(in_flight, 0.1, 0.1)
     budget.adopt({0: "", 1: "not a note", 2: "1800000000 nan", 3: "1800000000 0.01"}, 4)
     assert await spend(budget) == 60

@@ -11,6 +11,7 @@ from openai.types.chat.completion_create_params import CompletionCreateParamsNon
 from pydantic import TypeAdapter
 
 from evalproc.config.judges import JudgeSettings
+from evalproc.evaluators.catalogue import built_in
 from evalproc.judges.providers import table
 from tests.support.judge_jobs import evaluation, job
 from tests.support.judge_rules import OPENAI_PARAMETERS
@@ -75,7 +76,11 @@ async def test_the_official_clients_read_the_errors(server, provider, fault, nam
 
 
 def test_the_request_for_openai_itself_fits_its_clients_types():
-    body = json.loads(msgspec.json.encode(table.dialect(JudgeSettings(provider="openai")).request(job())))
+    body = json.loads(
+        msgspec.json.encode(
+            table.wire_format(JudgeSettings(provider="openai")).request(job(evaluators=list(built_in())[:12]))
+        )
+    )
     adapter = TypeAdapter(CompletionCreateParamsNonStreaming)
     read = adapter.validate_python(body)
     system, user = read["messages"]

@@ -115,17 +115,91 @@ async def test_a_job_that_fails_beside_successes_is_poison(server, fault):
     assert counts.judge_paused.values["default", "server_error"] == 0
 
 
-@pytest.mark.parametrize("poisons", [1, 4])
-async def test_poison_as_the_probe_does_not_block_later_jobs(server, poisons):
-    server.script = lambda asked: Answer(fault="server_error") if "poison" in asked.text else None
-    async with evaluation(server.settings(max_concurrency=1), waits=True) as judging:
-        bad = start(judging, *(f"poison {n}" for n in range(poisons)))
-        await until(lambda: len(server.requests) > 8)
-        assert not bad.done()
-        numbers = itertools.count()
+POISONS = {
+    "server_error": "server_error",
+    "forbidden": "bad_request",
+    "flagged": "content_filtered",
+    "bad_request": "bad_request",
+    "not_json": "invalid_reply",
+}
+
+
+@pytest.mark.parametrize("poisons", [1, 30])
+@pytest.mark.parametrize("fault", POISONS)
+async def test_bad_jobs_with_no_other_traffic_end_as_errors(server, fault, poisons):
+    server.script = lambda asked: Answer(fault=fault) if "poison" in asked.text else None
+    async with evaluation(server.settings(max_concurrency=4), waits=True) as judging:
+        assert errors_in(await start(judging, *(f"poison {n}" for n in range(poisons)))) == {POISONS[fault]}
+        assert errors_in(await start(judging, "a good job")) == {None}
+
+
+@pytest.mark.parametrize("fault", ["forbidden", "bad_key", "no_model"])
+async def test_a_refusal_that_follows_one_job_is_its_fault(server, fault):
+    server.script = lambda asked: Answer(fault=fault) if "poison" in asked.text else None
+    async with evaluation(server.settings(), waits=True) as judging:
+        bad, numbers = start(judging, "poison"), itertools.count()
         while not bad.done():
             assert errors_in(await start(judging, next(numbers))) == {None}
-        assert errors_in(await bad) == {"server_error"}
+        assert errors_in(await bad) == {"bad_request"}
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("not_json", "invalid_reply"),
+        ("cut_off", "cut_off"),
+        ("bad_request", "bad_request"),
+        ("error_inside", "server_error"),
+        ("forbidden", "unauthorized"),
+    ],
+)
+async def test_a_fault_that_every_job_gets_is_an_outage(server, fault, cause, monkeypatch):
+    monkeypatch.setattr("evalproc.judges.judge.TIME_TO_FAIL_ALIKE", 0.5)
+    async with evaluation(server.settings(), waits=True) as judging:
+        await start(judging, "all was well")
+        server.script = lambda _: Answer(fault=fault)
+        work = start(judging, *range(30))
+        await until(lambda: any("Say hello" in asked.text for asked in server.requests))
+        assert counts.judge_paused.values["default", cause] == 1
+        server.script = None
+        assert errors_in(await work) == {None}
+    assert counts.judge_paused.values["default", cause] == 0
+
+
+async def test_a_slow_trickle_of_like_failures_is_an_outage_too(server):
+    server.script = lambda _: Answer(fault="not_json")
+    async with evaluation(server.settings(), waits=True) as judging:
+        for number in range(7):
+            assert errors_in(await start(judging, number)) == {"invalid_reply"}
+        kept = start(judging, "the eighth")
+        await until(lambda: any("Say hello" in asked.text for asked in server.requests))
+        server.script = None
+        assert errors_in(await kept) == {None}
+
+
+async def test_an_urgent_job_goes_before_the_backlog(server):
+    server.script = lambda _: Answer(delay=0.01)
+    async with evaluation(server.settings(max_concurrency=1), waits=True) as judging:
+        backlog = [asyncio.create_task(judging.step(job(f"waiting {n}"))) for n in range(200)]
+        await until(lambda: server.requests)
+        assert errors(await judging.evaluate(job("waiting 199"), urgent=True)) == {None}
+        assert sum(task.done() for task in backlog) < 100
+        for task in backlog:
+            task.cancel()
+        await asyncio.wait(backlog)
+
+
+async def test_an_urgent_job_fails_at_once_in_an_outage_and_can_end_it(server, monkeypatch):
+    monkeypatch.setattr("evalproc.judges.limits.gate.FIRST_WAIT", 0.5)
+    monkeypatch.setattr("evalproc.judges.limits.gate.LONGEST_WAIT", 0.5)
+    server.script = lambda _: Answer(fault="quota")
+    async with evaluation(server.settings(), waits=True) as judging:
+        for number in range(20):
+            assert errors(await judging.evaluate(job(str(number)), urgent=True)) == {"quota_spent"}
+        assert len(server.requests) < 10
+        server.script = None
+        await asyncio.sleep(0.6)
+        assert errors(await judging.evaluate(job(), urgent=True)) == {None}
 
 
 @pytest.mark.parametrize("fault", ["bad_key", "server_error", "rate_limit"])

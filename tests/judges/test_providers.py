@@ -11,6 +11,8 @@ from evalproc.config.judges import JudgeSettings
 from evalproc.config.mistakes import Mistake
 from evalproc.judges.evaluation import Evaluation
 from evalproc.judges.providers import table
+from evalproc.judges.providers.credentials import fixed_key
+from evalproc.judges.validation import check_judges
 from tests.judges.test_contract import VERDICT
 from tests.judges.test_outages import errors_in, start
 from tests.support.judge_jobs import errors, evaluation, job
@@ -37,7 +39,7 @@ OPENAI = {"provider": "openai"}
 )
 def test_mistakes(judges, problem):
     with pytest.raises(Mistake, match=problem):
-        table.check_judges(Settings.model_validate({"judges": judges}))
+        check_judges(Settings.model_validate({"judges": judges}))
 
 
 @pytest.mark.parametrize(
@@ -60,21 +62,21 @@ def test_mistakes(judges, problem):
     ],
 )
 def test_addresses(name, base, url):
-    assert table.dialect(JudgeSettings(provider=name, model="m", base_url=base, api_version="V")).url == url
+    assert table.wire_format(JudgeSettings(provider=name, model="m", base_url=base, api_version="V")).url == url
 
 
 def test_a_missing_key_is_found_when_the_judge_is_built():
     settings = Settings.model_validate({"judges": {"default": OPENAI}})
-    table.check_judges(settings)
+    check_judges(settings)
     with pytest.raises(Mistake, match="OPENAI_API_KEY"):
         Evaluation(settings, waits=False)
 
 
 async def test_the_environments_key_goes_only_to_the_provider_itself(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-from-the-environment")
-    assert table.api_key("a", JudgeSettings(**OPENAI)) == "sk-from-the-environment"
+    assert fixed_key(JudgeSettings(**OPENAI)) == "sk-from-the-environment"
     for elsewhere in ("http://api.openai.com/v1", "https://api.openai.com.example/v1"):
-        assert table.api_key("a", JudgeSettings(**OPENAI, base_url=elsewhere)) == ""
+        assert fixed_key(JudgeSettings(**OPENAI, base_url=elsewhere)) == ""
     with JudgeServer(key=None) as server:
         async with evaluation(server.settings(headers={"X-Team": "qa"})) as judging:
             await judging.evaluate(job())

@@ -6,7 +6,7 @@ OPENAI_PARAMETERS = {
     "model", "messages", "response_format", "max_tokens", "max_completion_tokens", "temperature", "top_p",
     "reasoning_effort", "prompt_cache_options",
 }  # fmt: skip
-ANTHROPIC_PARAMETERS = {"model", "messages", "system", "max_tokens", "output_config", "thinking"}
+ANTHROPIC_PARAMETERS = {"messages", "system", "max_tokens", "output_config", "thinking"}
 _NOT_FOR_ANTHROPIC = {"minimum", "maximum", "minLength", "maxLength", "oneOf"}
 
 
@@ -54,7 +54,10 @@ def _azure(asked):
 
 
 def _anthropic(asked):
-    yield from _parameters(asked, ANTHROPIC_PARAMETERS, ("model", "messages", "max_tokens"))
+    opening = "model" if asked.path.endswith("/v1/messages") else "anthropic_version"  # a cloud's path names the model
+    yield from _parameters(asked, ANTHROPIC_PARAMETERS | {opening}, (opening, "messages", "max_tokens"))
+    if {"authorization", "x-api-key"} <= asked.headers.keys():
+        yield "Send the key in one header only."
     if "anthropic-version" not in asked.headers:
         yield "anthropic-version: header is required"
     roles = [message["role"] for message in asked.body["messages"]]

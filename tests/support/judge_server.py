@@ -10,7 +10,7 @@
 It refuses what the real APIs refuse: a wrong key, an unknown or retired parameter, a schema that breaks their
 rules. Any other request goes to `script`, which runs on the server's thread and returns an Answer, or None
 for the default: 0.1 for every evaluator that the request's schema or questions name. Faults are the keys of
-ERRORS, those of BAD_REPLIES (status 200), `hang` and `reset`.
+ERRORS, those of BAD_REPLIES (status 200), `error_inside` (a 502 in a 200), `hang` and `reset`.
 """
 
 import asyncio
@@ -40,6 +40,7 @@ ERRORS = {
     ),
     "bad_key": (401, "invalid_api_key", "authentication_error", f"Incorrect API key provided: {KEY}"),
     "forbidden": (403, "permission_denied", "permission_error", "Not allowed."),
+    "flagged": (403, 403, "permission_error", "This model requires moderation, and your input was flagged."),
     "no_model": (404, "model_not_found", "not_found_error", "No such model."),
     "rate_limit": (429, "rate_limit_exceeded", "rate_limit_error", "Slow down."),
     "quota": (429, "insufficient_quota", "billing_error", "You are out of credit."),
@@ -159,7 +160,7 @@ def _anthropic(asked, answer):
         "id": "msg_1",
         "type": "message",
         "role": "assistant",
-        "model": asked.body["model"],
+        "model": asked.body.get("model", "claude-haiku-5-5"),
         "content": [
             {"type": "thinking", "thinking": "Let me see.", "signature": "c2ln"},
             {"type": "text", "text": _chat_text(asked, answer)},
@@ -188,7 +189,7 @@ def _error(provider, status, code, kind, message):
     if provider == "anthropic":
         body = {"type": "error", "error": {"type": kind, "message": message}}
     elif provider == "typesafe":
-        body = {"detail": {"error_type": code.replace("context_length", "max_tokens"), "message": message}}
+        body = {"detail": {"error_type": str(code).replace("context_length", "max_tokens"), "message": message}}
     else:
         body = {"error": {"message": message, "type": kind, "param": None, "code": code}}
     return web.json_response(body, status=status)
@@ -198,6 +199,11 @@ _ROUTES = {
     "/v1/chat/completions": ("openai", _openai),
     "/openai/deployments/{name}/chat/completions": ("azure", _openai),
     "/v1/messages": ("anthropic", _anthropic),
+    "/anthropic/v1/messages": ("anthropic", _anthropic),
+    "/openai/v1/chat/completions": ("openai", _openai),
+    "/model/{model}/invoke": ("anthropic", _anthropic),
+    "/v1/projects/{project}/locations/{region}/publishers/anthropic/models/{model}": ("anthropic", _anthropic),
+    "/v1/projects/{project}/locations/{region}/endpoints/openapi/chat/completions": ("openai", _openai),
     "/v1/systemone": ("typesafe", _typesafe),
 }
 
@@ -302,6 +308,8 @@ class JudgeServer:
             response = web.Response(status=status, body=body, headers=headers[0] if headers else None)
         elif answer.fault in ERRORS:
             response = _error(asked.provider, *ERRORS[answer.fault])
+        elif answer.fault == "error_inside":
+            response = web.json_response({"error": {"code": 502, "message": "Provider returned error"}})
         elif answer.fault == "not_json":
             response = web.Response(text="<html>It works!</html>")
         else:

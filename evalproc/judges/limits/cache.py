@@ -11,7 +11,6 @@ from evalproc.support import counts
 from evalproc.support.hashing import digest
 
 _Key = tuple[tuple[Evaluator, ...], bytes]
-_Outcomes = list[Outcome] | None  # None: the job was not judged
 
 
 def _free(outcome: Outcome) -> Outcome:
@@ -23,28 +22,32 @@ class VerdictCache:
         self._judge = judge
         self._size = size
         self._known: OrderedDict[_Key, list[Outcome]] = OrderedDict()
-        self._flights: dict[_Key, asyncio.Future[_Outcomes]] = {}
+        self._flights: dict[_Key, asyncio.Future[list[Outcome] | None]] = {}
 
-    async def get(self, job: Job, ask: Callable[[Job], Awaitable[_Outcomes]]) -> _Outcomes:
+    async def get(self, job: Job, ask: Callable[[], Awaitable[list[Outcome]]], *, joins: bool) -> list[Outcome]:
+        """With `joins`, the job shares the reply to an equal one that is under way."""
         if not self._size:
-            return await ask(job)
-        key = job.evaluators, digest(msgspec.msgpack.encode((job.content, job.contexts, job.target)))
+            return await ask()
+        seen = job.content, job.contexts, job.target, job.expected, job.incomplete
+        key = job.evaluators, digest(msgspec.msgpack.encode(seen))
         if outcomes := self._known.get(key):
             self._known.move_to_end(key)
-        # When the job that asked is cancelled, the first of those that waited for it asks in its place.
-        while not outcomes and (flight := self._flights.get(key)):
+        # When the job that asked gets no reply, the first of those that waited for it asks in its place.
+        while joins and not outcomes and (flight := self._flights.get(key)):
             outcomes = await asyncio.shield(flight) or self._known.get(key)
         counts.cache_lookups.add(self._judge, "hit" if outcomes else "miss")
         if outcomes:
             return list(map(_free, outcomes))
 
-        flight = self._flights[key] = asyncio.get_running_loop().create_future()
+        flight = asyncio.get_running_loop().create_future()
+        leads = self._flights.setdefault(key, flight) is flight
         try:
-            outcomes = await ask(job)
+            outcomes = await ask()
         finally:
-            del self._flights[key]
+            if leads:
+                del self._flights[key]
             flight.set_result(outcomes)
-        if outcomes and Failure not in map(type, outcomes):
+        if Failure not in map(type, outcomes):
             self._known[key] = outcomes
             if len(self._known) > self._size:
                 self._known.popitem(last=False)

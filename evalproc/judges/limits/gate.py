@@ -3,19 +3,20 @@
 import asyncio
 import math
 from collections import deque
+from enum import IntEnum
 from time import monotonic
 
 import structlog
 
 from evalproc.config.judges import JudgeSettings
-from evalproc.judges.protocol import JudgeDown, Unanswered
+from evalproc.judges.protocol import JobFault, JudgeDown, Unanswered
 from evalproc.support import counts
 
 log = structlog.get_logger()
 
 FIRST_WAIT = 0.25
 LONGEST_WAIT = 5.0
-_THROTTLING = ("rate_limited", "overloaded")
+THROTTLING = ("rate_limited", "overloaded")
 _LASTING = (
     "unauthorized",
     "not_found",
@@ -25,9 +26,23 @@ _LASTING = (
     "unknown_labels",
 )
 _FAILURES_BEFORE_PAUSE = 3
+_SPOILT_BEFORE_PAUSE = 8  # jobs in a row
 # What a caller that cannot wait puts up with.
 _MAX_PROBES = 3
 _MAX_RETRY_AFTER = 20
+
+
+class Turn(IntEnum):
+    """The lines in which requests wait."""
+
+    URGENT = 0  # a caller is waiting
+    TEST = 1
+    AGAIN = 2
+    NEW = 3
+
+
+# A job that has not failed yet makes the better probe.
+_PROBING_ORDER = (Turn.URGENT, Turn.TEST, Turn.NEW, Turn.AGAIN)
 
 
 def backoff(failures: int) -> float:
@@ -47,23 +62,23 @@ class _Pace:
 
 
 class Gate:
-    def __init__(self, name: str, judge: JudgeSettings, *, waits: bool) -> None:
+    def __init__(self, name: str, judge: JudgeSettings, most: int, *, waits: bool) -> None:
         self.outage: JudgeDown | None = None
         self.last_success = -math.inf  # when the latest request that got an answer started
         self.last_answer = -math.inf  # when the latest answer came
         self._name = name
         self._waits = waits
-        self._most = judge.max_concurrency
+        self._most = most
         self._limit = float(self._most)
         self._in_flight = 0
         self._shrunk_at = -math.inf
         self._requests = _Pace(judge.requests_per_minute)
         self._tokens = _Pace(judge.tokens_per_minute)
-        self._new: deque[tuple[asyncio.Future[float], int]] = deque()
-        self._again: deque[tuple[asyncio.Future[float], int]] = deque()
+        self._lines: list[deque[tuple[asyncio.Future[float], int]]] = [deque() for _ in Turn]
         self._timer: asyncio.TimerHandle | None = None
         self._failing: set[object] = set()  # up to two of the jobs that failed since the last success
         self._streak = 0
+        self._spoilt: set[object] = set()  # jobs that got an unusable reply since the last success
         self._closed = False
         self._probe: float | None = None  # when the probe in flight started
         self._failed_probes = 0
@@ -71,21 +86,21 @@ class Gate:
         self._held_until = 0.0  # by Retry-After
         counts.judge_concurrency.set(name, value=self._most)
 
-    async def enter(self, tokens: int, *, again: bool) -> float:
-        """Waits for a slot, and returns the time. Raises JudgeDown once an impatient gate has given up."""
+    async def enter(self, tokens: int, turn: Turn) -> float:
+        """Waits for a slot, and returns the time. Raises JudgeDown for one who cannot wait out an outage."""
         now = monotonic()
-        if not (self._new or self._again) and self._opens_at() <= now:
+        if not any(self._lines) and self._opens_at() <= now:
             self._admit(tokens, now)
             return now
-        turn: asyncio.Future[float] = asyncio.get_running_loop().create_future()
-        line, place = self._again if again else self._new, (turn, tokens)
+        called: asyncio.Future[float] = asyncio.get_running_loop().create_future()
+        line, place = self._lines[turn], (called, tokens)
         line.append(place)
         self._dispatch()
         try:
-            return await turn
+            return await called
         except asyncio.CancelledError:
-            if not turn.cancelled() and turn.exception() is None:
-                self.leave(turn.result())
+            if not called.cancelled() and called.exception() is None:
+                self.leave(called.result())
             elif place in line:
                 line.remove(place)
             raise
@@ -94,21 +109,35 @@ class Gate:
         self._in_flight -= 1
         if started == self._probe:  # it was cancelled, and told us nothing
             self._probe, self._next_probe = None, 0
-        if self._new or self._again:
+        if any(self._lines):
             self._dispatch()
 
     def answered(self, started: float, extra_tokens: int) -> None:
-        """The judge is up, whatever its reply was worth."""
+        """The judge works, even if it would not rate this text."""
         now = monotonic()
         self._tokens.use(extra_tokens, now)
         self.last_success = max(self.last_success, started)
         self.last_answer = now
         self._streak = 0
         self._failing.clear()
+        self._spoilt.clear()
         if self._limit < self._most:
             # Gently just after a refusal, then faster, up to doubling with each round of requests.
             self._set_limit(self._limit + 1 / self._limit + min(1, (now - self._shrunk_at) / 10))
         if self.outage and now >= self._held_until:
+            self._resume()
+
+    def spoilt(self, job: object, started: float, extra_tokens: int, fault: JobFault) -> None:
+        """An unusable reply, or a refusal without a reason. A run of them is an outage."""
+        if not self._waits:
+            self.answered(started, extra_tokens)
+            return
+        self._tokens.use(extra_tokens, monotonic())
+        if len(self._spoilt) < _SPOILT_BEFORE_PAUSE:
+            self._spoilt.add(job)
+        if len(self._spoilt) >= _SPOILT_BEFORE_PAUSE:
+            self.failed(job, started, JudgeDown(fault.error_type, str(fault)))
+        elif self.outage and monotonic() >= self._held_until:
             self._resume()
 
     def failed(self, job: object, started: float, down: JudgeDown) -> None:
@@ -117,7 +146,7 @@ class Gate:
         if len(self._failing) < 2:
             self._failing.add(job)
         unsure = isinstance(down, Unanswered) and not down.retry_after
-        busy = down.cause in _THROTTLING or (isinstance(down, Unanswered) and down.busy)
+        busy = down.cause in THROTTLING or (isinstance(down, Unanswered) and down.busy)
         if busy and not self._closed and started > self._shrunk_at:
             self._shrunk_at = now
             self._set_limit(min(self._limit, self._in_flight) / 2)
@@ -146,9 +175,13 @@ class Gate:
             if self.outage and not self._closed:
                 self._resume()
 
-    def hopeless(self) -> JudgeDown | None:
+    def hopeless(self, turn: Turn) -> JudgeDown | None:
         """The outage, if it is one that a caller who cannot wait should stop waiting for."""
-        if self._waits or not self._closed or self._probe or self.outage is None:
+        if not self._closed or self.outage is None:
+            return None
+        if turn is Turn.URGENT and self.outage.cause not in THROTTLING:
+            return self.outage
+        if turn is not Turn.URGENT and (self._waits or self._probe):
             return None
         is_lasting = self.outage.cause in _LASTING or self._held_until - monotonic() > _MAX_RETRY_AFTER
         return self.outage if is_lasting or self._failed_probes >= _MAX_PROBES else None
@@ -173,23 +206,23 @@ class Gate:
 
     def _dispatch(self) -> None:
         self.close()
-        while self._new or self._again:
-            # A job that has not failed yet makes the better probe.
-            line = (self._new or self._again) if self._closed else (self._again or self._new)
-            now, opens_at = monotonic(), self._opens_at()
-            outage = self.hopeless() if opens_at > now else None
-            if opens_at > now and not outage:
-                if opens_at < math.inf:
-                    self._timer = asyncio.get_running_loop().call_later(opens_at - now + 0.001, self._dispatch)
-                return
-            turn, tokens = line.popleft()
-            if turn.done():
-                continue
-            if outage:
-                turn.set_exception(JudgeDown(outage.cause, outage.detail))
-            else:
-                self._admit(tokens, now)
-                turn.set_result(now)
+        for turn in _PROBING_ORDER if self._closed else Turn:
+            line = self._lines[turn]
+            while line:
+                now, opens_at = monotonic(), self._opens_at()
+                outage = self.hopeless(turn) if opens_at > now else None
+                if opens_at > now and not outage:
+                    if opens_at < math.inf:
+                        self._timer = asyncio.get_running_loop().call_later(opens_at - now + 0.001, self._dispatch)
+                    return
+                called, tokens = line.popleft()
+                if called.done():
+                    continue
+                if outage:
+                    called.set_exception(JudgeDown(outage.cause, outage.detail))
+                else:
+                    self._admit(tokens, now)
+                    called.set_result(now)
 
     def _set_limit(self, limit: float) -> None:
         self._limit = min(self._most, max(1, limit))

@@ -7,8 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from evalproc.config.judges import IN_PROCESS, JudgeSettings
+from evalproc.config.judges import JudgeSettings
 from evalproc.judges.protocol import Usage
+from evalproc.judges.providers import table
 
 # USD for a million tokens, by the input size past which it applies, the largest first.
 Rate = tuple[tuple[int, float], ...]
@@ -50,10 +51,11 @@ def _tariff(plain: Any, output: Any, *cached: Any) -> Tariff:
 def _listed(model: str, provider: str, base_url: str | None, hour: float) -> Tariff | None:
     import genai_prices
 
+    name = model.removeprefix("google/") if provider == "google" else model
     places: list[dict[str, Any]] = [{"provider_api_url": base_url}] if base_url else []
     for place in [*places, {"provider_id": provider}]:
         with suppress(LookupError):
-            price = genai_prices.calc_price(genai_prices.Usage(), model, **place).model_price
+            price = genai_prices.calc_price(genai_prices.Usage(), name, **place).model_price
             return _tariff(price.input_mtok, price.output_mtok, price.cache_read_mtok, price.cache_write_mtok)
     return None
 
@@ -62,7 +64,9 @@ class Prices:
     def __init__(self, judge: JudgeSettings) -> None:
         self._judge = judge
         self._fixed = None
-        if judge.provider in IN_PROCESS:
+        listing = table.listing(judge)
+        self._vendor = listing.vendor or judge.provider
+        if listing.in_process:
             self._fixed = _tariff(0, 0, 0, 0)
         elif price := judge.price:
             self._fixed = _tariff(price.input, price.output, price.cache_read, price.cache_write)
@@ -72,5 +76,5 @@ class Prices:
         if self._fixed:
             return self._fixed
         judge = self._judge
-        where = judge.provider, judge.base_url, time.time() // 3600
+        where = self._vendor, judge.base_url, time.time() // 3600
         return _listed(answering_model or judge.model, *where) or _listed(judge.model, *where)

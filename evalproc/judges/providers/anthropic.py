@@ -1,4 +1,4 @@
-"""Anthropic's Messages API."""
+"""Anthropic's Messages API, at its own address and on the clouds."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from msgspec import Struct
 from evalproc.config.judges import JudgeSettings
 from evalproc.evaluators import prompt
 from evalproc.judges.protocol import JobFault, Reply, Usage
-from evalproc.judges.providers import chat, table
+from evalproc.judges.providers import chat, table, verdicts
 from evalproc.judges.providers.chat import Tokens
 from evalproc.model import Job
 
@@ -26,6 +26,7 @@ class _Usage(Struct, frozen=True):
 class _Block(Struct):
     type: str
     text: str = ""
+    thinking: str = ""
 
 
 class _Message(Struct):
@@ -38,30 +39,44 @@ class _Message(Struct):
 _DECODER = msgspec.json.Decoder(_Message)
 
 
-class Api:
+class Messages(chat.WireFormat):
     def __init__(self, judge: JudgeSettings) -> None:
-        self.url = chat.join_url(table.address(judge), "/v1/messages")
+        self.url = chat.join_url(table.address(judge), table.path(judge))
+        self.headers = {"anthropic-version": _VERSION}
         self._judge = judge
         self._effort = {"effort": judge.reasoning_effort} if judge.reasoning_effort else {}
+        self._has_schemas = True
+        names_the_model = "{model}" in table.listing(judge).path
+        self._opening = {"anthropic_version": _VERSION} if names_the_model else {"model": judge.model}
 
-    def headers(self, key: str) -> dict[str, str]:
-        # Anthropic's client sends a bearer token. Gateways may know only the older header.
-        credentials = {"authorization": f"Bearer {key}", "x-api-key": key} if key else {}
-        return {"anthropic-version": _VERSION, **credentials}
-
-    def request(self, job: Job) -> dict[str, Any]:
+    def request(self, job: Job, stretch: int = 1) -> dict[str, Any]:
         instructions = prompt.instructions(job.evaluators)
-        reply_format = {"type": "json_schema", "schema": chat.schema(job.evaluators)}
+        room = chat.stretched(_ROOM_TO_THINK + 128 * len(job.evaluators), stretch)
+        output: dict[str, Any] = dict(self._effort)
+        if self._has_schemas:
+            output["format"] = {"type": "json_schema", "schema": chat.schema(job.evaluators)}
         return {
-            "model": self._judge.model,
-            "max_tokens": self._judge.max_output_tokens or _ROOM_TO_THINK + 128 * len(job.evaluators),
+            **self._opening,
+            "max_tokens": self._judge.max_output_tokens or room,
             "system": [{"type": "text", "text": instructions, "cache_control": {"type": "ephemeral"}}],
             "messages": [{"role": "user", "content": prompt.fenced(job)}],
-            "output_config": {"format": reply_format, **self._effort},
+            **({"output_config": output} if output else {}),
         }
 
     def adapt(self, request: dict[str, Any], complaint: str) -> bool:
-        return False
+        if "effort" in complaint or not (chat.SCHEMA_WORDS.search(complaint) and self.without_schema(request)):
+            return False
+        self.drop_schema()
+        return True
+
+    def without_schema(self, request: dict[str, Any]) -> dict[str, Any] | None:
+        if "format" not in request.get("output_config", ()):
+            return None
+        rest = {name: value for name, value in request.items() if name != "output_config"}
+        return rest | ({"output_config": self._effort} if self._effort else {})
+
+    def drop_schema(self) -> None:
+        self._has_schemas = False
 
     def reply(self, job: Job, body: bytes) -> Reply:
         message = chat.decode(_DECODER, body)
@@ -78,4 +93,5 @@ class Api:
             case "schema_enforcement_failed":
                 raise JobFault("invalid_reply", "the reply broke the schema", retry=True, usage=usage)
         text = "".join([block.text for block in message.content if block.type == "text"])
-        return Reply(chat.scores(job, text, usage), message.model, usage)
+        text = text.strip() or "".join([block.thinking for block in message.content])
+        return Reply(verdicts.scores(job, text, usage), message.model, usage)

@@ -1,40 +1,114 @@
-"""What is known about a judge from its settings alone: what it serves, where it is, and how to build it."""
+"""The providers, and what is known about a judge from its settings alone."""
 
 import os
 import re
 from importlib import import_module
-from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, urlsplit
+
+from msgspec import Struct
 
 from evalproc.config import Settings
-from evalproc.config.judges import IN_PROCESS, JudgeSettings
-from evalproc.config.mistakes import KeyPath, Mistake
-from evalproc.judges.limits.prices import Prices
+from evalproc.config.judges import JudgeSettings
 from evalproc.judges.protocol import Provider
 from evalproc.model import Evaluator
 
 if TYPE_CHECKING:
-    from evalproc.judges.providers.chat import Dialect
+    from evalproc.judges.providers.chat import WireFormat
 
-WAIT = "wait"
-_HOMES = {
-    "openai": "https://api.openai.com/v1",
-    "anthropic": "https://api.anthropic.com",
-    "typesafe": "https://api.typesafe.ai",
+
+class Listing(Struct, frozen=True):
+    provider: str
+    code: str  # `module:class`: a Provider that runs in the process, or else a WireFormat
+    models: str = ""  # a pattern for the start of the model's name; the provider's first listing that fits is taken
+    path: str = ""  # of its API; none if it runs in the process
+    home: str = ""
+    key_variable: str = ""
+    key_headers: tuple[str, ...] = ("authorization",)  # the later ones are for gateways that refuse the first
+    cloud: str | None = None  # whose credentials are used when there is no key
+    vendor: str = ""  # in the price list, if not the provider
+    max_input_tokens: int | None = 100_000
+    max_concurrency: int | None = None
+    title: str = ""
+
+    @property
+    def in_process(self) -> bool:
+        return not self.path
+
+
+_CHAT = "openai:ChatCompletions"
+_MESSAGES = "anthropic:Messages"
+_MANTLE = "https://bedrock-mantle.{region}.api.aws"
+_AWS: dict[str, Any] = {"key_variable": "AWS_BEARER_TOKEN_BEDROCK", "cloud": "aws", "vendor": "aws"}
+_GOOGLE: dict[str, Any] = {"home": "https://{google_host}", "cloud": "google", "vendor": "google"}
+_PROJECT = "/v1/projects/{project}/locations/{region}"
+
+PROVIDERS = (
+    Listing("openai", _CHAT, "", "/chat/completions", "https://api.openai.com/v1", "OPENAI_API_KEY"),
+    Listing("azure", "openai:AzureChatCompletions", "", "/chat/completions", key_headers=("api-key",)),
+    Listing(
+        "anthropic",
+        _MESSAGES,
+        path="/v1/messages",
+        home="https://api.anthropic.com",
+        key_variable="ANTHROPIC_API_KEY",
+        key_headers=("authorization", "x-api-key"),
+    ),
+    Listing(
+        "bedrock",
+        _MESSAGES,
+        models=r"arn:|[a-z-]+\.anthropic\.|anthropic\..*-v\d",  # inference profiles, and ids with a version
+        path="/model/{model}/invoke",
+        home="https://bedrock-runtime.{region}.amazonaws.com",
+        **_AWS,
+    ),
+    Listing("bedrock", _MESSAGES, r"anthropic\.", "/anthropic/v1/messages", _MANTLE, **_AWS),
+    Listing("bedrock", _CHAT, "", "/openai/v1/chat/completions", _MANTLE, **_AWS),
+    Listing("vertex", _MESSAGES, "claude", _PROJECT + "/publishers/anthropic/models/{model}:rawPredict", **_GOOGLE),
+    Listing("vertex", "openai:VertexChatCompletions", "", _PROJECT + "/endpoints/openapi/chat/completions", **_GOOGLE),
+    Listing(
+        "typesafe",
+        "typesafe:SystemOne",
+        path="/v1/systemone",
+        home="https://api.typesafe.ai",
+        key_variable="TYPESAFE_API_KEY",
+        max_input_tokens=30_000,
+    ),
+    Listing("huggingface", "huggingface:HuggingFaceJudge", max_input_tokens=None),
+    # It takes one job at a time, and a job that is already inside can be overtaken by none.
+    Listing(
+        "local", "neural:NeuralJudge", "neural", max_input_tokens=None, max_concurrency=4, title="the built-in models"
+    ),
+    Listing("local", "local:LocalJudge", max_input_tokens=None, title="the built-in word checks"),
+)
+
+_GOOGLE_HOSTS = {
+    "global": "aiplatform.googleapis.com",
+    "us": "aiplatform.us.rep.googleapis.com",
+    "eu": "aiplatform.eu.rep.googleapis.com",
 }
+
+
+def listing(judge: JudgeSettings) -> Listing:
+    return next(each for each in PROVIDERS if each.provider == judge.provider and re.match(each.models, judge.model))
+
+
+def _code(judge: JudgeSettings) -> tuple[Any, Any]:
+    """The provider's module, imported only now, and its class."""
+    module_name, _, class_name = listing(judge).code.partition(":")
+    module = import_module(f"{__package__}.{module_name}")
+    return module, getattr(module, class_name)
 
 
 def serves(judge: JudgeSettings, evaluator: Evaluator) -> bool:
     """Whether this judge itself can answer. Code checks run at any judge."""
-    if evaluator.checks or judge.provider not in IN_PROCESS:
+    if evaluator.checks or not listing(judge).in_process:
         return True
-    if judge.provider == "local":
-        from evalproc.judges.providers import local
-
-        return local.serves(evaluator)
-    from evalproc.judges.providers import huggingface
-
-    return huggingface.serves(judge, evaluator)
+    # These read no instructions, and would rate the answer whatever was asked.
+    if evaluator.about != "answer":
+        return False
+    module, _ = _code(judge)
+    return bool(module.serves(evaluator) if listing(judge).title else module.serves(judge, evaluator))
 
 
 def served(settings: Settings, judge_name: str, evaluator: Evaluator) -> bool:
@@ -45,111 +119,91 @@ def served(settings: Settings, judge_name: str, evaluator: Evaluator) -> bool:
     return judge.escalate is not None and served(settings, judge.escalate.to, evaluator)
 
 
+def cloud(judge: JudgeSettings) -> str | None:
+    return judge.credentials or listing(judge).cloud
+
+
+def region(judge: JudgeSettings) -> str:
+    if judge.region:
+        return judge.region
+    if cloud(judge) == "google":
+        return os.environ.get("GOOGLE_CLOUD_LOCATION") or "global"
+    return os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", "")
+
+
+def project(judge: JudgeSettings) -> str:
+    return judge.project or os.environ.get("GOOGLE_CLOUD_PROJECT", "")
+
+
+def _filled(template: str, judge: JudgeSettings) -> str:
+    place = region(judge) or "REGION"
+    return template.format(
+        region=place,
+        google_host=_GOOGLE_HOSTS.get(place, f"{place}-aiplatform.googleapis.com"),
+        project=project(judge) or "PROJECT",
+        model=quote(judge.model, safe=":@"),
+    )
+
+
 def address(judge: JudgeSettings) -> str:
-    return judge.base_url or _HOMES.get(judge.provider, "")
+    return judge.base_url or _filled(listing(judge).home, judge)
+
+
+def path(judge: JudgeSettings) -> str:
+    return _filled(listing(judge).path, judge)
 
 
 def is_at_home(judge: JudgeSettings) -> bool:
-    """Whether requests go to the provider's own API."""
-    home = _HOMES.get(judge.provider)
-    return home is not None and urlsplit(address(judge))[:2] == urlsplit(home)[:2]
-
-
-def api_key(name: str, judge: JudgeSettings) -> str:
-    """The key, if there is one. The environment's goes only to the provider's own API. Raises Mistake."""
-    variable = f"{judge.provider.upper()}_API_KEY"
-    key = judge.api_key.get_secret_value().strip() if judge.api_key else ""
-    if not key and is_at_home(judge):
-        key = os.environ.get(variable, "").strip()
-    if not key and not judge.headers and (is_at_home(judge) or judge.provider == "azure"):
-        advice = f", or the variable {variable}" if is_at_home(judge) else ""
-        raise Mistake(("judges", name, "api_key"), f"{judge.provider} needs a key: set `api_key`{advice}")
-    if not (key.isascii() and key.isprintable()):
-        raise Mistake(("judges", name, "api_key"), "the key holds a line break or a character beyond ASCII")
-    return key
+    """Whether requests go to the provider's own API, or one of its regional hosts."""
+    home, there = urlsplit(_filled(listing(judge).home, judge)), urlsplit(address(judge))
+    return bool(home.netloc) and there.scheme == home.scheme and f".{there.netloc}".endswith(f".{home.netloc}")
 
 
 def max_input_tokens(judge: JudgeSettings) -> int | None:
-    if judge.max_input_tokens or judge.provider in IN_PROCESS:
+    if judge.max_input_tokens:
         return judge.max_input_tokens
     host = urlsplit(address(judge))
     if host.port == 11434 or "ollama" in host.netloc:
         return 3_000  # Ollama's window can be 4,096, and it cuts what is longer without a word
-    return 30_000 if judge.provider == "typesafe" else 100_000
+    return listing(judge).max_input_tokens
 
 
-def dialect(judge: JudgeSettings) -> "Dialect":
-    """The wire format of a judge that is not in process. It needs no key and opens no connection."""
-    module = import_module(f"evalproc.judges.providers.{'openai' if judge.provider == 'azure' else judge.provider}")
-    found: Dialect = module.Api(judge)
+def max_concurrency(judge: JudgeSettings) -> int:
+    own = None if "max_concurrency" in judge.model_fields_set else listing(judge).max_concurrency
+    return own or judge.max_concurrency
+
+
+def wire_format(judge: JudgeSettings) -> "WireFormat":
+    """Of a judge that is not in process. It needs no key and opens no connection."""
+    found: WireFormat = _code(judge)[1](judge)
     return found
 
 
 def build(name: str, judge: JudgeSettings) -> Provider:
-    if judge.provider == "local":
-        from evalproc.judges.providers.local import LocalJudge
-
-        return LocalJudge()
-    if judge.provider == "huggingface":
-        from evalproc.judges.providers.huggingface import HuggingFaceJudge
-
-        return HuggingFaceJudge(judge)
+    """Raises Mistake."""
+    if listing(judge).in_process:
+        module, kind = _code(judge)
+        built: Provider = kind() if module.__name__.endswith(".local") else kind(judge)
+        return built
     from evalproc.judges.providers.hosted import HttpJudge
 
-    return HttpJudge(name, judge, dialect(judge), api_key(name, judge))
+    return HttpJudge(name, judge)
 
 
 def describe(judge: JudgeSettings) -> str:
-    words = "the built-in keyless judge" if judge.provider == "local" else f"{judge.provider} {judge.model}"
-    if judge.provider not in IN_PROCESS:
+    words = listing(judge).title or f"{judge.provider} {judge.model}"
+    if not listing(judge).in_process:
         words += f" at {urlsplit(address(judge)).netloc}"
     if band := judge.escalate:
         words += f", escalating scores from {band.between[0]:g} to {band.between[1]:g} to {band.to}"
     if budget := judge.budget:
         words += f", up to ${budget.usd:g} per {budget.per}, then {budget.then}"
+    if fallback := judge.fallback:
+        words += f", falling back to {fallback.to}"
     return words
 
 
-def check_judges(settings: Settings) -> None:
-    """Raises Mistake."""
-    for name, judge in settings.judges.items():
-        _check_judge(name, judge)
-    finished: set[str] = set()
-    for name in settings.judges:
-        _follow(settings, [name], finished)
-    for key, evaluator in settings.evaluators.items():
-        if evaluator.judge is not None and evaluator.judge not in settings.judges:
-            raise Mistake.unknown(("evaluators", key, "judge"), "judge", evaluator.judge, settings.judges)
+def check_judges(settings: Settings) -> None:  # TRANSITION
+    from evalproc.judges import validation
 
-
-def _check_judge(name: str, judge: JudgeSettings) -> None:
-    path = ("judges", name)
-    if not re.fullmatch(r"[\w-]{1,64}", name, re.ASCII) or name == WAIT:
-        raise Mistake(path, f"a judge's name has up to 64 letters, digits, `_` and `-`, and is not `{WAIT}`")
-    if not judge.model and judge.provider != "local":
-        raise Mistake((*path, "model"), f"the {judge.provider} provider needs a `model`")
-    if judge.provider == "azure" and not judge.base_url:
-        raise Mistake((*path, "base_url"), "give the endpoint, such as https://NAME.openai.azure.com")
-    if judge.budget and judge.provider in IN_PROCESS:
-        raise Mistake((*path, "budget"), f"the {judge.provider} provider costs nothing, so it takes no budget")
-    if judge.budget and Prices(judge).tariff() is None:
-        raise Mistake((*path, "budget"), f"no price is known for {judge.model!r}; give it in `price`")
-
-
-def _follow(settings: Settings, trail: list[str], finished: set[str]) -> None:
-    """Checks the judges that the last one of `trail` hands jobs to."""
-    name = trail[-1]
-    judge = settings.judges[name]
-    links: dict[KeyPath, str] = {}
-    if judge.escalate:
-        links["judges", name, "escalate", "to"] = judge.escalate.to
-    if judge.budget and judge.budget.then != WAIT:
-        links["judges", name, "budget", "then"] = judge.budget.then
-    for path, onward in links.items():
-        if onward not in settings.judges:
-            raise Mistake.unknown(path, "judge", onward, settings.judges)
-        if onward in trail:
-            raise Mistake(path, f"jobs would go round in a circle: {' → '.join([*trail, onward])}")
-        if onward not in finished:
-            _follow(settings, [*trail, onward], finished)
-    finished.add(name)
+    validation.check_judges(settings)

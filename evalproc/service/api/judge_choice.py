@@ -1,13 +1,15 @@
 """Which judges answer a request: the workers' own, so that budgets and limits hold, or else the API's."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from evalproc.config import Settings
 from evalproc.config.mistakes import Mistake
 from evalproc.emit.immediate import evaluation_by, judge_now, reachable_judges
 from evalproc.emit.record import Record
+from evalproc.evaluators.checks import Checks
 from evalproc.judges.evaluation import Evaluation
-from evalproc.judges.providers.table import WAIT
 from evalproc.model import Job
 
 
@@ -16,7 +18,10 @@ class CannotJudge(Exception):
 
 
 class JudgeChoice:
-    def __init__(self, settings: Settings, workers: Evaluation | None) -> None:
+    def __init__(
+        self, settings: Settings, workers: Evaluation | None, checks: Callable[[], Checks] | None = None
+    ) -> None:
+        self._checks = checks
         self._settings = settings
         self._workers = workers
         self._own: dict[frozenset[str], Evaluation] = {}
@@ -25,7 +30,8 @@ class JudgeChoice:
         """Raises CannotJudge before any judge is asked."""
         if self._workers:
             jobs = [self._affordable(self._workers, job) for job in jobs]
-        return await judge_now(self._workers or self._evaluation(jobs), jobs, self._settings, deadline)
+        evaluation = self._workers or self._evaluation(jobs)
+        return await judge_now(evaluation, jobs, self._settings, deadline, urgent=True)
 
     async def aclose(self) -> None:
         for evaluation in self._own.values():
@@ -38,11 +44,11 @@ class JudgeChoice:
             judge, budget = self._settings.judges[name], workers.budget(name)
             if not (judge.budget and budget and budget.is_empty):
                 name = judge.escalate.to if judge.escalate else None
-            elif judge.budget.then == WAIT:
-                raise CannotJudge(f"the budget of the judge {name} is spent, or this process holds no share of it")
+            elif instead := judge.budget.next_judge or (judge.fallback.to if judge.fallback else None):
+                job = replace(job, judge=instead) if name == job.judge else job
+                name = instead
             else:
-                job = replace(job, judge=judge.budget.then) if name == job.judge else job
-                name = judge.budget.then
+                raise CannotJudge(f"the budget of the judge {name} is spent, or this process holds no share of it")
         return job
 
     def _evaluation(self, jobs: list[Job]) -> Evaluation:
@@ -53,7 +59,7 @@ class JudgeChoice:
         names = frozenset(judges)
         if names not in self._own:
             try:
-                self._own[names] = evaluation_by(self._settings, judges)
+                self._own[names] = evaluation_by(self._settings, judges, self._checks, one_judge=False)
             except Mistake as mistake:
                 raise CannotJudge(f"this receiver cannot use the judge; ask a worker ({mistake})") from None
         return self._own[names]

@@ -22,7 +22,7 @@ from evalproc.support import counts
 from evalproc.support.draining import interruptible
 from evalproc.support.logs import origin_of
 
-Ending = Literal["done", "duplicate", "expired", "dead"]
+Ending = Literal["done", "duplicate", "sampled_out", "expired", "dead"]
 
 
 class Handler:
@@ -32,7 +32,7 @@ class Handler:
         self._evaluation = evaluation
         self._emitter = emitter
         self._max_age = settings.queue.max_age
-        self._explanations = settings.export.explanations
+        self._export = settings.export
         self._window = Window(settings.worker.duplicate_window)
 
     async def handle(self, delivery: Delivery) -> Ending:
@@ -57,8 +57,11 @@ class Handler:
                 return "expired"
             if step.onward:
                 await self._pass_on(delivery, step.onward)
+            if step.sample_rates:
+                job = structs.replace(job, sample_rates=step.sample_rates)
             unsent = step.outcomes
-            return await self._emit(delivery, job, step.outcomes)
+            ending = await self._emit(delivery, job, step.outcomes)
+            return "sampled_out" if step.sampled_out and ending == "done" else ending
         except asyncio.CancelledError:
             # The job may stay queued, and must not pass for its own repeat when it comes back.
             self._window.forget(key, job.origin)
@@ -68,13 +71,13 @@ class Handler:
 
     async def _step(self, job: Job, appended_at: float) -> Step | None:
         """None if the job passes `queue.max_age`, in the queue or while it waits for its judge."""
+        waited = max(0.0, time.time() - appended_at)
         if not self._max_age:
-            return await self._evaluation.step(job)
-        time_left = appended_at + self._max_age - time.time()
-        if time_left > 0:
+            return await self._evaluation.step(job, waited)
+        if waited < self._max_age:
             with suppress(TimeoutError):
-                async with asyncio.timeout(time_left):
-                    return await self._evaluation.step(job)
+                async with asyncio.timeout(self._max_age - waited):
+                    return await self._evaluation.step(job, waited)
         return None
 
     async def _pass_on(self, delivery: Delivery, job: Job) -> None:
@@ -89,7 +92,7 @@ class Handler:
         try:
             if outcomes:
                 with interruptible(when=self._emitter.is_held_up):
-                    await self._emitter.emit(records(job, outcomes, explanations=self._explanations))
+                    await self._emitter.emit(records(job, outcomes, self._export))
         except SinkRejected as error:
             reached = [outcome for outcome in outcomes if not isinstance(outcome, Failure)]
             await self._bury(delivery, "sink_rejected", str(error), _what_remains(job, failures, reached))

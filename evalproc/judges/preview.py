@@ -1,0 +1,56 @@
+"""What a judge would be sent, worked out without a key or a connection."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from evalproc.config.judges import JudgeSettings
+from evalproc.evaluators.applicability import why_not
+from evalproc.judges.limits import fitting
+from evalproc.judges.protocol import JobFault
+from evalproc.judges.providers import table
+from evalproc.model import Job
+
+
+def preview(judge: JudgeSettings, job: Job) -> str:
+    """The request, field by field."""
+    try:
+        sent = _as_sent(judge, job)
+    except JobFault as fault:
+        return f"Nothing is sent: {fault}."
+    if sent is None:
+        return "Nothing is sent: no evaluator here needs this judge."
+    if table.listing(judge).in_process:
+        return f"Nothing is sent: the judge ({table.describe(judge)}) runs in this process."
+    wire = table.wire_format(judge)
+    body = msgspec.json.decode(msgspec.json.encode(wire.request(sent)))
+    return "\n".join([f"POST {wire.url.partition('?')[0]}", *_readable(body)])
+
+
+def estimate_tokens(judge: JudgeSettings, job: Job) -> int:
+    """About how many input tokens the job would be billed for."""
+    try:
+        sent = None if table.listing(judge).in_process else _as_sent(judge, job)
+    except JobFault:
+        return 0
+    return len(msgspec.json.encode(table.wire_format(judge).request(sent))) // 4 if sent else 0
+
+
+def _as_sent(judge: JudgeSettings, job: Job) -> Job | None:
+    """The job as its judge would get it, or None if no request would be made. Raises JobFault."""
+    asked = [each for each in job.evaluators if not (each.checks or why_not(job, each)) and table.serves(judge, each)]
+    if not asked:
+        return None
+    job = replace(job, evaluators=tuple(asked))
+    tokens = table.max_input_tokens(judge)
+    return fitting.fit(job, tokens * fitting.BYTES_PER_TOKEN) if tokens else job
+
+
+def _readable(value: Any, path: str = "") -> list[str]:
+    if isinstance(value, str) and "\n" in value:
+        return [f"{path}:", *(f"    {line}" for line in value.split("\n"))]
+    if isinstance(value, dict | list) and not path.endswith((".schema", ".criteria")):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        return [line for key, item in items for line in _readable(item, f"{path}.{key}".lstrip("."))]
+    return [f"{path}: {value if isinstance(value, str) else msgspec.json.encode(value).decode()}"]
