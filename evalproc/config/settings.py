@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from evalproc.config.base import Section
 from evalproc.config.evaluators import EvaluatorSettings
 from evalproc.config.export import ExportSettings
-from evalproc.config.judges import JudgeSettings
+from evalproc.config.judges import FallbackSettings, JudgeSettings
 from evalproc.config.masking import MaskSettings
 from evalproc.config.queue import QueueSettings
 from evalproc.config.reading import JoinSettings, SpanMapping
@@ -31,7 +31,7 @@ class Settings(Section):
     mask: MaskSettings = Field(default_factory=dict, validate_default=True)
     """What is replaced by placeholders."""
     judges: dict[str, JudgeSettings] = Field(default_factory=dict, validate_default=True)
-    """Who answers, by name. With none, the built-in local judge."""
+    """Who answers, by name. With none: the built-in models as `default`, which fall back to the word checks, `local`."""
     evaluators: dict[str, EvaluatorSettings] = {}
     """Changes to built-in evaluators, and your own, by id."""
     contexts: dict[str, ContextSettings] = {}
@@ -46,7 +46,10 @@ class Settings(Section):
     @field_validator("judges")
     @classmethod
     def _local_by_default(cls, judges: dict[str, JudgeSettings]) -> dict[str, JudgeSettings]:
-        return judges or {"default": JudgeSettings(provider="local")}
+        return judges or {
+            "default": JudgeSettings(provider="local", model="neural", fallback=FallbackSettings(to="local")),
+            "local": JudgeSettings(provider="local"),
+        }
 
     @model_validator(mode="after")
     def _worker_closed_unless_opened(self) -> Self:

@@ -88,7 +88,6 @@ class Judge:
         if self.budget and not waits:
             self.budget.adopt({0: ""}, 1)
         self.unasked = Attribution(settings.provider, settings.model, settings.model, 0.0, judge=name)
-        self.has_answered = False
         self._gate = Gate(name, settings, table.max_concurrency(settings), waits=waits)
         self._in_process = table.listing(settings).in_process
         self._provider = table.build(name, settings)
@@ -98,7 +97,7 @@ class Judge:
         self._usual_duration = 0.0
         self._test: asyncio.Task[None] | None = None
         self._next_test = 0.0
-        self._passed_test = -math.inf
+        self._passed_test = self._last_verdict = -math.inf
 
     async def outcomes(self, errand: Errand) -> list[Outcome]:
         """One for each evaluator. Raises GaveWay, SampledOut, and OverBudget if another judge takes over then."""
@@ -109,7 +108,7 @@ class Judge:
         job, settings = errand.job, self.settings
         try:
             reply = await (self._persist(errand) if errand.time_left is None else self._in_time(errand))
-            self.has_answered = True
+            self._last_verdict = monotonic()
         except OverBudget:
             if settings.budget and settings.budget.next_judge:
                 raise
@@ -126,6 +125,10 @@ class Judge:
         truncated = errand.reduced or reply.truncated
         by = Attribution(settings.provider, settings.model, reply.model or settings.model, share, truncated, self.name)
         return [replace(outcome, by=by) for outcome in reply.outcomes]
+
+    @property
+    def has_answered(self) -> bool:
+        return self._last_verdict > -math.inf
 
     def pause_cause(self) -> str | None:
         if self._gate.outage:
@@ -215,16 +218,15 @@ class Judge:
             errand.strikes += since_last_failure
             return errand.strikes >= _MAX_STRIKES
         alongside = gate.last_success > errand.first_sent - _SAME_MOMENT and gate.last_answer > errand.first_sent
-        if self._passed_test > previous_failure:
+        only_tests_pass = self._passed_test > self._last_verdict
+        if only_tests_pass and self._passed_test > previous_failure:
             errand.strikes += 3
         elif since_last_failure or (alongside and gate.fails_alone()) or not errand.waits:
             errand.strikes += 2 if down.cause == "timeout" else 1
-        if errand.strikes >= (_MAX_STRIKES if errand.waits else _MAX_IMPATIENT_STRIKES):
-            return True
-        is_in_doubt = errand.outages >= _FAILURES_BEFORE_TEST and not (since_last_failure or down.retry_after)
-        if errand.waits and (is_in_doubt or self._passed_test > previous_failure):
+        is_in_doubt = gate.fails_probes() or (errand.outages >= _FAILURES_BEFORE_TEST and not since_last_failure)
+        if errand.waits and (is_in_doubt or only_tests_pass) and not down.retry_after:
             self._test_with_harmless_text(errand.job)
-        return False
+        return errand.strikes >= (_MAX_STRIKES if errand.waits else _MAX_IMPATIENT_STRIKES)
 
     def _gives_up(self, errand: Errand, down: JudgeDown) -> bool:
         if errand.may_fall_back and down.cause == "model_unavailable":

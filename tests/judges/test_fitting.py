@@ -21,7 +21,7 @@ LONG = job(
 
 
 def test_old_turns_go_first():
-    turns = [Message(role, f"turn {n} " + "x" * 500) for n in range(10) for role in ("user", "assistant")]
+    turns = [Message(role, f"{role} {n} " + "x" * 500) for n in range(10) for role in ("user", "assistant")]
     ends = Message("system", "Be brief."), Message("user", "And now?"), Message("tool", "Open.")
     whole = job(messages=[ends[0], *turns, *ends[1:]], contexts=(Context("policy", FACT),))
     assert fitting.fit(whole, fitting.size(whole)) is whole

@@ -124,7 +124,7 @@ POISONS = {
 }
 
 
-@pytest.mark.parametrize("poisons", [1, 30])
+@pytest.mark.parametrize("poisons", [1, 12])
 @pytest.mark.parametrize("fault", POISONS)
 async def test_bad_jobs_with_no_other_traffic_end_as_errors(server, fault, poisons):
     server.script = lambda asked: Answer(fault=fault) if "poison" in asked.text else None

@@ -188,10 +188,15 @@ def fit(job: Job, limit: int) -> Job:
         return job
     if job.target in ("run", "conversation"):
         return _with_every_step(job, limit)
-    messages = without_old_turns(job.content.messages, excess, _weight)
-    job = replace(job, content=replace(job.content, messages=messages, truncated=True))
-    if size(job) <= limit:
-        return job
+    while True:  # a repeated turn weighs less than it seems to, so one round may not do
+        before = job.content.messages
+        messages = without_old_turns(before, excess, _weight)
+        job = replace(job, content=replace(job.content, messages=messages, truncated=True))
+        if (left := size(job) - limit) <= 0:
+            return job
+        if len(messages) == len(before):
+            break
+        excess = left if left < excess // 2 else 2 * excess
     room = limit - least_size(job)
     # With no room for even a passage or two, a verdict would rest on nothing.
     if room < 600:

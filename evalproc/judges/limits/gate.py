@@ -27,6 +27,7 @@ _LASTING = (
 )
 _FAILURES_BEFORE_PAUSE = 3
 _SPOILT_BEFORE_PAUSE = 8  # jobs in a row
+_PROBES_BEFORE_DOUBT = 2
 # What a caller that cannot wait puts up with.
 _MAX_PROBES = 3
 _MAX_RETRY_AFTER = 20
@@ -163,6 +164,9 @@ class Gate:
             self._probe = None
             self._failed_probes += 1
             self._next_probe = now + backoff(self._failed_probes)
+
+    def fails_probes(self) -> bool:
+        return self._failed_probes >= _PROBES_BEFORE_DOUBT
 
     def fails_alone(self) -> bool:
         return len(self._failing) == 1
