@@ -5,16 +5,17 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from evalproc.emit import fields
-from evalproc.model import Context, Job, Message, Role, Target, ToolCall, prompt_at
+from evalproc.model import Context, Job, Message, Role, Target, prompt_at
 
 MAX_TO_READ = 4000  # characters of a prompt or an answer
 _SHORTEST = 100  # below this, turns are dropped instead
 
 
 class CaseToolCall(Struct, tag="function", gc=False):
-    function: ToolCall
+    function: dict[str, str]  # name and arguments
 
 
 class CaseMessage(Struct, omit_defaults=True, gc=False):
@@ -77,7 +78,7 @@ def _fields(job: Job, longest: int, kept: int) -> dict[str, Any]:
     case = Case(
         messages=[_message(each, cut) for at, each in enumerate(content.messages) if at >= first or at == prompt],
         text=cut(content.answer),
-        contexts=[Context(context.name, cut(context.text)) for context in job.contexts[:kept]],
+        contexts=[replace(context, text=cut(context.text)) for context in job.contexts[:kept]],
         target=job.target,
         tool_definitions=cut(content.tool_definitions),
         error=cut(content.error),
@@ -99,5 +100,5 @@ def _fields(job: Job, longest: int, kept: int) -> dict[str, Any]:
 
 
 def _message(message: Message, cut: Callable[[str], str]) -> CaseMessage:
-    calls = [CaseToolCall(ToolCall(cut(call.name), cut(call.arguments))) for call in message.tool_calls]
+    calls = [CaseToolCall({"name": cut(call.name), "arguments": cut(call.arguments)}) for call in message.tool_calls]
     return CaseMessage(message.role, cut(message.text), calls, message.failed, cut(message.agent))

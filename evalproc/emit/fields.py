@@ -59,7 +59,9 @@ INCOMPLETE = _field(
     "evalproc.incomplete", "On a run or a conversation: true if its root never came or it passed a limit."
 )
 TURNS = _field("evalproc.turns", "How many turns a conversation had when it was judged.")
-COUNT = _field("evalproc.count", "1 on one record of each answer, run or conversation, so its sum counts them.")
+COUNT = _field(
+    "evalproc.count", "1 on one record of each answer, run or conversation, so its sum counts them. Never on an error."
+)
 SHADOW = _field("evalproc.shadow", "True for a shadow evaluator, which counts in no pass rate, alert or gate.")
 REPLACES = _field("evalproc.replaces", "The evaluator that a shadow is held against.")
 RULES = _field("evalproc.rules", "The rules that matched, up to 50.")

@@ -81,6 +81,8 @@ def records(
         own[fields.THRESHOLD] = evaluator.threshold
         own[fields.SAMPLE_RATE] = float(job.sample_rates.get(evaluator.id, 1))
         own[fields.TRUNCATED] = by.truncated or job.content.truncated
+        if evaluator.id == job.counted_by and severity != "ERROR":  # an error is counted by its replay
+            own[fields.COUNT] = 1
         if evaluator.shadow:
             own[fields.SHADOW] = True
             if evaluator.replaces:
