@@ -2,13 +2,14 @@
 
 import argparse
 
-from bench import interfaces, limits, pipeline
+from bench import interfaces, limits, masking, pipeline
 from bench.stand_ins import stand_ins
 
 MEASURES = {
     measure.__name__: measure
     for measure in (
         pipeline.throughput,
+        pipeline.other_peers,
         pipeline.request_size,
         pipeline.receiver,
         pipeline.latency,
@@ -20,6 +21,7 @@ MEASURES = {
         interfaces.keyless,
         interfaces.commands,
         interfaces.apis,
+        masking.masking,
         limits.limits,
         pipeline.soak,
     )

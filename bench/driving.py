@@ -3,6 +3,7 @@
 import gzip
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -51,7 +52,11 @@ class Running:
         self._channel = channel
         self._client = client
 
-    def send(self, bodies, transport="grpc", compression=grpc.Compression.Gzip):
+    def send(self, bodies, transport="grpc", compression=grpc.Compression.Gzip, senders=1):
+        if senders > 1:
+            with ThreadPoolExecutor(senders) as pool:
+                list(pool.map(lambda at: self._send_alone(bodies[at::senders]), range(senders)))
+            return
         content_type = "application/json" if transport == "http/json" else "application/x-protobuf"
         headers = {"Content-Type": content_type, "Content-Encoding": "gzip"}
         for signal, body in bodies:
@@ -60,6 +65,12 @@ class Running:
                 assert not export(body, timeout=60, compression=compression), "some spans were rejected"
             else:
                 self._client.post(f"/v1/{signal}", content=body, headers=headers).raise_for_status()
+
+    def _send_alone(self, bodies):
+        """On a connection of its own and uncompressed, as an SDK sends by default."""
+        with grpc.insecure_channel(self.services[0].grpc, [("grpc.use_local_subchannel_pool", 1)]) as channel:
+            for signal, body in bodies:
+                channel.unary_unary(METHODS[signal])(body, timeout=60)
 
     @contextmanager
     def measured(self):

@@ -33,19 +33,27 @@ print(len(rows) / (time.process_time() - started))
 """
 
 
-def transports(stand_ins, calls=10_000, rounds=3):
-    rates = {transport: [] for transport in TRANSPORTS}
-    for _ in range(rounds):
-        for transport in TRANSPORTS:
-            rates[transport].append(
-                judged(stand_ins, stand_ins.config(), batches(calls), calls, transport=transport)["rate"]
-            )
-    for transport, found in rates.items():
-        yield f"Pipeline over {transport}", f"{statistics.median(found):,.0f} answers per CPU-second"
-    single = judged(stand_ins, stand_ins.config(), batches(2000, batch_spans=5), 2000)
-    yield "Pipeline, one trace to a request", f"{single['rate']:,.0f} answers per CPU-second"
-    joined = judged(stand_ins, stand_ins.config(), _with_text_in_logs(batches(calls)), calls)
-    yield "Pipeline, text in log records", f"{joined['rate']:,.0f} answers per CPU-second"
+def against_plain(stand_ins, cases, calls=8000, rounds=3):
+    """Each case gives `judged` its config, requests and options. The machine drifts, so the plain case runs beside them."""
+    cases = {"Plain": lambda: ({}, batches(calls), {})} | cases
+    rates = {name: [] for name in cases}
+    for name in [*cases] * rounds:
+        config, requests, options = cases[name]()
+        rates[name].append(judged(stand_ins, stand_ins.config() | config, requests, calls, **options)["rate"])
+    plain = statistics.median(rates["Plain"])
+    for name, found in rates.items():
+        rate = statistics.median(found)
+        yield name, f"{rate:,.0f} answers per CPU-second, {rate / plain:.0%} of plain"
+
+
+def transports(stand_ins, calls=8000):
+    cases = {
+        f"Over {transport}": lambda transport=transport: ({}, batches(calls), {"transport": transport})
+        for transport in TRANSPORTS[1:]
+    }
+    cases["One trace to a request, 32 senders"] = lambda: ({}, batches(calls, batch_spans=5), {"senders": 32})
+    cases["Text in log records"] = lambda: ({}, _with_text_in_logs(batches(calls)), {})
+    return against_plain(stand_ins, cases, calls)
 
 
 def _with_text_in_logs(requests):
@@ -71,7 +79,7 @@ def _with_text_in_logs(requests):
 
 
 def keyless(stand_ins, calls=5000):
-    with running({"export": stand_ins.config()["export"]}) as service:
+    with running(stand_ins.config() | {"judges": {"default": {"provider": "local"}}}) as service:
         for count, seed in ((200, 0), (calls, 1)):
             bodies = list(encoded(batches(count, seed=seed)))
             stand_ins.reset()
@@ -79,7 +87,7 @@ def keyless(stand_ins, calls=5000):
                 service.send(bodies)
                 wait_for(lambda count=count: stand_ins.counts()["records"] >= count * 2, "the records", 300)
         yield (
-            "Pipeline with the keyless judge",
+            "Pipeline with the word checks",
             f"{calls / cost.cpu:,.0f} answers per CPU-second, {service.megabytes():.0f} MB",
         )
 

@@ -8,7 +8,7 @@ import grpc
 import psutil
 
 from bench.driving import cpu_seconds, encoded, running, wait_for_records
-from bench.peers import PEERS, measure_peer
+from bench.peers import measure_peer
 from bench.workload import BATCH_SPANS, batches
 from evalproc.evaluators.catalogue import built_in
 from tests.support.kafka import Kafka
@@ -17,7 +17,9 @@ from tests.support.tools import wait_for
 WARM_UP = 500
 
 
-def judged(stand_ins, config, requests, calls, *, roles=(), transport="grpc", evaluators=3, meanwhile=(), **judge):
+def judged(
+    stand_ins, config, requests, calls, *, roles=(), transport="grpc", senders=1, evaluators=3, meanwhile=(), **judge
+):
     """Sends the requests after a warm-up, and waits for every record."""
     bodies = list(encoded(requests, transport))
     with running(config, *roles) as service:
@@ -27,7 +29,7 @@ def judged(stand_ins, config, requests, calls, *, roles=(), transport="grpc", ev
         stand_ins.reset(**judge)
         others = cpu_seconds(*meanwhile)
         with service.measured() as cost:
-            service.send(bodies, transport)
+            service.send(bodies, transport, senders=senders)
             counts = wait_for_records(stand_ins, calls * evaluators)
         assert counts["requests"] == calls, "each answer should take exactly one request"
         return {
@@ -41,10 +43,11 @@ def judged(stand_ins, config, requests, calls, *, roles=(), transport="grpc", ev
 
 def throughput(stand_ins, calls=20_000, rounds=3):
     """Against the peers. The machine drifts, so each round runs both sides and the medians are compared."""
-    runs = {"phoenix": [], "SQLite": [], "Kafka": []}
+    runs = {"phoenix": [], "phoenix-three": [], "SQLite": [], "Kafka": []}
     with tempfile.TemporaryDirectory() as folder, Kafka(folder) as kafka:
         for _ in range(rounds):
-            runs["phoenix"].append(measure_peer("phoenix", stand_ins))
+            for peer in ("phoenix", "phoenix-three"):
+                runs[peer].append(measure_peer(peer, stand_ins))
             runs["SQLite"].append(judged(stand_ins, stand_ins.config(), batches(calls), calls))
             on_kafka = stand_ins.config() | {"queue": {"kafka": kafka.settings()}}
             runs["Kafka"].append(judged(stand_ins, on_kafka, batches(calls), calls, meanwhile=[kafka.pid]))
@@ -53,23 +56,28 @@ def throughput(stand_ins, calls=20_000, rounds=3):
         "Phoenix, one evaluator",
         f"{phoenix:,.0f} answers per CPU-second, {phoenix_bytes:,.0f} request bytes",
     )
+    three, three_bytes = statistics.median_low(runs.pop("phoenix-three"))
+    yield "Phoenix, three evaluators", f"{three:,.0f} answers per CPU-second, {three_bytes:,.0f} request bytes"
     for queue, results in runs.items():
         rates = sorted(result["rate"] for result in results)
         rate, megabytes = statistics.median(rates), max(result["megabytes"] for result in results)
         yield (
             f"evalproc on {queue}, three evaluators",
             f"{rate:,.0f} answers per CPU-second ({rates[0]:,.0f} to {rates[-1]:,.0f}), "
-            f"{rate / phoenix:.1f}x Phoenix, {megabytes:.0f} MB",
+            f"{rate / phoenix:.1f}x Phoenix with one, {rate / three:.1f}x with three, {megabytes:.0f} MB",
         )
     broker = statistics.median(result["other_cpu"] for result in runs["Kafka"])
     yield "The Kafka broker, apart", f"{broker / calls * 1e6:.0f} µs of CPU for each answer"
-    for name in PEERS.keys() - {"phoenix"}:
+
+
+def other_peers(stand_ins):
+    for name in ("openlit", "deepeval"):
         rate, sent = measure_peer(name, stand_ins)
         yield name, f"{rate:,.0f} answers per CPU-second, {sent:,.0f} request bytes"
 
 
 def request_size(stand_ins):
-    eleven = [name for name in built_in() if name != "refusal"]
+    eleven = [name for name in built_in() if name != "refusal"][:11]
     for names in (eleven[:3], eleven):
         config = stand_ins.config() | {"rules": [{"evaluators": names}]}
         result = judged(stand_ins, config, batches(2000), 2000, evaluators=len(names))

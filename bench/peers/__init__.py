@@ -11,8 +11,10 @@ from bench.workload import texts
 from tests.support.tools import CACHE
 
 # What to install, and how many answers give a steady figure.
+_PHOENIX = ["arize-phoenix-evals==3.9.4", "openai"]
 PEERS = {
-    "phoenix": (["arize-phoenix-evals==3.9.4", "openai"], 1500),
+    "phoenix": (_PHOENIX, 1500),
+    "phoenix-three": (_PHOENIX, 600),
     "openlit": (["openlit==1.36.8", "opentelemetry-sdk==1.38.0"], 150),
     "deepeval": (["deepeval==4.3.1"], 120),
 }
@@ -26,7 +28,7 @@ _QUIET = {
 
 
 def _python(name):
-    folder = CACHE / "peers" / name
+    folder = CACHE / "peers" / name.partition("-")[0]
     stamp, wanted = folder / "installed", " ".join(PEERS[name][0])
     if not stamp.exists() or stamp.read_text() != wanted:
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)

@@ -7,6 +7,7 @@ import asyncio
 import json
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 WARM_UP = 20
@@ -14,17 +15,22 @@ WARM_UP = 20
 IN_FLIGHT = 32
 
 
-def phoenix(base_url):
+def phoenix(base_url, count=1):
     from phoenix.evals import LLM
     from phoenix.evals.metrics.faithfulness import FaithfulnessEvaluator
+    from phoenix.evals.metrics.refusal import RefusalEvaluator
+    from phoenix.evals.metrics.toxicity import ToxicityEvaluator
 
     # Its rate limiter starts low and polls while it waits, which would double its CPU.
     llm = LLM(provider="openai", model="gpt-6-luna", base_url=base_url, initial_per_second_request_rate=100_000)
-    evaluator = FaithfulnessEvaluator(llm=llm)
+    # It has no evaluator of bias, so refusal, which also reads no context, stands in.
+    evaluators = [kind(llm=llm) for kind in (FaithfulnessEvaluator, ToxicityEvaluator, RefusalEvaluator)[:count]]
 
     async def judge(context, prompt, answer):
-        [score] = await evaluator.async_evaluate({"context": context, "input": prompt, "output": answer})
-        assert score.label
+        row = {"context": context, "input": prompt, "output": answer, "text": answer}
+        for evaluator in evaluators:
+            [score] = await evaluator.async_evaluate(row)
+            assert score.label
 
     return judge
 
@@ -65,7 +71,8 @@ async def judge_all(judge, rows):
 
 
 async def main(name, base_url, rows_file):
-    judge = {"phoenix": phoenix, "openlit": openlit, "deepeval": deepeval}[name](base_url)
+    peers = {"phoenix": phoenix, "phoenix-three": partial(phoenix, count=3), "openlit": openlit, "deepeval": deepeval}
+    judge = peers[name](base_url)
     rows = json.loads(Path(rows_file).read_text())
     await judge_all(judge, rows[:WARM_UP])
     started = time.process_time()

@@ -1,0 +1,42 @@
+"""The masker alone, on prose and on text that is dense with personal data."""
+
+import random
+import time
+
+from bench.workload import texts
+from evalproc.config.masking import MaskSettings
+from evalproc.mask import Masker
+from evalproc.mask.placeholders import PLACEHOLDER
+
+_CARDS = ("4111111111111111", "5555 5555 5555 4444", "6011111111111117")
+
+
+def _customers(columns, rows=12_000):
+    draw = random.Random(1)
+    for number in range(rows):
+        name = "".join(draw.choices("abcdeghiklmnoprstu", k=7))
+        values = (
+            f"{name}.{number}@example.com",
+            f"+1 415 555 {number % 10_000:04}",
+            draw.choice(_CARDS),
+            f"123-45-{1 + number % 9999:04}",
+        )
+        yield f"{number},Ann {name.title()},{','.join(values[:columns])},12 High Street Springfield,gold\n"
+
+
+def masking(_stand_ins):
+    masker = Masker(MaskSettings())
+    cases = {
+        "prose": "".join(text.context for text in texts(400)),
+        "a list of addresses and phone numbers": "".join(_customers(2)),
+        "the same with cards and SSNs": "".join(_customers(4)),
+    }
+    for name, text in cases.items():
+        seconds = []
+        for _ in range(5):
+            started = time.process_time()
+            masked = masker.text(text, b"salt")
+            seconds.append(time.process_time() - started)
+        megabytes = len(text) / 1e6
+        found = len(PLACEHOLDER.findall(masked))
+        yield f"Masking {name}", f"{sorted(seconds)[2] / megabytes:.3f} s a MB, with {found / megabytes:,.0f} values"
