@@ -186,7 +186,7 @@ class Run(Call, frozen=True, kw_only=True):
     """What one request caused. Its span fields are the root's, and its tokens and cost are totals."""
 
     incomplete: bool = False  # the root never came, or a limit was passed
-    excluded: bool = False  # an exclusion holds for some part of it
+    excluded_by: tuple[str, ...] = ()  # the exclusions that hold for some part of it
 
     @property
     def unfit(self) -> None:
@@ -199,6 +199,7 @@ class Conversation(Run, frozen=True, kw_only=True):
 
     turns: int = 0
     duration_ns: int = 0  # of its runs together
+    runs: tuple[Run, ...] = ()
 
 
 def target_of(subject: Call) -> Target:
@@ -251,6 +252,10 @@ class Retrieval(Struct, frozen=True, kw_only=True):
 
 
 Part = Call | Fragment | Retrieval | Node
+
+
+def trace_of(part: Part) -> bytes:
+    return part.origin.trace_id if isinstance(part, Call | Node) else part.trace_id
 
 
 class Bundle(Struct, frozen=True, kw_only=True, omit_defaults=True):

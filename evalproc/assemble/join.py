@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from msgspec.structs import replace
 
 from evalproc.config.reading import JoinSettings
-from evalproc.model import Call, Content, Fragment, Retrieval
+from evalproc.model import Call, Content, Fragment, Retrieval, trace_of
 from evalproc.read.messages.draft import LOST_TOOL_CALL
 from evalproc.read.messages.notes import without_notes
 
@@ -178,7 +178,7 @@ class Joiner(Generic[T]):
         self._held[serial] = _Held(part, token, size, now + longest)
         self.size += size
         heappush(self._timers, (now + longest, serial))
-        trace = self._traces.get(_trace_id(part)) or self._traces.setdefault(_trace_id(part), _Trace())
+        trace = self._traces.get(trace_of(part)) or self._traces.setdefault(trace_of(part), _Trace())
         if isinstance(part, Call):
             trace.calls[serial] = None
             for key in call_keys(part):
@@ -282,12 +282,12 @@ class Joiner(Generic[T]):
             self._discard(serial, released)
 
     def _users(self, piece: Piece) -> Iterable[int]:
-        trace = self._traces[_trace_id(piece)]
+        trace = self._traces[trace_of(piece)]
         return trace.slots[fragment_key(piece)].calls if isinstance(piece, Fragment) else trace.calls
 
     def _discard(self, serial: int, released: Released[T]) -> None:
         piece = self._held[serial].part
-        trace = self._traces[_trace_id(piece)]
+        trace = self._traces[trace_of(piece)]
         if isinstance(piece, Retrieval):
             del trace.retrievals[bisect_left(trace.retrievals, by_start(piece), key=by_start)]
         elif isinstance(piece, Fragment):
@@ -301,10 +301,6 @@ class Joiner(Generic[T]):
         held = self._held.pop(serial)
         self.size -= held.size
         released.tokens.append(held.token)
-        trace = self._traces.get(trace_id := _trace_id(held.part))
+        trace = self._traces.get(trace_id := trace_of(held.part))
         if trace and not (trace.slots or trace.retrievals):
             del self._traces[trace_id]
-
-
-def _trace_id(part: Piece) -> bytes:
-    return part.origin.trace_id if isinstance(part, Call) else part.trace_id

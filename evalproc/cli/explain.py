@@ -1,14 +1,15 @@
 """`evalproc explain`"""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json
 from evalproc.cli.setup import load_planner
-from evalproc.model import Call, Skip
-from evalproc.offline.spans import Totals, read_calls
+from evalproc.model import Call, Conversation, Run, Skip, ToolStep, target_of, tool_steps
+from evalproc.offline.spans import Totals, read_subjects
 from evalproc.read.advice import advice
 from evalproc.rules.explanation import explain_decision
 from evalproc.rules.planner import Planner
@@ -28,9 +29,12 @@ def explain(file: Path, /, *more_files: Path, config: ConfigOption = None, json:
     planner = load_planner(config)
     totals = Totals()
     judged = 0
-    for call in read_calls([file, *more_files], planner.reader, totals):
-        line = _line(planner, call)
-        if line["skipped"]:
+    wholes: dict[str, Counter[Skip | None]] = {"run": Counter(), "conversation": Counter()}
+    for subject in read_subjects([file, *more_files], planner, totals):
+        line = _line(planner, subject)
+        if isinstance(subject, Run):
+            wholes[line["target"]][line["skipped"]] += 1
+        elif line["skipped"]:
             totals.skipped[line["skipped"]] += 1
         else:
             judged += 1
@@ -39,53 +43,100 @@ def explain(file: Path, /, *more_files: Path, config: ConfigOption = None, json:
         else:
             print(_paragraph(line))
     if not json:
-        print(_summary(totals.spans, judged, +totals.skipped))
+        print(_summary("Spans", totals.spans, judged, +totals.skipped))
+        if set(+totals.skipped) == {Skip.NOT_A_CALL} and not judged:
+            print(advice(Skip.NOT_A_CALL))
+        for target, results in wholes.items():
+            if target in planner.rulebook.targets:
+                print(_summary(f"{target.title()}s", results.total(), results.pop(None, 0), results))
 
 
-def _line(planner: Planner, call: Call) -> dict[str, Any]:
-    origin, content = call.origin, call.content
-    return {
+def _line(planner: Planner, subject: Call) -> dict[str, Any]:
+    origin, content = subject.origin, subject.content
+    line = {
+        "target": target_of(subject),
         "trace_id": origin.trace_id.hex(),
         "span_id": origin.span_id.hex(),
         "service": origin.service or None,
         "scope": origin.scope or None,
         "model": origin.model or None,
+        "session": origin.session or None,
         "system_prompt": content.system_prompt or None,
         "prompt": content.prompt or None,
         "answer": content.answer or None,
-        "tool_calls": [tool.name for tool in content.tool_calls],
-        "retrieved": call.retrieved,
+        "retrieved": subject.retrieved,
         "truncated": content.truncated,
-        **explain_decision(planner, call, planner.decide(call)),
+        "attributes": planner.exported_attributes(subject),
+    }
+    if isinstance(subject, Run):
+        line |= {"error": content.error or None, "incomplete": subject.incomplete}
+    if isinstance(subject, Conversation):
+        line["turns"] = [_turn(run) for run in subject.runs]
+    elif isinstance(subject, Run):
+        line["tools"] = [_tool(step) for step in tool_steps(content.messages)]
+    else:
+        line["tool_calls"] = [tool.name for tool in content.tool_calls]
+    return line | explain_decision(planner, subject, planner.decide(subject))
+
+
+def _turn(run: Run) -> dict[str, Any]:
+    content = run.content
+    return {"trace_id": run.origin.trace_id.hex(), "prompt": content.prompt or None, "answer": content.answer or None}
+
+
+def _tool(step: ToolStep) -> dict[str, Any]:
+    return {
+        "name": step.name,
+        "arguments": step.arguments,
+        "result": step.result or None,
+        "error": step.failed,
+        "agent": step.agent or None,
     }
 
 
 def _paragraph(line: dict[str, Any]) -> str:
     tokens = line["estimated_tokens"]
+    without_file = line["contexts_without_file"]
+    contexts = [
+        *line["contexts"],
+        *(f"{name} (not found)" for name in line["missing_contexts"] if name not in without_file),
+        *(f"{name} (not found: no file, and {finding})" for name, finding in without_file.items()),
+    ]
+    kind = "call" if "tool_calls" in line else line["target"]
     rows = [
-        ("call", ", ".join(line[key] for key in ("service", "model", "scope") if line[key])),
+        (
+            kind,
+            ", ".join(line[key] for key in ("service", "model", "scope" if kind == "call" else "session") if line[key]),
+        ),
         ("system", line["system_prompt"]),
-        ("prompt", line["prompt"] or "(none)"),
-        ("answer", line["answer"] or "(none)"),
-        ("tools", ", ".join(line["tool_calls"])),
+        *_exchange(line),
+        ("error", line.get("error")),
         *(("retrieved", text) for text in line["retrieved"]),
+        ("attributes", ", ".join(f"{key}={value}" for key, value in line["attributes"].items())),
         ("truncated", "some text was cut before it was exported" if line["truncated"] else ""),
+        ("incomplete", "a root span is not in these files" if line.get("incomplete") else ""),
         ("matched", ", ".join(line["rules"])),
         *(("not matched", f"{rule}: {finding}") for rule, finding in line["unmatched"].items()),
-        (
-            "contexts",
-            ", ".join([*line["contexts"], *(f"{name} (not found)" for name in line["missing_contexts"])]),
-        ),
+        ("contexts", ", ".join(contexts)),
         ("evaluators", ", ".join(line["evaluators"])),
         ("judges", ", ".join(line["judges"]) + (f" (about {tokens:,} input tokens)" if tokens else "")),
         ("skipped", line["skipped"] and f"{line['skipped']}: {line['advice']}"),
     ]
-    whole = ("not matched", "skipped", "evaluators")
-    lines = [f"  {name:12}{one_line(text, 1000 if name in whole else 105)}" for name, text in rows if text]
+    whole = ("not matched", "skipped", "evaluators", "contexts")
+    lines = [f"  {name:11} {one_line(text, 1000 if name in whole else 105)}" for name, text in rows if text]
     return "\n".join([f"trace {line['trace_id']} span {line['span_id']}", *lines, ""])
 
 
-def _summary(spans: int, judged: int, skipped: Counter[Skip]) -> str:
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
-    summary = f"Spans: {spans:,}. To be judged: {judged:,}. Skipped: {reasons or 'none'}."
-    return f"{summary}\n{advice(Skip.NOT_A_CALL)}" if set(skipped) == {Skip.NOT_A_CALL} and not judged else summary
+def _exchange(line: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for turn in line.get("turns", [line]):
+        yield "prompt", turn["prompt"] or "(none)"
+        for tool in turn.get("tools", ()):
+            called = f"{tool['name']}({one_line(tool['arguments'], 50)})"
+            yield "failed step" if tool["error"] else "step", f"{called} -> {tool['result'] or '(none)'}"
+        yield "answer", turn["answer"] or "(none)"
+    yield "tools", ", ".join(line.get("tool_calls", ()))
+
+
+def _summary(heading: str, count: int, judged: int, skipped: Counter[Any]) -> str:
+    reasons = ", ".join(f"{number:,} {reason}" for reason, number in skipped.most_common())
+    return f"{heading}: {count:,}. To be judged: {judged:,}. Skipped: {reasons or 'none'}."

@@ -13,7 +13,7 @@ from evalproc.emit.destination import destination
 from evalproc.rules.coverage import coverage
 from evalproc.rules.expectations import differences
 from evalproc.rules.planner import Planner
-from evalproc.rules.samples import sample_call
+from evalproc.rules.samples import sample_subject
 from evalproc.support.terminal import printable
 
 
@@ -52,7 +52,7 @@ def validate(
 def _run_tests(planner: Planner) -> dict[str, str | None]:
     results = {}
     for index, test in enumerate(planner.settings.tests):
-        decision = planner.decide(sample_call(test.call, ("tests", index, "call")), sample=False)
+        decision = planner.decide(sample_subject(test.call, test.target, ("tests", index, "call")), sample=False)
         name = f"test {index + 1}" + (f" ({test.name})" if test.name else "")
         results[name] = "; ".join(differences(test.expect, decision)) or None
     return results

@@ -27,8 +27,22 @@ class JoinSettings(Section):
     wait: Seconds = 15
     """How long a call waits for its log records or retrieval spans."""
     settle: Seconds = 1
-    """How long a call that looks complete waits for further pieces."""
+    """A trace is complete this long after its root span and its latest span, and a call after its latest piece."""
+    run_idle: Seconds = 120
+    """A trace whose root span does not come is judged after this much silence."""
+    conversation_idle: Seconds = 600
+    """A conversation is judged this long after its latest run."""
     keep: Seconds = 300
-    """How long log records and documents wait for their call, which ends only when the model has answered."""
+    """How long log records, documents and root spans wait for a call, and a finished trace for late spans."""
+    conversation_keep: Seconds = 6 * 3600
+    """A conversation that resumes within this time of its verdict is judged again with its earlier turns."""
+    max_spans: int = Field(10_000, ge=1)
+    """A trace with more spans is judged as it is, and its run is marked incomplete."""
+    max_run_age: Seconds = 3600
+    """So is a trace that is still open this long after its first call came."""
+    max_turns: int = Field(200, ge=1)
+    """A conversation with more runs is judged as it is and marked incomplete. Its later turns are judged apart."""
+    max_conversation_age: Seconds = 24 * 3600
+    """So is a conversation that is open this long after its first run came."""
     max_size: ByteSize = ByteSize(64 * 2**20)
-    """The most that one receiver holds. Past it, the oldest pieces stop waiting."""
+    """A receiver's memory for each of: pieces of calls, traces, sessions. Past it, the oldest stop waiting."""

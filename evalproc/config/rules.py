@@ -1,6 +1,6 @@
 """Settings of rules, their contexts and their tests."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -37,9 +37,9 @@ class RuleSettings(Section):
     match: dict[str, Any] = {}
     """Conditions, all of which must hold. With none, every call matches."""
     exclude: bool = False
-    """Matching calls are never judged, whatever other rules say."""
+    """What matches is never judged, whatever other rules say. Nor is a run or a conversation that holds it."""
     sample_rate: Fraction = 1
-    """The share of traces that get this rule's evaluators, such as `0.25` or `25%`."""
+    """The share of traces, or of sessions, that get this rule's evaluators, such as `0.25` or `25%`."""
     priority: int = 0
     """Contexts of higher rules come first."""
     contexts: Names = ()
@@ -49,7 +49,7 @@ class RuleSettings(Section):
     judge: str | None = None
     """By default, the judge named `default`, or else the first."""
     target: Target = "answer"
-    """`tool_calls` judges the names and arguments of the call's tool calls."""
+    """What is judged: a call's `answer`, its `tool_calls`, a whole `run` or a whole `conversation`."""
 
 
 class Expectation(Section):
@@ -76,5 +76,7 @@ class RuleTest(Section):
     """Shown by `validate`."""
     call: dict[str, Any] = {}
     """The call's fields, named as in `match`, and `retrieved` for its documents."""
+    target: Literal["run", "conversation"] | None = None
+    """Makes `call` stand for a run or a conversation."""
     expect: Expectation
     """What it should trigger."""

@@ -1,37 +1,44 @@
-"""The model calls in OTLP files, each once and with its pieces joined, for `explain` and `evaluate`."""
+"""The calls, runs and conversations in OTLP files, each once and with its pieces joined."""
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from msgspec import msgpack
+from msgspec import msgpack, structs
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
 from evalproc.assemble import join
+from evalproc.assemble.ancestry import Family, Inheritance
 from evalproc.assemble.empty_twins import drop_empty_twins, without_empty_twins
-from evalproc.assemble.twins import Window, text_key
-from evalproc.model import Call, Fragment, Part, Retrieval, Skip
+from evalproc.assemble.run_parts import for_run
+from evalproc.assemble.twins import Window, without_twins
+from evalproc.model import Call, Fragment, Node, Part, Retrieval, Run, Skip, trace_of
 from evalproc.read.otlp.files import read_file
+from evalproc.read.pieces import node_in_place_of
 from evalproc.read.reader import Reader
+from evalproc.rules.planner import Planner
+from evalproc.rules.subjects import conversation_in, runs_in, turn_of
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE calls (start INTEGER, body BLOB);
     CREATE INDEX calls_by_start ON calls (start);
-    CREATE TABLE fragments (trace BLOB, call BLOB, body BLOB);
-    CREATE INDEX fragments_by_call ON fragments (trace, call);
-    CREATE TABLE retrievals (trace BLOB, start INTEGER, span BLOB, body BLOB);
-    CREATE UNIQUE INDEX retrievals_by_start ON retrievals (trace, start, span);
+    CREATE TABLE pieces (trace BLOB, kind TEXT, body BLOB);
+    CREATE INDEX pieces_by_trace ON pieces (trace);
+    CREATE TABLE run_parts (trace BLOB, start INTEGER, kind TEXT, body BLOB);
+    CREATE INDEX run_parts_by_trace ON run_parts (trace, start);
+    CREATE TABLE turns (service TEXT, session TEXT, body BLOB);
+    CREATE INDEX turns_by_session ON turns (service, session);
 """
 _GROUP_BYTES = 8 * 2**20
 
 _encode = msgpack.Encoder(enc_hook=dict).encode
-_decode_call = msgpack.Decoder(Call).decode
-_decode_fragment = msgpack.Decoder(Fragment).decode
-_decode_retrieval = msgpack.Decoder(Retrieval).decode
+_DECODERS: dict[str, Any] = {it.__name__: msgpack.Decoder(it).decode for it in (Call, Fragment, Retrieval, Node, Run)}
 
 
 @dataclass(slots=True)
@@ -45,10 +52,55 @@ class Totals:
 
 def read_calls(paths: Iterable[Path], reader: Reader, totals: Totals | None = None) -> Iterator[Call]:
     """One Call for each real model call, fit or not, in order of start. `totals` is filled in on the way."""
-    totals = totals or Totals()
-    # A nameless database stays in memory while it is small, and its file is never visible.
-    with closing(sqlite3.connect("", check_same_thread=False)) as store:
-        store.executescript(_SCHEMA)
+    with closing(_Store(None, runs=False)) as store:
+        yield from store.calls(paths, reader, totals or Totals())
+
+
+def read_subjects(
+    paths: Iterable[Path], planner: Planner, totals: Totals | None = None, targets: Collection[str] = ()
+) -> Iterator[Call]:
+    """The calls, and then the runs and conversations if the rules, or `targets`, ask for them."""
+    wanted = {*targets, *planner.rulebook.targets} & {"run", "conversation"}
+    reader = Reader(planner.settings.mappings, steps=True) if wanted else planner.reader
+    with closing(_Store(planner.inheritance, runs=bool(wanted))) as store:
+        yield from store.calls(paths, reader, totals or Totals())
+        for parts in store.traces():
+            for run in runs_in(planner, parts):
+                if "conversation" in wanted and (turn := turn_of(planner, run)):
+                    store.keep_turn(turn)
+                if "run" in wanted:
+                    yield run
+        for turns in store.sessions():
+            yield conversation_in(planner, turns, masked=False)
+
+
+class _Pieces:
+    """What the calls of one trace may be joined to."""
+
+    def __init__(self, pieces: list[Part]) -> None:
+        self.fragments: dict[bytes, list[Fragment]] = {}
+        for piece in pieces:
+            if isinstance(piece, Fragment):
+                self.fragments.setdefault(join.fragment_key(piece), []).append(piece)
+        self.retrievals = sorted({it for it in pieces if isinstance(it, Retrieval)}, key=join.by_start)
+        self.family = Family(it for it in pieces if isinstance(it, Node))
+
+
+class _Store:
+    """Files may be larger than memory, and a trace may be spread over all of them."""
+
+    def __init__(self, inheritance: Inheritance | None, *, runs: bool) -> None:
+        self._inheritance = inheritance
+        self._runs = runs
+        # A nameless database stays in memory while it is small, and its file is never visible.
+        self._db = sqlite3.connect("", check_same_thread=False)
+        self._db.executescript(_SCHEMA)
+        self._pieces = lru_cache(maxsize=256)(self._load_pieces)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def calls(self, paths: Iterable[Path], reader: Reader, totals: Totals) -> Iterator[Call]:
         for path in paths:
             for request in read_file(path):
                 if isinstance(request, ExportLogsServiceRequest):
@@ -58,73 +110,78 @@ def read_calls(paths: Iterable[Path], reader: Reader, totals: Totals | None = No
                 totals.spans += reading.spans
                 totals.records += reading.records
                 totals.skipped += reading.skipped
-                for part in reading.parts:
-                    _keep(store, part)
+                self._keep([self._narrowed(part) for part in reading.parts])
         window = Window(50_000)
-        for group in _groups(store):
-            distinct = _without_twins(without_empty_twins(group, logs_may_follow=False), window)
+        for group in self._groups():
+            distinct = without_twins(without_empty_twins(group, logs_may_follow=False), window)
             totals.skipped += Counter({Skip.DUPLICATE: len(group) - len(distinct)})
             yield from distinct
 
+    def traces(self) -> Iterator[list[Part]]:
+        """The parts for the runs of each trace, in order of their first calls."""
+        order = "SELECT trace FROM run_parts GROUP BY trace HAVING count(start) ORDER BY min(start), trace"
+        for (trace,) in self._db.execute(order):
+            yield self._decoded("SELECT kind, body FROM run_parts WHERE trace = ? ORDER BY rowid", trace)
 
-def _keep(store: sqlite3.Connection, part: Part) -> None:
-    body = _encode(part)
-    if isinstance(part, Call):
-        store.execute("INSERT INTO calls VALUES (?, ?)", (part.origin.start_ns, body))
-    elif isinstance(part, Fragment):
-        store.execute("INSERT INTO fragments VALUES (?, ?, ?)", (part.trace_id, join.fragment_key(part), body))
-    else:
-        row = (part.trace_id, part.start_ns, part.span_id, body)
-        store.execute("INSERT OR IGNORE INTO retrievals VALUES (?, ?, ?, ?)", row)
+    def keep_turn(self, turn: Run) -> None:
+        row = (turn.origin.service, turn.origin.session, _encode(turn))
+        self._db.execute("INSERT INTO turns VALUES (?, ?, ?)", row)
 
+    def sessions(self) -> Iterator[list[Run]]:
+        for key in self._db.execute("SELECT service, session FROM turns GROUP BY service, session ORDER BY min(rowid)"):
+            yield self._decoded("SELECT 'Run', body FROM turns WHERE service = ? AND session = ?", *key)
 
-def _groups(store: sqlite3.Connection) -> Iterator[list[Call]]:
-    """The joined calls, a few megabytes at a time. Twins start together, so groups part at the longest lull."""
-    group: list[Call] = []
-    size = 0
-    for (body,) in store.execute("SELECT body FROM calls ORDER BY start, rowid"):
-        call = _with_documents(store, _with_text(store, _decode_call(body)))
-        group.append(call)
-        size += len(body) + sum(map(len, call.retrieved)) + sum(len(it.text) for it in call.content.messages)
-        if size > _GROUP_BYTES and len(group) > 2:
-            starts = [call.origin.start_ns for call in group]
-            cut = max(range(len(group) // 2, len(group)), key=lambda at: (starts[at] - starts[at - 1], at))
-            yield group[:cut]
-            group, size = group[cut:], 0
-    yield group
+    def _narrowed(self, part: Part) -> Part:
+        """Looked up now, since a stored map cannot look inside a library's metadata."""
+        if self._inheritance is None or not isinstance(part, Call | Node):
+            return part
+        return structs.replace(part, attributes={key: part.attributes.get(key) for key in self._inheritance.attributes})
 
+    def _keep(self, parts: list[Part]) -> None:
+        for part in parts:
+            if isinstance(part, Call):
+                self._db.execute("INSERT INTO calls VALUES (?, ?)", (part.origin.start_ns, _encode(part)))
+            if isinstance(part, Fragment | Retrieval):
+                self._keep_piece(part)
+            elif self._inheritance:
+                self._keep_piece(
+                    node_in_place_of(part) if isinstance(part, Call) else structs.replace(part, input="", output="")
+                )
+        for part in for_run(parts) if self._runs else ():
+            start = part.origin.start_ns if isinstance(part, Call) else None
+            row = (trace_of(part), start, type(part).__name__, _encode(part))
+            self._db.execute("INSERT INTO run_parts VALUES (?, ?, ?, ?)", row)
 
-def _with_text(store: sqlite3.Connection, call: Call) -> Call:
-    if not join.needs_logs(call):
-        return call
-    query = "SELECT body FROM fragments WHERE trace = ? AND call = ? ORDER BY rowid"
-    rows = (row for key in join.call_keys(call) for row in store.execute(query, (call.origin.trace_id, key)))
-    return join.with_fragments(call, (_decode_fragment(body) for (body,) in rows))
+    def _keep_piece(self, piece: Part) -> None:
+        self._db.execute("INSERT INTO pieces VALUES (?, ?, ?)", (trace_of(piece), type(piece).__name__, _encode(piece)))
 
+    def _decoded(self, query: str, *values: object) -> list[Any]:
+        return [_DECODERS[kind](body) for kind, body in self._db.execute(query, values)]
 
-def _with_documents(store: sqlite3.Connection, call: Call) -> Call:
-    if call.retrieved:
-        return call
-    query = "SELECT body FROM retrievals WHERE trace = ? AND start {} ? ORDER BY start {order}, span {order} LIMIT ?"
-    values = (call.origin.trace_id, call.origin.end_ns, join.MAX_RETRIEVALS)
-    rows = store.execute(query.format("<=", order="DESC"), values).fetchall()[::-1]
-    rows = rows or store.execute(query.format(">", order="ASC"), values).fetchall()
-    return join.with_documents(call, (_decode_retrieval(body) for (body,) in rows))
+    def _load_pieces(self, trace: bytes) -> _Pieces | None:
+        pieces = self._decoded("SELECT kind, body FROM pieces WHERE trace = ? ORDER BY rowid", trace)
+        return _Pieces(pieces) if pieces else None
 
+    def _joined(self, call: Call) -> Call:
+        if (pieces := self._pieces(call.origin.trace_id)) is None:
+            return call
+        if join.needs_logs(call):
+            fragments = (it for key in join.call_keys(call) for it in pieces.fragments.get(key, ()))
+            call = join.with_fragments(call, fragments)
+        call = join.with_documents(call, pieces.retrievals)
+        return self._inheritance.completed(call, pieces.family, final=True) if self._inheritance else call
 
-def _without_twins(calls: list[Call], window: Window) -> list[Call]:
-    """Of twins, the innermost stays: it is nearest to what the provider saw."""
-    parents = {call.origin.parent_span_id for call in calls}
-
-    def outwards(call: Call) -> tuple[int, bool]:
-        return call.origin.end_ns - call.origin.start_ns, call.origin.span_id in parents
-
-    repeats = {id(call) for call in sorted(calls, key=outwards) if window.repeats(_key(call), call.origin)}
-    return [call for call in calls if id(call) not in repeats]
-
-
-def _key(call: Call) -> bytes:
-    content = call.content
-    if join.is_whole(content) or (call.status == "error" and content.prompt):
-        return text_key(content, "tool_calls" if content.tool_calls else "answer")
-    return call.origin.span_id  # with no text to compare, only a resend is a repeat
+    def _groups(self) -> Iterator[list[Call]]:
+        """The joined calls, a few megabytes at a time. Twins start together, so groups part at the longest lull."""
+        group: list[Call] = []
+        size = 0
+        for (body,) in self._db.execute("SELECT body FROM calls ORDER BY start, rowid"):
+            call = self._joined(_DECODERS["Call"](body))
+            group.append(call)
+            size += len(body) + sum(map(len, call.retrieved)) + sum(len(it.text) for it in call.content.messages)
+            if size > _GROUP_BYTES and len(group) > 2:
+                starts = [call.origin.start_ns for call in group]
+                cut = max(range(len(group) // 2, len(group)), key=lambda at: (starts[at] - starts[at - 1], at))
+                yield group[:cut]
+                group, size = group[cut:], 0
+        yield group

@@ -1,7 +1,7 @@
 """A `match:` block, compiled to a tree that can say whether it holds and why not."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -12,6 +12,16 @@ from evalproc.model import Call
 from evalproc.rules import operators
 from evalproc.rules.fields import CHOICES, NUMBER_FIELDS, flattened, getter, is_missing
 from evalproc.support.terminal import one_line
+
+
+def fingerprint(wording: str) -> str:
+    """Names a condition, or a value, in Call.settled without giving it away."""
+    return blake2b(wording.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def settled_key(key: str, masked_value: Any) -> str:
+    """With the value, so that the entries of all of a trace's spans can be put together."""
+    return f"{key} {fingerprint(str(masked_value))}"
 
 
 class Comparison:
@@ -43,13 +53,20 @@ class Comparison:
 
     @cached_property
     def key(self) -> str:
-        """Names this comparison in Call.settled, without giving its operand away."""
-        return blake2b(self._wording.encode(), digest_size=8).hexdigest()
+        return fingerprint(self._wording)
 
     def holds(self, call: Call) -> bool:
-        if call.settled and self.key in call.settled:
-            return call.settled[self.key]
         value = self.value_of(call)
+        if call.settled:
+            for key in (settled_key(self.key, value), self.key):  # the first release stored the key alone
+                if key in call.settled:
+                    return call.settled[key]
+        return self.holds_for(value)
+
+    def may_hold(self, call: Call, unknown: Collection[str]) -> bool | None:
+        return None if self.field in unknown else self.holds(call)
+
+    def holds_for(self, value: Any) -> bool:
         if is_missing(value):
             return self._if_missing
         found = any(map(self._test, value)) if isinstance(value, list | tuple) else self._test(value)
@@ -74,6 +91,16 @@ class Group:
             if member.holds(call) == deciding:
                 return self.kind == "any"
         return self.kind != "any"
+
+    def may_hold(self, call: Call, unknown: Collection[str]) -> bool | None:
+        """None if that depends on a field whose value is not known."""
+        deciding, depends = self.kind != "all", False
+        for member in self.members:
+            holds = member.may_hold(call, unknown)
+            if holds == deciding:
+                return self.kind == "any"
+            depends = depends or holds is None
+        return None if depends else self.kind != "any"
 
     def finding(self, call: Call) -> str:
         """The conditions that decided the group, with the values that they met."""

@@ -1,12 +1,14 @@
-"""Why a call is, or is not, judged."""
+"""Why a call, a run or a conversation is, or is not, judged."""
 
 from typing import Any
 
-from evalproc.judges.evaluation import estimate_tokens
-from evalproc.model import Call, Skip
+from evalproc.judges.preview import estimate_tokens
+from evalproc.model import Call, Run, Skip, target_of
 from evalproc.read.advice import advice
 from evalproc.rules.expectations import outline
+from evalproc.rules.fields import getter, is_missing
 from evalproc.rules.planner import Planner
+from evalproc.rules.rule import Rule
 from evalproc.rules.rulebook import Decision
 
 # A config may have a rule for each of a thousand tenants.
@@ -15,26 +17,52 @@ MAX_UNMATCHED = 20
 _BEFORE_THE_RULES = (Skip.ERROR, Skip.EMBEDDING, Skip.NO_CONTENT)
 
 
-def explain_decision(planner: Planner, call: Call, decision: Decision) -> dict[str, Any]:
+def explain_decision(planner: Planner, subject: Call, decision: Decision) -> dict[str, Any]:
     jobs = decision.jobs
     judges = planner.settings.judges
     return {
         **outline(decision),
         "missing_contexts": list(jobs[0].missing_contexts) if jobs else [],
+        "contexts_without_file": _without_file(planner, subject) if jobs else {},
         "estimated_tokens": sum(estimate_tokens(judges[job.judge], job) for job in jobs),
-        "unmatched": {} if decision.skipped in _BEFORE_THE_RULES else _unmatched(planner, call, decision),
+        "unmatched": {} if decision.skipped in _BEFORE_THE_RULES else _unmatched(planner, subject, decision),
         "skipped": decision.skipped,
-        "advice": advice(decision.skipped, call.origin.scope) if decision.skipped else None,
+        "advice": _advice(planner, subject, decision.skipped) if decision.skipped else None,
     }
 
 
-def _unmatched(planner: Planner, call: Call, decision: Decision) -> dict[str, str]:
+def _advice(planner: Planner, subject: Call, reason: Skip) -> str:
+    rulebook = planner.rulebook
+    is_step = reason is Skip.TOOL_CALL_ONLY or (reason is Skip.NO_RULE and not rulebook.judges_calls)
+    if is_step and rulebook.judges_runs and not isinstance(subject, Run):
+        return "No rule judges this call by itself. It is part of its run."
+    return advice(reason, subject.origin.scope, subject.finish_reason if subject.content.prompt else "")
+
+
+def _without_file(planner: Planner, subject: Call) -> dict[str, str]:
+    """For each `dir` context that has no file for the subject, the value that was looked for."""
+    seen, rulebook = planner.as_rules_see(subject), planner.rulebook
+    found = {}
+    for source in rulebook.context_sources(rulebook.matching(seen, target_of(seen)), seen):
+        if source.fixed and source.field and not source.find(subject):
+            value = getter(source.field, ())(subject)
+            found[source.name] = f"{source.field} is {'missing' if is_missing(value) else repr(value)}"
+    return found
+
+
+def _unmatched(planner: Planner, subject: Call, decision: Decision) -> dict[str, str]:
     """For each rule that did not match, the condition that failed, with the value that it met."""
-    rules = [rule for rule in planner.rulebook.rules if rule.name not in decision.rules][:MAX_UNMATCHED]
+
+    def applies(rule: Rule) -> bool:
+        if isinstance(subject, Run):
+            return rule.holds_for(target_of(subject))
+        return rule.target in ("answer", "tool_calls")
+
+    rules = [it for it in planner.rulebook.rules if it.name not in decision.rules and applies(it)][:MAX_UNMATCHED]
     if not rules:
         return {}
-    seen = planner.as_rules_see(call)
-    has = "asks for tools" if call.content.tool_calls else "asks for no tool"
+    seen = planner.as_rules_see(subject)
+    has = "asks for tools" if subject.content.tool_calls else "asks for no tool"
     return {
         rule.name: f"target {rule.target}: the call {has}"
         if rule.condition.holds(seen)

@@ -1,4 +1,4 @@
-"""The fields of a call that a rule can name."""
+"""The fields of a call, a run or a conversation that a rule can name."""
 
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
@@ -6,12 +6,14 @@ from operator import attrgetter
 from typing import Any
 
 from evalproc.config.mistakes import KeyPath, Mistake
-from evalproc.model import Call
+from evalproc.model import Call, Conversation, Run, tool_steps
 
 Getter = Callable[[Call], Any]
 
 TEXT_FIELDS = frozenset({"system_prompt", "prompt", "answer", "tool"})
-NUMBER_FIELDS = frozenset({"duration_ms", "input_tokens", "output_tokens", "cost", "temperature"})
+# Fields that a single call never has, with the targets that do.
+TARGETS_WITH = {"steps": ("run", "conversation"), "tool_errors": ("run", "conversation"), "turns": ("conversation",)}
+NUMBER_FIELDS = frozenset({"duration_ms", "input_tokens", "output_tokens", "cost", "temperature", *TARGETS_WITH})
 CHOICES = {
     "span_kind": ("internal", "server", "client", "producer", "consumer"),
     "status": ("unset", "ok", "error"),
@@ -26,12 +28,16 @@ _ALIASES = {
 
 
 def _duration_ms(call: Call) -> float | None:
+    if isinstance(call, Conversation):
+        return call.duration_ns / 1e6
     origin = call.origin
     return (origin.end_ns - origin.start_ns) / 1e6 if origin.end_ns else None
 
 
 def _tools(call: Call) -> list[str]:
     """The tools that the call asks for or, for an answer, those called since the user last spoke."""
+    if isinstance(call, Conversation):
+        return [tool.name for message in call.content.messages for tool in message.tool_calls]
     asked = list(call.content.tool_calls)
     if not asked:
         for message in reversed(call.content.messages):
@@ -39,6 +45,14 @@ def _tools(call: Call) -> list[str]:
                 break
             asked += message.tool_calls
     return [tool.name for tool in asked]
+
+
+def _steps(call: Call) -> int | None:
+    return len(tool_steps(call.content.messages)) if isinstance(call, Run) else None
+
+
+def _tool_errors(call: Call) -> int | None:
+    return sum(step.failed for step in tool_steps(call.content.messages)) if isinstance(call, Run) else None
 
 
 FIELDS: dict[str, Getter] = {
@@ -55,6 +69,10 @@ FIELDS: dict[str, Getter] = {
     "output_tokens": attrgetter("output_tokens"),
     "cost": attrgetter("cost"),
     "temperature": attrgetter("temperature"),
+    "finish_reason": attrgetter("finish_reason"),
+    "steps": _steps,
+    "tool_errors": _tool_errors,
+    "turns": lambda call: call.turns if isinstance(call, Conversation) else None,
     "agent": attrgetter("agent"),
     "session": attrgetter("origin.session"),
     "user": attrgetter("user"),

@@ -1,7 +1,8 @@
 """Finds what matches a call without trying every condition."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Generic, Protocol, TypeVar
 
 from evalproc.model import Call
@@ -38,10 +39,24 @@ class Index(Generic[Item]):
             for value in sharpest.equal_values:
                 by_value.setdefault(value, []).append(position)
 
+    def __bool__(self) -> bool:
+        return bool(self._items)
+
     def matching(self, call: Call) -> tuple[Item, ...]:
         """In the order given."""
         candidates = self._items if call.settled else map(self._items.__getitem__, self._candidates(call))
         return tuple([item for item in candidates if item.condition.holds(call)])
+
+    def possible(self, call: Call, unknown: Collection[str]) -> Iterator[tuple[Item, bool]]:
+        """Those that can match when the `unknown` fields may have any value, each with whether it must."""
+        positions: Iterable[int] = range(len(self._items))
+        if not call.settled:
+            unsure = [by_value for field, (_, by_value) in self._filed.items() if field in unknown]
+            positions = chain(self._candidates(call), *[chain.from_iterable(it.values()) for it in unsure])
+        for position in positions:
+            item = self._items[position]
+            if (holds := item.condition.may_hold(call, unknown)) is not False:
+                yield item, bool(holds)
 
     def _candidates(self, call: Call) -> list[int]:
         if not self._filed:

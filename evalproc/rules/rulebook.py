@@ -1,8 +1,8 @@
-"""All rules together: which match a call, and the jobs that follow."""
+"""All rules together: which match a subject, and the jobs that follow."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from msgspec import Struct, structs
@@ -11,14 +11,14 @@ from evalproc.config import Settings
 from evalproc.config.mistakes import Mistake
 from evalproc.config.rules import RuleSettings
 from evalproc.evaluators.catalogue import Catalogue
-from evalproc.judges.providers.table import check_judges
-from evalproc.model import Call, Content, Evaluator, Job, Skip, Target
+from evalproc.judges.validation import check_judges
+from evalproc.model import Call, Content, Conversation, Evaluator, Job, Run, Skip, Target, target_of
 from evalproc.rules.conditions import Comparison
-from evalproc.rules.contexts import RETRIEVAL, ContextSource, compile_context, resolve
+from evalproc.rules.contexts import RETRIEVAL, TRACE_DOCUMENTS, ContextSource, compile_context, resolve
 from evalproc.rules.fields import TEXT_FIELDS
 from evalproc.rules.index import Index
 from evalproc.rules.rule import Rule, compile_rule
-from evalproc.rules.sampling import draw
+from evalproc.rules.sampling import Rates, draw
 
 EVERY_CALL = "default"
 
@@ -29,7 +29,6 @@ class Decision(Struct, frozen=True):
     rules: tuple[str, ...] = ()
     jobs: tuple[Job, ...] = ()
     skipped: Skip | None = None
-    wants_retrieval: bool = False
 
 
 class Rulebook:
@@ -47,76 +46,100 @@ class Rulebook:
         ]
         _check_names_differ(self.rules)
 
-        self._rules = Index(sorted(self.rules, key=lambda rule: -rule.priority))
-        self._own_contexts = Index(
-            [self.contexts[name] for name, context in settings.contexts.items() if context.match is not None]
-        )
+        by_priority = sorted(self.rules, key=lambda rule: -rule.priority)
+        self._rules = {it: Index([rule for rule in by_priority if rule.holds_for(it)]) for it in get_args(Target)}
+        self.call_exclusions = Index([rule for rule in by_priority if rule.exclude and rule.holds_for("answer")])
+        self.own_contexts = [self.contexts[name] for name, it in settings.contexts.items() if it.match is not None]
+        self._own_contexts = Index(self.own_contexts)
         conditions = [item.condition for item in self.rules] + [item.condition for item in self.contexts.values()]
-        self.comparisons: dict[str, list[Comparison]] = {}  # by field
+        self._comparisons: dict[str, list[Comparison]] = {}  # by field
         for condition in conditions:
             for comparison in condition.comparisons():
-                self.comparisons.setdefault(comparison.field, []).append(comparison)
-        self.fields = {
-            *self.comparisons,
-            *(context.field for context in self.contexts.values() if context.field),
-        }
+                self._comparisons.setdefault(comparison.field, []).append(comparison)
+        self.fields = {*self._comparisons, *(context.field for context in self.contexts.values() if context.field)}
         self.reads_text = not self.fields.isdisjoint(TEXT_FIELDS)
-        self.uses_retrieval = RETRIEVAL in self.fields
-        self._highest_rates = _highest_rates(self.rules)
-        self._panels = lru_cache(maxsize=4096)(_panels)
+        self.uses_retrieval = RETRIEVAL in self.fields or any(rule.uses_documents for rule in self.rules)
 
-    def decide(self, call: Call, seen_as: Call, *, sample: bool) -> Decision:
-        """Conditions are tried on `seen_as`, the call with its text masked."""
-        unfit = call.unfit
+        selecting = [rule for rule in self.rules if not rule.exclude]
+        self.targets = {rule.target for rule in selecting}
+        of_wholes = [rule for rule in selecting if rule.target in ("run", "conversation")]
+        self.judges_runs = bool(of_wholes)  # a conversation is made of them
+        self.judges_calls = len(of_wholes) < len(selecting)
+        self.call_checks = _checks(rule for rule in selecting if rule.target in ("answer", "tool_calls"))
+        self.run_checks = _checks(of_wholes)
+        self.rates = Rates(selecting)
+        self._panels = lru_cache(maxsize=8192)(_panels)
+
+    def matching(self, seen: Call, target: Target) -> tuple[Rule, ...]:
+        """With the exclusions, by priority. `seen` is the subject with its text masked."""
+        return self._rules[target].matching(seen)
+
+    def exclusions_of(self, seen: Run) -> tuple[str, ...]:
+        matched = [rule.name for rule in self.matching(seen, target_of(seen)) if rule.exclude]
+        return tuple(dict.fromkeys([*matched, *seen.excluded_by]))
+
+    def decide(self, subject: Call, seen_as: Call, *, sample: bool, sampled_by: bytes = b"") -> Decision:
+        """Conditions are tried on `seen_as`. The draw is by the trace id, unless `sampled_by` is given."""
+        unfit, target = subject.unfit, target_of(subject)
         if unfit not in (None, Skip.TOOL_CALL_ONLY):
             return Decision(skipped=unfit)
-        target: Target = "tool_calls" if unfit else "answer"
-        matched = [rule for rule in self._rules.matching(seen_as) if rule.exclude or rule.target == target]
+        matched = self.matching(seen_as, target)
         names = tuple([rule.name for rule in matched])
+        if isinstance(subject, Run) and subject.excluded_by:
+            return Decision(tuple(dict.fromkeys(names + subject.excluded_by)), skipped=Skip.EXCLUDED)
         if not matched:
             return Decision(skipped=unfit or Skip.NO_RULE)
         if any(rule.exclude for rule in matched):
             return Decision(names, skipped=Skip.EXCLUDED)
-        if unfit and not any(tool.name for tool in call.content.tool_calls):  # its library lost them
+        content = subject.content
+        if not content.prompt or (unfit and not any(tool.name for tool in content.tool_calls)):  # its library lost them
             return Decision(names, skipped=Skip.NO_CONTENT)
-        place = draw(call.origin.trace_id) if sample else -1
+        place = draw(sampled_by or subject.origin.trace_id) if sample else -1
         panels = self._panels(tuple([rule for rule in matched if place < rule.sample_rate]))
         if not panels:
             asks = any(rule.assignments for rule in matched)
             return Decision(names, skipped=Skip.SAMPLED_OUT if asks else Skip.NO_EVALUATOR)
 
         sources = self.context_sources(matched, seen_as)
-        contexts, missing = resolve(sources, call)
-        content = _tool_calls_as_answer(call.content) if unfit else call.content
+        contexts, missing = resolve(sources, subject) if sources else ((), ())
         jobs = [
             Job(
                 judge=judge,
                 evaluators=evaluators,
-                content=content,
-                origin=call.origin,
+                content=as_judged(content),
+                origin=subject.origin,
                 target=target,
                 contexts=contexts,
                 missing_contexts=missing,
                 rules=names,
                 sample_rates=rates,
+                incomplete=isinstance(subject, Run) and subject.incomplete,
+                turns=subject.turns if isinstance(subject, Conversation) else 0,
             )
             for judge, evaluators, rates in panels
         ]
-        wants_retrieval = self.uses_retrieval and any(source.field == RETRIEVAL for source in sources)
-        return Decision(names, tuple(jobs), wants_retrieval=wants_retrieval)
+        return Decision(names, tuple(jobs))
 
-    def context_sources(self, matched: Iterable[Rule], seen_as: Call) -> list[ContextSource]:
-        return [
-            *(source for rule in matched for source in rule.contexts),
-            *self._own_contexts.matching(seen_as),
-        ]
+    def context_sources(self, matched: Sequence[Rule], seen_as: Call) -> list[ContextSource]:
+        sources = [source for rule in matched for source in rule.contexts]
+        if self.own_contexts:
+            sources += self._own_contexts.matching(seen_as)
+        if self.uses_retrieval and any(rule.uses_documents for rule in matched):
+            return sources if any(it.field == RETRIEVAL for it in sources) else [*sources, TRACE_DOCUMENTS]
+        return sources
 
-    def sampler(self, resource: Mapping[str, Any]) -> Callable[[bytes], bool] | None:
-        """Tells from a trace id alone whether any rule for this service could sample it. None: read them all."""
-        service = resource.get("service.name")
-        rates = [rate for name in (None, str(service)) if (rate := self._highest_rates.get(name)) is not None]
-        highest = max(rates, default=1) if service else 1
-        return None if highest >= 1 else lambda trace_id: draw(trace_id) < highest
+    def lost_by_masking(self, field: str, value: Any, masked: Any) -> Iterator[tuple[str, bool]]:
+        """The keys and results of the conditions, and of the folders' files, for which the two values differ."""
+        for comparison in self._comparisons.get(field, ()):
+            if (holds := comparison.holds_for(value)) != comparison.holds_for(masked):
+                yield comparison.key, holds
+        for source in self.contexts.values():
+            if source.field == field and (key := source.settling_key(value)):
+                yield key, True
+
+
+def _checks(rules: Iterable[Rule]) -> list[Evaluator]:
+    return list(dict.fromkeys(evaluator for rule in rules for evaluator in rule.checks))
 
 
 def _check_names_differ(rules: list[Rule]) -> None:
@@ -125,18 +148,6 @@ def _check_names_differ(rules: list[Rule]) -> None:
         if rule.name in seen:
             raise Mistake(("rules", position, "name"), f"another rule is also named {rule.name!r}")
         seen.add(rule.name)
-
-
-def _highest_rates(rules: list[Rule]) -> dict[object, float]:
-    """By service, and under None for the rules that hold for any."""
-    highest: dict[object, float] = {}
-    for rule in rules:
-        if not rule.exclude:
-            required = rule.condition.required_equalities()
-            services = next((equality.equal_values for equality in required if equality.field == "service"), {None})
-            for service in services:
-                highest[service] = max(highest.get(service, 0), rule.sample_rate)
-    return highest
 
 
 def _panels(sampled: tuple[Rule, ...]) -> list[tuple[str, tuple[Evaluator, ...], dict[str, float]]]:
@@ -152,7 +163,10 @@ def _panels(sampled: tuple[Rule, ...]) -> list[tuple[str, tuple[Evaluator, ...],
     ]
 
 
-def _tool_calls_as_answer(content: Content) -> Content:
+def as_judged(content: Content) -> Content:
+    """A call's tool calls are judged as its answer."""
+    if not content.tool_calls:
+        return content
     calls = [{"name": tool.name, "arguments": _parsed(tool.arguments)} for tool in content.tool_calls]
     return structs.replace(content, answer=msgspec.json.encode(calls).decode(), tool_calls=())
 

@@ -1,12 +1,18 @@
-"""Makes a Call from fields that someone typed, to try the rules on."""
+"""Makes a call, a run or a conversation from fields that someone typed, to try the rules on."""
 
 from collections.abc import Mapping
+from itertools import cycle, islice
 from typing import Any
 
+from msgspec.structs import asdict
+
 from evalproc.config.mistakes import KeyPath, Mistake
-from evalproc.model import Call, Content, Message, Origin, ToolCall
-from evalproc.rules.fields import CHOICES, MAPPINGS, NUMBER_FIELDS, flattened, getter
+from evalproc.model import Call, Content, Conversation, Message, Origin, Run, ToolCall
+from evalproc.rules.fields import CHOICES, MAPPINGS, NUMBER_FIELDS, TARGETS_WITH, flattened, getter
 from evalproc.rules.operators import number
+
+_ANSWER = "A sample answer."
+_MOST_STEPS = 10_000
 
 
 def sample_call(fields: Mapping[str, Any], path: KeyPath = ()) -> Call:
@@ -41,12 +47,36 @@ def sample_call(fields: Mapping[str, Any], path: KeyPath = ()) -> Call:
         output_tokens=int(numbers["output_tokens"]) if "output_tokens" in numbers else None,
         cost=numbers.get("cost"),
         temperature=numbers.get("temperature"),
+        finish_reason=text.get("finish_reason", ""),
         agent=text.get("agent", ""),
         user=text.get("user", ""),
         attributes=attributes,
         resource=resource,
         retrieved=retrieved,
+        searched=fields.get("retrieved") is not None,
     )
+
+
+def sample_subject(fields: Mapping[str, Any], target: str | None, path: KeyPath = ()) -> Call:
+    """A run or a conversation has `steps` steps, of which `tool_errors` fail. They call each `tool` in turn."""
+    call = sample_call(fields, path)
+    counts = {field: int(number(fields[field])) for field in TARGETS_WITH if fields.get(field) is not None}
+    for field, count in counts.items():
+        if target not in TARGETS_WITH[field]:
+            raise Mistake((*path, field), f"`{field}` needs a test with `target: {TARGETS_WITH[field][0]}`")
+        if not 0 <= count <= _MOST_STEPS:
+            raise Mistake((*path, field), f"expected a number from 0 to {_MOST_STEPS}")
+    if target is None:
+        return call
+    names, failures = _texts(fields.get("tool") or []), counts.get("tool_errors", 0)
+    steps = islice(cycle(names or ["a_tool"]), max(counts.get("steps", 0), failures, len(names)))
+    messages = [message for message in call.content.messages if not message.tool_calls]
+    for at, name in enumerate(steps):
+        messages += Message("assistant", "", (ToolCall(name),)), Message("tool", "A result.", failed=at < failures)
+    values = asdict(call) | {"content": Content(tuple(messages), str(fields.get("answer", _ANSWER)))}
+    if target == "run":
+        return Run(**values)
+    return Conversation(**values, turns=counts.get("turns", 1), duration_ns=call.origin.end_ns)
 
 
 def _content(text: Mapping[str, str], tools: tuple[ToolCall, ...]) -> Content:
@@ -56,7 +86,7 @@ def _content(text: Mapping[str, str], tools: tuple[ToolCall, ...]) -> Content:
         return Content(tuple(messages), tool_calls=tools)
     if tools:
         messages.append(Message("assistant", "", tools))
-    return Content(tuple(messages), text.get("answer", "A sample answer."))
+    return Content(tuple(messages), text.get("answer", _ANSWER))
 
 
 def _texts(value: Any) -> tuple[str, ...]:

@@ -7,10 +7,12 @@ from typing import Any
 import structlog
 
 from evalproc.model import Skip
-from evalproc.queue.protocol import DEAD, PARTS
+from evalproc.queue.protocol import DEAD, WAITING_LANES
 from evalproc.read.advice import advice
 from evalproc.support import counts
 from evalproc.support.counts import Metric
+
+_WHOLES = ("run", "conversation")
 
 log = structlog.get_logger()
 
@@ -32,7 +34,10 @@ async def log_summaries(interval: float) -> None:
 
 
 def summary(change: Counter[tuple[str, str]]) -> dict[str, Any]:
-    skipped = {reason: count for (kind, reason), count in change.items() if kind == "skipped"}
+    def by_label(wanted: str) -> dict[str, int]:
+        return {label: count for (kind, label), count in change.items() if kind == wanted}
+
+    skipped = by_label("skipped")
     line: dict[str, Any] = {
         "received": change["received", ""],
         "queued": change["queued", ""],
@@ -43,21 +48,24 @@ def summary(change: Counter[tuple[str, str]]) -> dict[str, Any]:
         "failed": change["result", "error"],
     }
     extras = {
+        "runs": by_label("run"),
+        "conversations": by_label("conversation"),
         "duplicate": change["job", "duplicate"],
         "expired": change["job", "expired"],
-        "refused": {reason: count for (kind, reason), count in change.items() if kind == "refused"},
+        "refused": by_label("refused"),
         "joining": int(counts.parts_waiting.values[()]),
+        "open": {lane: int(count) for (lane,), count in counts.groups_open.values.items() if count},
         "backlog": _backlog(),
         "paused": {judge: cause for (judge, cause), paused in counts.judge_paused.values.items() if paused},
     }
     line |= {name: value for name, value in extras.items() if value}
-    if skipped and not line["queued"]:
+    if skipped and not (line["queued"] or extras["open"] or any("queued" in by_label(it) for it in _WHOLES)):
         line["advice"] = advice(Skip(max(skipped, key=lambda reason: (reason != Skip.NOT_A_CALL, skipped[reason]))))
     return line
 
 
 def _backlog() -> int:
-    return int(sum(size for (lane,), size in counts.backlog.values.items() if lane not in (PARTS, DEAD)))
+    return int(sum(size for (lane,), size in counts.backlog.values.items() if lane not in (*WAITING_LANES, DEAD)))
 
 
 def _totals() -> Counter[tuple[str, str]]:
@@ -73,4 +81,5 @@ def _totals() -> Counter[tuple[str, str]]:
     add("refused", counts.requests_refused, "reason")
     add("job", counts.jobs_finished, "result")
     add("result", counts.results, "label")
+    totals.update({(target, result): int(count) for (target, result), count in counts.groups_closed.values.items()})
     return totals

@@ -79,6 +79,7 @@ class Reloader:
 
 def _named_files(settings: Settings) -> list[Path]:
     files = [context.file for context in settings.contexts.values()]
+    files += [evaluator.examples for evaluator in settings.evaluators.values()]
     for check in filter(None, (evaluator.check for evaluator in settings.evaluators.values())):
         files.append(check.json_schema)
         if check.python:

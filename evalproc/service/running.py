@@ -26,7 +26,7 @@ from evalproc.service.api.judge_choice import JudgeChoice
 from evalproc.service.api.routes import api_routes
 from evalproc.service.backlog import watch_backlog
 from evalproc.service.intake.admission import Admission
-from evalproc.service.intake.joining import Joining
+from evalproc.service.intake.lanes import intake_loops
 from evalproc.service.loops import Loop, Loops
 from evalproc.service.metrics import MetricsPublisher
 from evalproc.service.reloading import Reloader
@@ -132,7 +132,7 @@ class Service:
         settings, queue = self._settings, self._queue
         loops: list[Loop] = [self._watch_readiness(), watch_backlog(queue)]
         if self._role != "worker":
-            loops.append(Joining(settings.join, self._admission, queue, self._pulses.watch("join")).run())
+            loops += intake_loops(settings, self._admission, queue, self._pulses)
         if evaluation:
             loops.append(evaluation.warm_up())
             for judge, judge_settings in settings.judges.items():

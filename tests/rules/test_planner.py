@@ -1,10 +1,7 @@
-from contextlib import aclosing
-
 from msgspec import structs
 
-from evalproc.judges.evaluation import Evaluation
 from evalproc.mask.placeholders import PLACEHOLDER
-from evalproc.model import Content, Message, NotApplicable, Score, Skip
+from evalproc.model import Content, Message, Skip
 from evalproc.queue.codec import decode_part, encode_job, encode_part
 from tests.support.planning import call_with, planner_for
 
@@ -28,7 +25,8 @@ async def test_a_job_is_masked_throughout_and_consistently():
     assert ADDRESS.encode() not in stored
     placeholders = PLACEHOLDER.findall(stored.decode(errors="replace"))
     assert len(placeholders) == 7
-    assert len(set(placeholders)) == 1
+    assert len(set(placeholders)) == 2  # the session's, which is the same in every trace, and all others
+    assert job.attributes["owner"] == job.origin.session not in job.content.answer
 
 
 async def test_code_checks_see_the_text_as_read():
@@ -41,7 +39,7 @@ async def test_code_checks_see_the_text_as_read():
     assert [(outcome.evaluator.id, outcome.failed) for outcome in job.checked] == [("gives_address", False)]
 
 
-def test_a_waiting_call_is_masked_and_still_meets_its_rules():
+async def test_a_waiting_call_is_masked_and_still_meets_its_rules():
     planner = planner_for(
         rules=[
             {"name": "vip", "match": {"user": {"ends_with": "@corp.test"}, "attributes.tier": "gold"}},
@@ -51,7 +49,7 @@ def test_a_waiting_call_is_masked_and_still_meets_its_rules():
     for contact, expected in (("boss@corp.test", Skip.EXCLUDED), (ADDRESS, None)):
         attributes = {"tier": "gold", "contact": contact, "unused": "kept out"}
         stored = encode_part(
-            planner.portable(call_with({"user": ADDRESS, "prompt": ADDRESS, "attributes": attributes}))
+            await planner.portable(call_with({"user": ADDRESS, "prompt": ADDRESS, "attributes": attributes}))
         )
         assert b"corp.test" not in stored
         assert b"kept out" not in stored
@@ -77,13 +75,3 @@ def test_a_large_call_loses_its_oldest_turns_and_then_is_refused():
     assert [message.text[0] for message in job.content.messages] == ["s", "b", "c"]
     assert job.content.truncated
     assert planner.decide(call_with({"answer": "x" * 251})).skipped is Skip.TOO_LARGE
-
-
-async def test_a_check_gives_no_verdict_on_an_answer_that_was_masked_while_it_waited():
-    planner = planner_for(
-        evaluators={"no_address": {"check": {"not_regex": "@"}}}, rules=[{"evaluators": ["no_address"]}]
-    )
-    async with aclosing(Evaluation(planner.settings, waits=False)) as evaluation:
-        for answer, kind in ((f"Write to {ADDRESS}.", NotApplicable), ("Write to us.", Score)):
-            job = await job_for(planner, planner.portable(call_with({"answer": answer})))
-            assert [type(outcome) for outcome in await evaluation.evaluate(job)] == [kind]

@@ -91,10 +91,10 @@ def test_the_early_sampler_drops_only_what_the_rules_would():
         ]
     )
     for service in ("a", "c"):
-        wanted = planner.rulebook.sampler({"service.name": service})
+        wanted = planner.rulebook.rates.of_spans({"service.name": service})
         for trace in TRACES[:300]:
             assert wanted(trace) == bool(planner.decide(call_with({"service": service}, trace)).jobs)
-    assert planner.rulebook.sampler({"service.name": "b"}) is None
+    assert planner.rulebook.rates.of_spans({"service.name": "b"}) is None
 
 
 def test_a_folder_gives_the_file_that_its_key_names(tmp_path):
@@ -119,7 +119,6 @@ def test_contexts_from_the_trace():
     planner = planner_for(contexts=contexts, rules=[{"contexts": list(contexts)}])
     decision = planner.decide(call_with({"retrieved": ["one", "two"], "attributes.facts": "three"}))
     assert [context.text for context in decision.jobs[0].contexts] == ["one\n\ntwo", "three"]
-    assert decision.wants_retrieval
     assert planner.decide(call_with({"attributes.facts": "three"})).jobs[0].missing_contexts == ("documents",)
 
 

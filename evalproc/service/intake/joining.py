@@ -7,18 +7,13 @@ from msgspec import structs
 
 from evalproc.assemble.join import Joiner, Released
 from evalproc.config.reading import JoinSettings
-from evalproc.model import DeadLetter
 from evalproc.queue.codec import Undecodable, decode_part
 from evalproc.queue.outages import bury, through_outages
 from evalproc.queue.protocol import PARTS, Consumer, Delivery, Queue
 from evalproc.service.intake.admission import Admission
+from evalproc.service.intake.holding import PER_WRITE, TAKE_BYTES, TAKE_LIMIT, unreadable
 from evalproc.support import counts
 from evalproc.support.heartbeats import Beat
-
-TAKE_LIMIT = 1000
-TAKE_BYTES = 4 * 2**20
-# All that is held can fall due at once, and one write of it might never end in time.
-CALLS_PER_WRITE = 200
 
 
 class Joining:
@@ -56,16 +51,15 @@ class Joining:
         released += self._shed()
         counts.parts_waiting.set(value=sum(map(len, self._joiners.values())))
         calls = [call for release in released for call in release.calls]
-        for start in range(0, len(calls), CALLS_PER_WRITE):
+        for start in range(0, len(calls), PER_WRITE):
             self._beat()
-            some = calls[start : start + CALLS_PER_WRITE]
+            some = calls[start : start + PER_WRITE]
             await through_outages(partial(self._admission.joined, some), self._beat)
         for release in released:
             for delivery in release.tokens:
                 consumer.ack(delivery)
         for delivery, problem in undecodable:
-            letter = DeadLetter(lane=PARTS, reason="undecodable", detail=problem, key=delivery.key, body=delivery.body)
-            await bury(self._queue, letter, self._beat)
+            await bury(self._queue, unreadable(PARTS, delivery, problem), self._beat)
             consumer.ack(delivery)
 
     def _hold(self, deliveries: list[Delivery]) -> list[tuple[Delivery, str]]:

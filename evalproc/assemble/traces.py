@@ -1,0 +1,127 @@
+"""When a trace is complete, and which of its runs are new."""
+
+from collections.abc import Sequence
+from math import inf
+
+from evalproc.assemble import join
+from evalproc.assemble.ancestry import Ancestry
+from evalproc.assemble.holding import MAX_GROUP_BYTES, Closing, Group, Holder, Watermark
+from evalproc.config.reading import JoinSettings
+from evalproc.model import Bundle, Origin, Run
+
+_TRACE_WEIGHT, _SPAN_WEIGHT, _RECEIPT_WEIGHT = 1200, 500, 40
+_MOST_JUDGED = 256
+
+
+class _Trace(Group):
+    __slots__ = ("_ancestry", "_first", "_judged", "_kept", "_kept_size", "_since")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._ancestry = Ancestry()
+        self._since = _Arrivals()
+        self._kept: list[int] = []
+        self._kept_size = 0
+        self._judged: tuple[Origin, ...] = ()
+        self._first = inf  # when the first call came that is not judged yet
+
+    def add(self, bundle: Bundle, receipt: int, size: int, now: float) -> None:
+        since = self._since
+        since.receipts.append(receipt)
+        if bundle.waiting:
+            since.passing.append(receipt)
+            since.passing_size += size
+        calls = [call.origin for call in (*bundle.waiting, *bundle.calls)]
+        if calls:
+            since.unrooted += calls
+            self._first = min(self._first, now)
+        for origin in (*calls, *[node.origin for node in bundle.nodes]):
+            since.origins.append(origin)
+            self._ancestry.add(origin)
+        for call in bundle.calls:
+            since.run_calls.append(call.origin)
+            if join.needs_logs(call):
+                since.textless.append(join.call_keys(call))
+        since.logged += [join.fragment_key(it) for it in bundle.fragments if it.content.answer or it.content.tool_calls]
+
+    @property
+    def is_open(self) -> bool:
+        return self._first < inf
+
+    @property
+    def weight(self) -> int:
+        receipts = len(self._kept) + len(self._since.receipts)
+        return _TRACE_WEIGHT + _SPAN_WEIGHT * len(self._ancestry) + _RECEIPT_WEIGHT * receipts
+
+    def receipts(self) -> list[int]:
+        return self._kept + self._since.receipts
+
+    def is_full(self, settings: JoinSettings) -> bool:
+        return max(len(self._since.origins), len(self._since.receipts)) > settings.max_spans
+
+    def quiet_at(self, settings: JoinSettings) -> float:
+        since = self._since
+        while since.unrooted and self._ancestry.root_of(since.unrooted[-1]):
+            since.unrooted.pop()
+        if since.unrooted:
+            return self.last + settings.run_idle
+        # Log records have an exporter of their own, and may come seconds after the root.
+        lacks_text = since.textless and any(map(set(since.logged).isdisjoint, since.textless))
+        return self.last + (max(settings.wait, settings.settle) if lacks_text else settings.settle)
+
+    def too_old_at(self, settings: JoinSettings) -> float:
+        return self._first + settings.max_run_age
+
+    def close(self, settings: JoinSettings, finished: list[int], *, cut: bool) -> Closing:
+        since, self._since = self._since, _Arrivals()
+        closing = Closing(since.receipts, self.size, cut, self._kept, self._judged)
+        roots = dict.fromkeys(self._ancestry.root_of(call) or since.run_calls[0] for call in since.run_calls)
+        self._judged = (*self._judged, *[root for root in roots if root not in self._judged])[-_MOST_JUDGED:]
+        passing = set(since.passing)
+        finished += since.passing
+        self.size -= since.passing_size
+        if len(self._ancestry) > settings.max_spans or self.size > MAX_GROUP_BYTES // 2:
+            finished += self._kept
+            self._kept, self._ancestry, self.size = [], Ancestry(since.origins), self.size - self._kept_size
+        self._kept = self._kept + [receipt for receipt in since.receipts if receipt not in passing]
+        self._kept_size, self._first = self.size, inf
+        return closing
+
+
+class _Arrivals:
+    """What has come since a trace last closed."""
+
+    __slots__ = ("logged", "origins", "passing", "passing_size", "receipts", "run_calls", "textless", "unrooted")
+
+    def __init__(self) -> None:
+        self.receipts: list[int] = []
+        self.passing: list[int] = []  # of waiting calls, which nothing needs once they are judged
+        self.passing_size = 0
+        self.origins: list[Origin] = []
+        self.run_calls: list[Origin] = []
+        self.unrooted: list[Origin] = []
+        self.textless: list[tuple[bytes, ...]] = []
+        self.logged: list[bytes] = []
+
+
+class Traces(Holder[_Trace]):
+    def __init__(self, settings: JoinSettings, done: Watermark) -> None:
+        super().__init__(settings, done, soonest=min(settings.settle, settings.run_idle), keep=settings.keep)
+
+    def add(self, key: bytes, bundle: Bundle, receipt: int, size: int, now: float) -> None:
+        self._close_if_due(key, now)
+        trace = self._take(key) or _Trace()
+        trace.add(bundle, receipt, size, now)
+        self._put_with(key, trace, receipt, size, now)
+
+
+def is_new(run: Run, judged: Sequence[Origin]) -> bool:
+    """Whether spans that came after their trace had closed are another request, and not the rest of one."""
+    return not judged or not (run.incomplete or any(_continues(run.origin, earlier) for earlier in judged))
+
+
+def _continues(root: Origin, earlier: Origin) -> bool:
+    if root.service != earlier.service:
+        return earlier.start_ns <= root.start_ns <= earlier.end_ns  # a service that the run called
+    is_root = earlier.entry or not earlier.parent_span_id
+    return root.span_id == earlier.span_id or (not is_root and root.start_ns <= earlier.end_ns)

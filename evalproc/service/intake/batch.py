@@ -1,0 +1,64 @@
+"""What one request, or one turn of a waiting lane, comes to."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+
+import structlog
+
+from evalproc.assemble.twins import text_key
+from evalproc.model import Call, Job, Run, Skip, target_of
+from evalproc.queue.codec import encode_job
+from evalproc.queue.protocol import Envelope, judge_lane
+from evalproc.support import counts
+
+_QUEUED = "queued"
+
+log = structlog.get_logger()
+
+
+@dataclass(slots=True)
+class Batch:
+    """It is counted only once it is stored, since a refused request comes again."""
+
+    skipped: Counter[Skip] = field(default_factory=Counter)  # spans
+    waiting: list[Envelope] = field(default_factory=list)  # calls that wait for more of their traces
+    pieces: list[Envelope] = field(default_factory=list)  # what calls, runs and conversations are joined from
+    _jobs: list[tuple[Call, list[tuple[str, Envelope]]]] = field(default_factory=list)  # for each subject, by judge
+    _closed: Counter[tuple[str, str]] = field(default_factory=Counter)  # runs and conversations
+
+    def add_jobs(self, subject: Call, jobs: list[Job]) -> None:
+        envelopes = [
+            (job.judge, Envelope(judge_lane(job.judge), text_key(job.content, job.target), encode_job(job)))
+            for job in jobs
+        ]
+        self._jobs.append((subject, envelopes))
+
+    def skip(self, subject: Call, reason: Skip) -> None:
+        if isinstance(subject, Run):
+            self._closed[target_of(subject), reason.value] += 1
+        else:
+            self.skipped[reason] += 1
+
+    async def store(self, put: Callable[[Sequence[Envelope]], Awaitable[list[Envelope]]]) -> None:
+        """Raises QueueUnavailable, and may then be called again."""
+        envelopes = [*self.pieces, *self.waiting, *[envelope for _, jobs in self._jobs for _, envelope in jobs]]
+        too_large = set(map(id, await put(envelopes))) if envelopes else set()
+        if too_large:
+            self.skipped[Skip.TOO_LARGE] += sum(id(envelope) in too_large for envelope in self.waiting)
+            if lost := sum(id(envelope) in too_large for envelope in self.pieces):
+                log.warning("parts of traces pass queue.max_message_size and are left out", count=lost)
+        for subject, jobs in self._jobs:
+            judges = [judge for judge, envelope in jobs if id(envelope) not in too_large]
+            for judge in judges:
+                counts.jobs_queued.add(judge)
+            if not judges:
+                self.skip(subject, Skip.TOO_LARGE)
+            elif isinstance(subject, Run):
+                self._closed[target_of(subject), _QUEUED] += 1
+            else:
+                counts.spans_queued.add()
+        for reason, count in (+self.skipped).items():
+            counts.spans_skipped.add(reason.value, amount=count)
+        for labels, count in self._closed.items():
+            counts.groups_closed.add(*labels, amount=count)
