@@ -3,7 +3,7 @@
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,14 +14,13 @@ from evalproc.assemble.endings import ANSWER_TOOLS, ending_of, request_of, submi
 from evalproc.assemble.roots import requests_in
 from evalproc.assemble.rounds import turns_of
 from evalproc.assemble.run_parts import earlier_turns
+from evalproc.assemble.sessions import total
 from evalproc.assemble.steps import TracedStep, steps_of
 from evalproc.assemble.tree import Spanned, outside_in
 from evalproc.assemble.twins import Window, without_twins
 from evalproc.model import Call, Content, Fragment, Message, Node, Part, Retrieval, Run, ToolStep, prompt_at
 from evalproc.read.messages.notes import unwrapped_request
 from evalproc.read.pieces import node_in_place_of
-
-Number = TypeVar("Number", int, float)
 
 
 def runs_of(parts: Iterable[Part]) -> list[Run]:
@@ -110,9 +109,9 @@ def _run(root: Spanned | None, spans: list[Spanned], retrievals: list[Retrieval]
         environment=top.environment or first.environment,
         operation=last.operation,
         provider=last.provider,
-        input_tokens=_total(call.input_tokens for call in calls),
-        output_tokens=_total(call.output_tokens for call in calls),
-        cost=_total(call.cost for call in calls),
+        input_tokens=total(call.input_tokens for call in calls),
+        output_tokens=total(call.output_tokens for call in calls),
+        cost=total(call.cost for call in calls),
         temperature=last.temperature,
         finish_reason=last.finish_reason,
         agent=agents.main,
@@ -120,6 +119,7 @@ def _run(root: Spanned | None, spans: list[Spanned], retrievals: list[Retrieval]
         attributes=_Outermost([span.attributes for span in outside_first]),
         resource=top.resource,
         retrieved=tuple(dict.fromkeys(documents)),
+        searched=bool(retrievals),
         incomplete=root is None or (not (ending.answer or ending.error) and _lost_its_reply(last)),
     )
 
@@ -174,11 +174,6 @@ def _evidence(last: Call) -> list[Message]:
     messages = last.content.messages
     since = messages[prompt_at(messages) + 1 :]
     return [Message("tool", message.text) for message in since if message.role == "tool"]
-
-
-def _total(values: Iterable[Number | None]) -> Number | None:
-    known = [value for value in values if value is not None]
-    return sum(known) if known else None
 
 
 class _Outermost(ChainMap[str, Any]):

@@ -136,6 +136,11 @@ def test_a_run_that_looped_to_its_limit_has_an_error_and_no_answer():
     assert [step.name for step in tool_steps(run.content.messages)] == ["find_order"] * 8
 
 
+def test_a_run_knows_that_its_search_found_nothing():
+    [run] = runs_in(parts_in(read_file(case("empty-retrieval"))))
+    assert (run.searched, run.retrieved) == (True, ())
+
+
 def test_a_tool_that_returned_an_error_failed():
     [run] = runs_in(parts_in(read_file(case("success-after-tool-error"))))
     assert [step.failed for step in tool_steps(run.content.messages)] == [False, False, True, False]
