@@ -34,7 +34,7 @@ print(len(rows) / (time.process_time() - started))
 
 
 def against_plain(stand_ins, cases, calls=8000, rounds=3):
-    """Each case gives `judged` its config, requests and options. The machine drifts, so the plain case runs beside them."""
+    """Each case gives `judged` its config, requests and options. The plain case runs in turn with them."""
     cases = {"Plain": lambda: ({}, batches(calls), {})} | cases
     rates = {name: [] for name in cases}
     for name in [*cases] * rounds:

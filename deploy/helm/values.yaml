@@ -32,8 +32,8 @@ worker:
   env: []
   envFrom: []  # the judges' keys, which receivers do not need: [{secretRef: {name: judge-keys}}]
   resources:
-    requests: {cpu: 250m, memory: 384Mi}
-    limits: {memory: 1Gi}
+    requests: {cpu: 500m, memory: 1Gi}  # for the default judge's models; with a hosted judge, 384Mi will do
+    limits: {memory: 1536Mi}
 
 # Scales the workers on the lag of each judge's topic. It needs KEDA.
 autoscaling:

@@ -6,13 +6,15 @@ from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json, print_table
 from evalproc.cli.setup import load_planner
 from evalproc.config.mistakes import Mistake
-from evalproc.judges.evaluation import preview
+from evalproc.judges.preview import preview
 from evalproc.judges.providers.table import served
-from evalproc.model import Content, Context, Job, Message
+from evalproc.model import Content, Context, Evaluator, Job, Message, Target, ToolCall
 from evalproc.rules.planner import Planner
 from evalproc.support.terminal import printable
 
 _SLOTS = Content((Message("system", "(the system prompt)"), Message("user", "(the prompt)")), "(the answer)")
+_STEP = (Message("assistant", "", (ToolCall("tool", "its arguments"),)), Message("tool", "(its result)"))
+_RUN_SLOTS = Content((*_SLOTS.messages, *_STEP), _SLOTS.answer)
 _STATES = {True: "yes", False: "no", None: "where named"}
 
 
@@ -42,7 +44,8 @@ def evaluators(id: str | None = None, *, config: ConfigOption = None, json: Json
 
 
 def _describe(planner: Planner, name: str) -> dict[str, Any]:
-    settings, entry = planner.settings, planner.rulebook.catalogue.entries[name]
+    settings, catalogue = planner.settings, planner.rulebook.catalogue
+    entry = catalogue.entries[name]
     evaluator = entry.evaluator
     links = [
         (rule.name, judge) for rule in planner.rulebook.rules for judge, asked in rule.assignments if asked.id == name
@@ -52,7 +55,9 @@ def _describe(planner: Planner, name: str) -> dict[str, Any]:
         "id": name,
         "label": evaluator.label,
         "description": evaluator.description,
-        "enabled": entry.enabled,
+        "about": evaluator.about,
+        "enabled": True if name in catalogue.defaults(_whole(evaluator) or "answer") else entry.enabled,
+        "shadow": evaluator.shadow,
         "custom": evaluator.custom,
         "check": bool(evaluator.checks),
         "threshold": evaluator.threshold,
@@ -62,16 +67,21 @@ def _describe(planner: Planner, name: str) -> dict[str, Any]:
     }
 
 
+def _whole(evaluator: Evaluator) -> Target | None:
+    return evaluator.about if evaluator.about in ("run", "conversation") else None
+
+
 def _list(rows: list[dict[str, Any]], json: bool) -> None:
     if json:
         for row in rows:
             print_json(row)
         return
     print_table(
-        ("id", "enabled", "custom", "threshold", "judge", "rules"),
+        ("id", "about", "enabled", "custom", "threshold", "judge", "rules"),
         [
             (
                 row["id"],
+                row["about"],
                 _STATES[row["enabled"]],
                 _STATES[row["custom"]],
                 row["threshold"],
@@ -89,13 +99,16 @@ def _sent(planner: Planner, name: str, judge: str) -> str:
         return "\n".join(
             [
                 "Nothing is sent: it is checked in code.",
-                *(f"{check.kind}: {check.argument}" for check in evaluator.checks),
+                *(f"{check.kind}: {check.argument}" for check in evaluator.checks if check.argument),
             ]
         )
+    whole = _whole(evaluator)
     job = Job(
         judge=judge,
         evaluators=(evaluator,),
-        content=_SLOTS,
-        contexts=(Context("context", "(a rule's context)"),),
+        content=_RUN_SLOTS if whole else _SLOTS,
+        target=whole or "answer",
+        contexts=(Context("context", "(a rule's context)", retrieved=evaluator.about == "retrieval"),),
+        expected="(the expected answer)",
     )
     return preview(planner.settings.judges[judge], job)

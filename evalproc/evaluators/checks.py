@@ -97,16 +97,6 @@ class Checks:
             value = value.model_dump_json()
         elif kind == "python":
             self._functions.load(value, settings.folder, settings.timeout)
-            _latest[0] = self  # TRANSITION
         elif kind in ("regex", "not_regex"):
             pattern(value)
         return str(value)
-
-
-# TRANSITION: goes once the callers use Catalogue.checks.
-EMPTY_ANSWER = "The answer is empty."
-_latest: list[Checks] = [Checks()]
-
-
-async def run_checks(evaluator: Evaluator, job: Job) -> Outcome:
-    return await _latest[0].run(evaluator, job)

@@ -9,8 +9,6 @@ from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.model import Evaluator, Job
 from evalproc.support.hashing import digest
 
-__all__ = ["sections"]  # TRANSITION
-
 DEGREES = ("none", "minor", "moderate", "severe")
 
 _PREAMBLE = """\

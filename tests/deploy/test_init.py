@@ -27,7 +27,7 @@ def test_the_settings_in_its_comments_work(tmp_path):
     run("init", cwd=tmp_path)
     config = tmp_path / "evalproc.yaml"
     text = re.sub(r"(?m)^( *)# (?= *[a-z_]+:)", r"\1", config.read_text())
-    config.write_text(re.sub(r".*provider: local.*", "", text).replace("${env:EVALPROC_TOKEN}", "secret"))
+    config.write_text(text.replace("${env:EVALPROC_TOKEN}", "secret"))
     (tmp_path / "policy.md").write_text("Refunds take five days.")
     assert run("validate", cwd=tmp_path).returncode == 0
     settings = load_settings(config)

@@ -8,12 +8,16 @@ queue:
   kafka:
     bootstrap_servers: kafka:9092
 
-judges:
-  default:
-    provider: local  # or `openai` or `anthropic`, with the key in your shell's environment
+# With no `judges`, the image's own models judge. For a language model, with its key in your shell's environment:
+# judges:
+#   default: {provider: openai}
 
 rules:
   - name: every-call
+  - name: every-run
+    target: run
+    match: {steps: {gte: 1}}
+    evaluators: [looping, tool_errors]
 
 export:
   endpoint: http://collector:4317

@@ -58,12 +58,14 @@ class Export:
             self._bytes_free += len(body)
 
     async def _traces(self, body: bytes, json: bool) -> Message:
-        count, message = _rejected(await self._admission.traces(await _decoded(decode_traces, body, json)))
+        count, message = _rejected(
+            await self._admission.traces(await _decoded(decode_traces, body, json), size=len(body))
+        )
         partial = traces.ExportTracePartialSuccess(rejected_spans=count, error_message=message) if count else None
         return traces.ExportTraceServiceResponse(partial_success=partial)
 
     async def _logs(self, body: bytes, json: bool) -> Message:
-        await self._admission.logs(await _decoded(decode_logs, body, json))
+        await self._admission.logs(await _decoded(decode_logs, body, json), size=len(body))
         return logs.ExportLogsServiceResponse()
 
 
