@@ -72,7 +72,12 @@ jobs_fallen_back = Metric(
     "counter", "evalproc.jobs.fallen_back", ("judge",), "Jobs that this judge left to its `fallback`."
 )
 jobs_running = Metric("gauge", "evalproc.jobs.running", ("judge",), "Jobs that hold a worker's slot.")
-jobs_lost = Metric("counter", "evalproc.jobs.lost", ("lane",), "Messages that Kafka's retention removed unread.")
+jobs_lost = Metric(
+    "counter",
+    "evalproc.jobs.lost",
+    ("lane",),
+    "Messages lost to Kafka's retention, a deleted topic, a damaged file or `queue.sqlite.max_dead_size`.",
+)
 partitions_held = Metric("gauge", "evalproc.queue.partitions", ("lane",), "Partitions that this process holds.")
 backlog = Metric(
     "gauge",
