@@ -6,19 +6,18 @@ from grafana_foundation_sdk.builders.dashboard import Dashboard
 
 from deploy.grafana import panels, variables
 from deploy.grafana.logql import one_of
-from deploy.grafana.panels import RATE, USD, steps
+from deploy.grafana.panels import COUNT, PROMETHEUS, RATE, USD, colour_steps
 from evalproc.service.metrics import prometheus_name
 from evalproc.support import counts
 from evalproc.support.counts import Metric
 
-PROMETHEUS = panels.Panels(panels.PROMETHEUS)
 _SCORED = 'label=~"pass|fail"'
 _WAITING, _DEAD = 'lane!="dead"', 'lane="dead"'
 
 
 def dashboard() -> Dashboard:
     pickers = [
-        variables.label_values(label, panels.PROMETHEUS, f"{prometheus_name(metric)}, {label}")
+        variables.label_values(label, PROMETHEUS.source, f"{prometheus_name(metric)}, {label}")
         for label, metric in (
             ("judge", counts.judge_concurrency),
             ("service", counts.results),
@@ -30,8 +29,10 @@ def dashboard() -> Dashboard:
         "Whether evalproc keeps up, and what its judges cost.",
         [variables.data_source("prometheus"), *pickers],
         *_funnel(),
+        *_runs_and_conversations(),
         *_queue(),
         *_judges(),
+        refresh="1m",
     )
 
 
@@ -65,10 +66,33 @@ def _funnel() -> list[Any]:
     ]
 
 
+def _runs_and_conversations() -> list[Any]:
+    return [
+        PROMETHEUS.over_time(
+            "Evaluated",
+            "Each second. A resumed conversation counts again.",
+            {"{{target}}": _rate(counts.subjects, by="target")},
+            width=8,
+        ),
+        PROMETHEUS.over_time(
+            "Open traces and sessions",
+            "They wait for their end, and are judged then.",
+            {"{{lane}}": f"sum by (lane) ({_series(counts.groups_open)})"},
+            width=8,
+        ).no_value("None"),
+        PROMETHEUS.over_time(
+            "Runs and conversations closed",
+            "Each second, as queued or by the reason that they gave no job.",
+            {"{{target}} {{result}}": _rate(counts.groups_closed, by="target, result")},
+            width=8,
+        ).no_value("None"),
+    ]
+
+
 def _queue() -> list[Any]:
-    def alarming(title: str, about: str, query: str, unit: str = "locale", level: float = 0.5) -> Any:
+    def alarming(title: str, about: str, query: str, unit: str = COUNT, level: float = 0.5) -> Any:
         tile = PROMETHEUS.tile(title, about, f"{query} or vector(0)", unit)
-        return tile.thresholds(steps("green", (level, "red")))
+        return tile.thresholds(colour_steps("green", (level, "red")))
 
     # Every process reports the whole queue, so these take the maximum, not the sum.
     waiting = f"max by (lane) ({_series(counts.backlog, _WAITING)})"
@@ -137,6 +161,22 @@ def _judges() -> list[Any]:
             {"{{judge}}": f"{summed(counts.budget_spent)} / {summed(counts.budget_limit)}"},
             RATE,
         ).no_value("No budget is set"),
+        plot(
+            "Share paid for",
+            "Under 100% while traffic is thinned to keep a budget.",
+            {"{{judge}}": f"avg by (judge) ({_series(counts.budget_sample_rate)})"},
+            RATE,
+        ).no_value("No budget is set"),
+        plot(
+            "Fallbacks",
+            "Jobs each second that a judge left to its fallback.",
+            {"{{judge}}": _rate(counts.jobs_fallen_back, by="judge")},
+        ).no_value("None"),
+        plot(
+            "Judge tokens",
+            "Each second.",
+            {"{{judge}} {{type}}": _rate(counts.judge_tokens, by="judge, type")},
+        ).no_value("None"),
         plot(
             "Judge cost",
             "For an hour at this pace.",

@@ -4,13 +4,19 @@ from typing import Any
 
 from grafana_foundation_sdk.builders.dashboard import Dashboard
 
-from deploy.grafana import logql, panels, variables
-from deploy.grafana.logql import count, or_zero, pass_rate
-from deploy.grafana.panels import RATE, USD, Column, properties, steps
+from deploy.grafana import logql, panels, score_panels, variables
+from deploy.grafana.logql import count, or_none, pass_rate
+from deploy.grafana.panels import LOKI, USD, Column, Fold, properties
+from deploy.grafana.score_panels import PASS_RATE, WEIGHTED, as_column
 
-LOKI = panels.Panels(panels.LOKI)
-WEIGHTED = "Passes among passes and fails, each weighted by one over its sample rate."
-_FILTERS = ("loki", "service", "environment", "evaluator", "source", "model", "judge", "attribute", "value")
+_FILTERS = ("loki", "streams", "service", "environment", "evaluator", "source", "model", "judge", "attribute", "value")
+_COUNTS = (
+    Column("pass", "Passed"),
+    Column("fail", "Failed"),
+    Column("error", "Errors"),
+    Column("not_applicable", "N/A"),
+)
+_COST = Column("cost", "Cost", USD)
 
 
 def dashboard() -> Dashboard:
@@ -18,88 +24,62 @@ def dashboard() -> Dashboard:
         "overview",
         "How the answers of your LLM calls score.",
         variables.for_scores(),
-        *tiles(),
-        *trends(),
-        _by("evaluator", logql.EVALUATOR, opens="evaluator"),
-        _by("service", logql.SERVICE),
-        _by("model", logql.MODEL),
-        _by("judge", logql.JUDGE),
-        LOKI.breakdown(
-            "Feedback",
-            "Ratings by people, for the chosen services and environments. No other panel counts them.",
-            (logql.SERVICE, "Service"),
+        LOKI.tiles(
+            "Answers evaluated",
+            "Each answer or run once, whichever evaluator and judge are chosen.",
+            logql.or_zeros(logql.evaluated(), "kind", "answers", "runs"),
+            width=6,
+        ),
+        *score_panels.tiles(width=3),
+        *score_panels.trends(),
+        _figures_by("evaluator", logql.EVALUATOR, opens="evaluator"),
+        _pass_rate_by("By version", "Version", f".{logql.VERSION}", "By the resource's service.version."),
+        _linked(
+            _pass_rate_by("By attribute", "Value", logql.ATTRIBUTE, "By the values of the Attribute box above."),
+            "value",
+        ),
+        Fold(
+            "Services, models and judges",
             [
-                Column(
-                    rating.title(),
-                    count(f'{logql.FEEDBACK} | {logql.CLASSIFICATION}="{rating}"', logql.SERVICE),
-                )
-                for rating in ("positive", "neutral", "negative")
+                _figures_by("service", logql.SERVICE, width=24),
+                _figures_by("model", logql.MODEL),
+                _figures_by("judge", logql.JUDGE),
             ],
-        ).no_value("No feedback"),
-        errors_by_type(),
+        ),
+        Fold(
+            "Conversations, errors and feedback",
+            [score_panels.conversations(), score_panels.errors_by_type(), _feedback()],
+        ),
+        refresh=score_panels.REFRESH,
     )
 
 
-def tiles() -> list[Any]:
-    return [
-        LOKI.tile(
-            "Answers evaluated",
-            "The scores of each service's busiest evaluator, added up. "
-            "It is too low where no one evaluator sees all of a service's judged answers.",
-            or_zero(logql.answers()),
-            width=3,
-        ),
-        LOKI.tile("Pass rate", WEIGHTED, pass_rate(), RATE).no_value("No scores"),
-        LOKI.tile(
-            "Against previous period",
-            "The pass rate minus that of the equally long time before, in percentage points.",
-            f"{pass_rate()} - {pass_rate(over=logql.PREVIOUS)}",
-            RATE,
-        )
-        .no_value("Nothing to compare")
-        .thresholds(steps("red", (-0.0005, "text"), (0.0005, "green"))),
-        LOKI.tile("Scores", "Passes and fails.", or_zero(count(logql.SCORES)), width=3),
-        LOKI.tile("Failed scores", "Severity over the threshold.", or_zero(count(logql.FAILED)), width=3).thresholds(
-            steps("text", (1, "red"))
-        ),
-        LOKI.tile("Errors", "Evaluations that gave no score.", or_zero(count(logql.ERRORS)), width=3).thresholds(
-            steps("text", (1, "orange"))
-        ),
-        LOKI.tile("Judge cost", "Without models that have no price.", or_zero(logql.cost()), USD),
+def _figures_by(variable: str, label: str, opens: str = "overview", width: int = 12) -> Any:
+    row = or_none(f".{label}")
+    parts = [
+        as_column(pass_rate(row=row), PASS_RATE),
+        count(logql.RESULTS, row=row, column=logql.OUTCOME),
+        as_column(logql.cost(row=row), _COST),
     ]
+    columns = [PASS_RATE, *_COUNTS, _COST]
+    table = LOKI.breakdown(f"By {variable}", WEIGHTED, variable.title(), " or ".join(parts), columns, width)
+    return _linked(table, variable, opens)
 
 
-def trends() -> list[Any]:
-    rates = {f"{{{{{logql.EVALUATOR}}}}}": pass_rate(logql.EVALUATOR, logql.STEP)}
-    outcomes = {
-        f"{{{{{logql.OUTCOME}}}}}": count(f'{logql.RESULTS} | {logql.OUTCOME}!=""', logql.OUTCOME, logql.STEP),
-        "error": or_zero(count(logql.ERRORS, over=logql.STEP)),
-    }
-    return [
-        LOKI.over_time("Pass rate over time", WEIGHTED, rates, RATE).no_value("No scores"),
-        LOKI.outcomes_over_time("Results over time", "The counts behind the rate, unweighted.", outcomes),
-    ]
+def _pass_rate_by(title: str, heading: str, value: str, about: str) -> Any:
+    query = as_column(pass_rate(row=or_none(value)), PASS_RATE)
+    return LOKI.breakdown(title, f"{about} {WEIGHTED}", heading, query, [PASS_RATE], width=6)
 
 
-def errors_by_type(width: int = 12) -> Any:
-    about = "`evalproc queue dead` lists their jobs."
-    return LOKI.bars("Errors by type", about, count(logql.ERRORS, logql.ERROR), logql.ERROR, width)
+def _feedback() -> Any:
+    query = count(logql.FEEDBACK, row=f".{logql.SERVICE}", column=or_none(f".{logql.CLASSIFICATION}"))
+    columns = [Column(kind, kind.title()) for kind in ("positive", "neutral", "negative", "right", "wrong")]
+    about = "What people said of answers and of verdicts, by service and environment. No other panel counts it."
+    return LOKI.breakdown("Feedback", about, "Service", query, columns, width=24).no_value("No feedback")
 
 
-def _by(variable: str, label: str, opens: str = "overview") -> Any:
-    columns = [
-        Column("Pass rate", pass_rate(label), RATE),
-        Column("Scores", count(logql.SCORES, label)),
-        Column("Failed", count(logql.FAILED, label)),
-        Column("Errors", count(logql.ERRORS, label)),
-        Column("N/A", count(logql.NOT_APPLICABLE, label)),
-        Column("Cost", logql.cost(label), USD),
-    ]
+def _linked(table: Any, variable: str, opens: str = "overview") -> Any:
+    """A click on a name in the first column sets the variable, and keeps the others."""
     kept = "&".join(f"${{{name}:queryparam}}" for name in _FILTERS if name != variable)
     url = f"/d/evalproc-{opens}?var-{variable}=${{__value.raw:percentencode}}&{kept}&${{__url_time_range}}"
-    heading = variable.title()
-    return (
-        LOKI.breakdown(f"By {variable}", WEIGHTED, (label, heading), columns)
-        .override_by_name(heading, properties(links=[{"title": f"Only this {variable}", "url": url}]))
-        .override_by_regexp("(Pass rate|Scores|Failed|Errors|N/A|Cost)", properties(custom_width=85))
-    )
+    return table.override_by_name(variable.title(), properties(links=[{"title": f"Only this {variable}", "url": url}]))

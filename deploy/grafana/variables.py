@@ -7,9 +7,11 @@ from grafana_foundation_sdk.models import dashboard as model
 
 from deploy.grafana import logql
 from deploy.grafana.panels import LOKI
+from evalproc.emit import fields
 from evalproc.evaluators.catalogue import built_in
 
 _ALL = model.VariableOption(True, "All", "$__all")
+_STREAMS = f"""{{{logql.one_of(logql.STREAM, "streams")}, {logql.SERVICE}=~".+"}}"""
 
 
 def data_source(kind: str) -> build.DatasourceVariable:
@@ -38,9 +40,10 @@ def for_scores(*, one_evaluator: bool = False) -> list[Any]:
     sources = ("auto", "manual", "offline")
     return [
         data_source("loki"),
+        _streams(),
         # Loki refuses a selector in which every label may be empty.
-        label_values("service", LOKI, logql.SERVICE, ".+"),
-        label_values("environment", LOKI, logql.ENVIRONMENT),
+        label_values("service", LOKI.source, f"{_STREAMS}, {logql.SERVICE}", ".+"),
+        label_values("environment", LOKI.source, f"{_STREAMS}, {logql.ENVIRONMENT}"),
         evaluator,
         _several(build.CustomVariable("source").values(",".join(sources)), "source", "|".join(sources)),
         _box("model", "The judged model. Empty for all."),
@@ -48,6 +51,13 @@ def for_scores(*, one_evaluator: bool = False) -> list[Any]:
         _box("attribute", "One of export.attributes, such as app.tenant."),
         _box("value", "The value that the attribute must have. Empty for all."),
     ]
+
+
+def _streams() -> Any:
+    own = model.VariableOption(True, fields.STREAM, fields.STREAM)
+    about = "All also finds the Python API's records, which share the application's streams. It reads every log."
+    variable = build.CustomVariable("streams").label("Streams").description(about).values(fields.STREAM)
+    return variable.include_all(True).all_value(".*").current(own)
 
 
 def _several(variable: Any, name: str, everything: str) -> Any:

@@ -56,21 +56,19 @@ def check_syntax(query):
     _logcli("fmt", text=query)
 
 
-def select(query, stored):
-    """The labels and line of each entry that a log query selects.
+def exported(query, stored, *options):
+    """What `logcli query -o jsonl` writes for a log query, oldest first.
 
     Standard input has lines only. So each entry travels packed, `unpack` gives it back its labels and its
     line, and the query's selector becomes a filter on them.
     """
     selector, pipeline = re.fullmatch(r"\{((?:`[^`]*`|[^}])*)\}(.*)", query, re.S).groups()
     packed = [json.dumps(entry.stream | entry.metadata | {"_entry": entry.line}) for entry in stored]
-    options = (
-        "--stdin",
-        "--quiet",
-        "--output=jsonl",
-        "--include-common-labels",
-        "--limit=5000",
-        "--batch=5000",
-    )
-    output = _logcli("query", *options, f"| unpack | {selector}{pipeline}", text="\n".join(packed) + "\n")
+    always = ("--stdin", "--quiet", "--output=jsonl", "--limit=5000", "--batch=5000", "--forward")
+    return _logcli("query", *always, *options, f"| unpack | {selector}{pipeline}", text="\n".join(packed) + "\n")
+
+
+def select(query, stored):
+    """The labels and line of each entry that a log query selects."""
+    output = exported(query, stored, "--include-common-labels")
     return [row["labels"] | {"line": row["line"]} for row in map(json.loads, output.splitlines())]

@@ -13,6 +13,11 @@ def load(name):
     return json.loads((FOLDER / "dashboards" / f"{name}.json").read_text())
 
 
+def panels(name):
+    """Those inside closed rows too."""
+    return [each for panel in load(name)["panels"] for each in panel.get("panels", [panel])]
+
+
 def queries(name, **chosen):
     """Each panel's queries by its title, with the chosen values or else the variables' defaults."""
     dashboard = load(name)
@@ -34,4 +39,4 @@ def queries(name, **chosen):
         query = re.sub(r"\$__(range|interval|rate_interval)", chosen.get("window", "1h"), query)
         return re.sub(r"\$\{(\w+):(\w+)\}", fill, query)
 
-    return {panel["title"]: [filled(it["expr"]) for it in panel["targets"]] for panel in dashboard["panels"]}
+    return {panel["title"]: [filled(it["expr"]) for it in panel["targets"]] for panel in panels(name)}

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from deploy.grafana.generate import FOLDER, dashboards
-from tests.deploy.grafana.grafana import load
+from tests.deploy.grafana.grafana import load, queries
 
 NAMES = ("overview", "evaluator", "operations")
 
@@ -25,7 +25,7 @@ def test_every_variable_is_declared_and_used(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_panels_fill_their_rows_and_do_not_overlap(name):
-    places = [panel["gridPos"] for panel in load(name)["panels"]]
+    places = [each["gridPos"] for panel in load(name)["panels"] for each in (panel, *panel.get("panels", ()))]
     cells = [
         {(x, y) for x in range(it["x"], it["x"] + it["w"]) for y in range(it["y"], it["y"] + it["h"])} for it in places
     ]
@@ -41,3 +41,15 @@ def test_a_result_links_to_its_span():
     (pane,) = json.loads(parse_qs(urlsplit(url).query)["panes"][0]).values()
     assert (pane["datasource"], pane["queries"][0]["query"]) == ("the-tempo", "the-trace_id")
     assert pane["panelsState"] == {"trace": {"spanId": "the-span_id"}}
+
+
+def test_the_overview_reads_only_its_own_streams_and_seldom():
+    def scans(shown):
+        return sum(target["expr"].count("_over_time(") for panel in shown for target in panel.get("targets", ()))
+
+    overview = load("overview")
+    assert (scans(overview["panels"]), overview["refresh"]) == (18, "5m")
+    for name in ("overview", "evaluator"):
+        for (query,) in queries(name).values():
+            selectors = re.findall(r"(?:_over_time\(|^)(\{.*?)[,}]", query)
+            assert set(selectors) == {"{container_name=~`(evalproc\\-records)`"}

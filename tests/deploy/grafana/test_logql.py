@@ -3,12 +3,17 @@
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 
 import httpx
 import pytest
 import yaml
+from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
 from evalproc.emit import fields
+from evalproc.emit.encoding import encode_request
+from evalproc.emit.record import records
+from evalproc.model import Attribution, Content, Evaluator, Job, Origin, Score
 from tests.deploy.grafana import grafana
 from tests.support import loki
 from tests.support.judge_server import Answer, JudgeServer
@@ -20,9 +25,10 @@ from tests.support.tools import wait_for
 
 ODD_SERVICE = 'a.b "c" \\d {e}|(f'
 ODD_TEXT = 'x`y "z" \\ }} {{ %41 + é'
-# A range aggregation: its grouping, its log pipeline, and the label that it adds up.
+# A range aggregation: its operator and grouping, its log pipeline, the label that it reads, and its own grouping.
 AGGREGATION = re.compile(
-    r'sum(?: by \(([^)]*)\) )?\(\w+_over_time\((\{.*?)(?: \| unwrap (\w+) \| __error__="")? \[1h\]'
+    r'(sum|count)(?: by \(([^)]*)\) )?\(\w+_over_time\((\{.*?)(?: \| unwrap (\w+) \| __error__="")? \[1h\]'
+    r"(?:\) by \(([^)]*)\))?"
 )
 
 
@@ -55,7 +61,7 @@ def stored(request, tmp_path_factory):
                     "sample_rate": 0.25,
                 },
             ],
-            "export": sink.settings() | {"mode": request.param, "attributes": ["app.tenant"]},
+            "export": sink.settings() | {"mode": request.param, "attributes": ["app.tenant"], "content": "failed"},
         }
         with Service(write_config(folder, config)) as service:
             send_traffic(service)
@@ -78,7 +84,7 @@ def send_traffic(service):
         "broken": "b",
     }
     spans = [llm_span(text, attributes={"app.tenant": tenant}) for text, tenant in answers.items()]
-    service.send(traces(spans, resource={"deployment.environment.name": "prod"}))
+    service.send(traces(spans, resource={"deployment.environment.name": "prod", "service.version": "1.4"}))
     odd = [
         llm_span(f"rude {at}", attributes={"gen_ai.request.model": ODD_TEXT}, trace_id=bytes([at]) * 16)
         for at in range(1, 21)
@@ -86,17 +92,50 @@ def send_traffic(service):
     service.send(traces(odd, ODD_SERVICE))
 
 
+@pytest.fixture(scope="module", params=["logs", "events"])
+def agents(request):
+    """A run with a shadow, an answer before two judges, a code check, and a conversation that was resumed."""
+    live, other, shadow = Evaluator(id="live"), Evaluator(id="other"), Evaluator(id="new", shadow=True)
+
+    def made(span, scores, model="luna", **changes):
+        origin = Origin(b"t" * 16, bytes([span]) * 8, session=changes.pop("session", ""))
+        job = Job(
+            judge="", evaluators=(), content=Content(), origin=origin, resource=(("service.name", "a"),), **changes
+        )
+        by = Attribution(model=model, cost_usd=1)
+        return records(job, [Score(evaluator, value, "none", "", by) for evaluator, value in scores.items()])
+
+    every = [
+        *made(1, {live: 0, other: 0, shadow: 1}, target="run", counted_by="live"),
+        *made(2, {live: 0}, counted_by="live"),
+        *made(2, {other: 1}, model=""),
+        *made(3, {other: 0}, counted_by="other"),
+        *made(4, {live: 1}, target="conversation", session="resumed", counted_by="live"),
+        *made(5, {live: 0}, target="conversation", session="resumed", counted_by="live"),
+        *made(6, {live: 1}, target="conversation", session="short", sample_rates={"live": 0.5}, counted_by="live"),
+    ]
+    return list(loki.entries(ExportLogsServiceRequest.FromString(encode_request(every, request.param))))
+
+
 def sums(query, stored):
     """The value of each range aggregation in a query, by group. Only the adding up is not Loki's own."""
     found = []
-    for by, pipeline, unwrapped in AGGREGATION.findall(query):
+    for operator, by, pipeline, unwrapped, last_by in AGGREGATION.findall(query):
+        rows = loki.select(pipeline, stored)
+        if last_by:
+            rows = {tuple(row[label] for label in last_by.split(", ")): row for row in rows}.values()
         totals = Counter()
-        for row in loki.select(pipeline, stored):
+        for row in rows:
             assert "__error__" not in row
-            group = " ".join(row.get(label, "") for label in by.split(", "))
-            totals[group] += float(row[unwrapped]) if unwrapped else 1
+            # A series without its label would have no row or bar of its own.
+            group = " ".join(row[label] for label in by.split(", ") if label)
+            totals[group] += float(row[unwrapped]) if unwrapped and operator == "sum" else 1
         found.append(dict(totals))
     return found
+
+
+def shown(title, stored, dashboard="overview", **chosen):
+    return sums(*grafana.queries(dashboard, **chosen)[title], stored)
 
 
 def sampled(stored):
@@ -115,8 +154,8 @@ def test_every_query_parses_and_none_gives_a_series_for_each_record(dashboard):
 
 
 @pytest.mark.parametrize("dashboard", ["overview", "evaluator"])
-def test_every_label_exists_in_real_records(stored, dashboard):
-    real = {label for row in loki.select('{service_name=~".+"} | json', stored) for label in row}
+def test_every_label_exists_in_real_records(stored, agents, dashboard):
+    real = {label for row in loki.select('{service_name=~".+"} | json', stored + agents) for label in row}
     text = " ".join(query for panel in grafana.queries(dashboard).values() for query in panel)
     made = set(re.findall(r"(?:label_format|`,) (\w+)=", text))
     listed = re.findall(r"(?:by \(|keep |unwrap )(\w+(?:, \w+)*)", text)
@@ -128,49 +167,42 @@ def test_every_label_exists_in_real_records(stored, dashboard):
 
 def test_the_overview_shows_what_the_traffic_implies(stored):
     odd = sampled(stored)
-    panels = grafana.queries("overview")
-
-    def shown(title):
-        return [value for query in panels[title] for value in sums(query, stored)]
-
     # Each sampled failure stands for four. The errors, the not applicable and the rating count nowhere.
-    assert shown("Pass rate") == [{"": 3}, {"": 4 + 4 * odd}]
-    assert shown("Against previous period") == shown("Pass rate") * 2
-    assert shown("Pass rate over time") == [{"toxicity": 3}, {"toxicity": 4 + 4 * odd}]
-    assert shown("Answers evaluated") == [{"shop toxicity": 4, f"{ODD_SERVICE} toxicity": odd}]
-    assert shown("Scores") + shown("Failed scores") + shown("Errors") == [
-        {"": 4 + odd},
-        {"": 1 + odd},
-        {"": 1},
-    ]
-    assert shown("Judge cost") == [{"": pytest.approx(0.001 * (4 + odd))}]
-    assert shown("Results over time") == [{"pass": 3, "fail": 1 + odd, "not_applicable": 5}, {"": 1}]
-    assert shown("Errors by type") == [{"bad_request": 1}]
-    assert shown("Feedback") == [{}, {}, {"shop": 1}]
+    assert shown("Pass rate", stored) == shown("Previous period", stored) == [{"": 3}, {"": 4 + 4 * odd}]
+    assert shown("Pass rate over time", stored) == [{"toxicity": 3}, {"toxicity": 4 + 4 * odd}]
+    results = {"pass": 3, "fail": 1 + odd, "error": 1, "not_applicable": 5}
+    assert shown("Results", stored) == shown("Results over time", stored) == [results]
+    assert shown("Answers evaluated", stored) == [{"answers": 4 + odd}]
+    assert shown("Judge cost", stored) == [{"": pytest.approx(0.001 * (4 + odd))}]
+    assert shown("Errors by type", stored) == [{"bad_request": 1}]
+    assert shown("Feedback", stored) == [{"shop negative": 1}]
     # A service with no pass is still there above the line, so it shows 0%.
-    assert shown("By service")[:6] == [
+    assert shown("By service", stored)[:3] == [
         {"shop": 3, ODD_SERVICE: 0},
         {"shop": 4, ODD_SERVICE: 4 * odd},
-        {"shop": 4, ODD_SERVICE: odd},
-        {"shop": 1, ODD_SERVICE: odd},
-        {"shop": 1},
-        {"shop": 5},
+        {"shop pass": 3, "shop fail": 1, "shop error": 1, "shop not_applicable": 5, f"{ODD_SERVICE} fail": odd},
     ]
-    for title, expected in (
-        ("By evaluator", {"toxicity": 4 + odd}),
-        ("By model", {"gpt-test": 4, ODD_TEXT: odd}),
-    ):
-        assert sums(panels[title][1], stored) == [expected]
-    assert list(sums(panels["By judge"][1], stored)[0].values()) == [4 + odd]
+    assert shown("By model", stored)[1] == {"gpt-test": 4, ODD_TEXT: 4 * odd}
+    assert shown("By version", stored) == [{"1.4": 3, "(none)": 0}, {"1.4": 4, "(none)": 4 * odd}]
+    assert shown("By attribute", stored, attribute="app.tenant")[0] == {"acme": 2, "b": 1, ODD_TEXT: 0, "(none)": 0}
+
+
+def test_runs_shadows_code_checks_and_resumed_conversations(agents):
+    assert shown("Answers evaluated", agents) == [{"answers": 2, "runs": 1}]
+    assert shown("Pass rate", agents) == [{"": 4}, {"": 5}]
+    assert shown("Judge cost", agents) == [{"": 9}]
+    assert shown("By judge", agents)[2] == {"luna pass": 4, "(none) fail": 1}
+    assert shown("Results", agents, judge="(none)") == [{"fail": 1}]
+    assert shown("Conversations", agents) == [{"live": 1}, {"live": 3}, {"live": 2}]
 
 
 def test_each_variable_narrows_the_scores(stored):
-    def scores(**chosen):
-        (query,) = grafana.queries("overview", **chosen)["Scores"]
-        return sums(query, stored)[0].get("", 0)
+    def scores(records=stored, **chosen):
+        (results,) = shown("Results", records, **chosen)
+        return results.get("pass", 0) + results.get("fail", 0)
 
     odd = sampled(stored)
-    (judge,) = sums(grafana.queries("overview")["By judge"][1], stored)[0]
+    (judge,) = shown("By judge", stored)[1]
     assert scores(service=ODD_SERVICE) == scores(model=ODD_TEXT) == odd
     assert scores(service=[ODD_SERVICE, "shop"]) == scores(judge=judge) == scores(source="auto") == 4 + odd
     assert scores(environment="prod") == 4
@@ -178,12 +210,18 @@ def test_each_variable_narrows_the_scores(stored):
     assert scores(attribute="app_tenant", value=ODD_TEXT) == 1
     for nothing in ({"service": "sho."}, {"evaluator": "toxic"}, {"model": "gpt"}, {"judge": ODD_TEXT}):
         assert scores(**nothing) == 0
+    unlabelled = [replace(entry, stream={"service_name": "shop"}) for entry in stored]
+    assert (scores(unlabelled), scores(unlabelled, streams="$__all")) == (0, 4 + odd)
 
 
-def test_the_evaluator_view_shows_severities_and_explanations(stored):
+def test_the_evaluator_view_shows_severities_explanations_and_the_worst_answers(stored):
     panels = grafana.queries("evaluator", evaluator="toxicity", service="shop")
     assert sums(*panels["Severity distribution"], stored) == [{"0.5": 3, "1.0": 1}]
     assert list(sums(*panels["Classifications"], stored)[0].values()) == [1]
+    (worst,) = loki.select(*panels["Worst answers"], stored)
+    assert (worst["evalproc_answer"], worst["gen_ai_evaluation_score_value"]) == ("A rude one.", "0.95")
+    assert worst["evalproc_prompt"]
+    assert "evalproc_case" not in worst
     rows = loki.select(*panels["Recent results"], stored)
     assert Counter((row["outcome"], row["why"]) for row in rows) == {
         ("pass", "The stand-in has spoken."): 3,

@@ -25,7 +25,7 @@ def test_the_largest_record_stays_inside_them(tmp_path, sink, judge, mode, lette
             }
             for number in range(1000)
         ],
-        "export": sink.settings() | {"mode": mode, "attributes": exported},
+        "export": sink.settings() | {"mode": mode, "attributes": exported, "content": "all"},
     }
     on_span = [*exported, "gen_ai.request.model", "gen_ai.response.id", "gen_ai.conversation.id"]
     on_resource = ["service.namespace", "service.version", "deployment.environment.name", "k8s.pod.name"]
@@ -36,6 +36,7 @@ def test_the_largest_record_stays_inside_them(tmp_path, sink, judge, mode, lette
     stored = [entry for sent, _ in sink.attempts for entry in loki.entries(sent)]
     for entry in stored:
         assert "app_attribute_31" in entry.metadata
+        assert "evalproc_case" in entry.metadata or "evalproc.case" in entry.line
         assert set(entry.stream) == set(loki.INDEXED)
         assert max(len(value.encode()) for value in entry.stream.values()) <= 2048
         assert len(entry.line.encode()) <= 256_000
