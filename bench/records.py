@@ -1,4 +1,4 @@
-"""Records with text in the pipeline, and a million records in `report` and `compare`: `python -m bench.records`."""
+"""What text in records costs, and how fast and how right `report` and `compare` are: `python -m bench.records`."""
 
 import os
 import random
@@ -12,12 +12,17 @@ from pathlib import Path
 from bench.pipeline import judged
 from bench.stand_ins import stand_ins
 from bench.workload import batches
+from evalproc.config.export import ExportSettings
 from evalproc.emit.record import records
 from evalproc.emit.sinks.lines import json_lines
 from evalproc.model import Attribution, Content, Evaluator, Job, Origin, Score
+from evalproc.report.bounds import Bounds
+from evalproc.report.contrast import contrast
+from tests.report.traffic import is_after, traffic, written
 
 _EVALUATORS = tuple(Evaluator(id=name) for name in ("hallucination", "toxicity", "bias"))
 _BY = Attribution("openai", "gpt-6-luna", "gpt-6-luna", 0.00004, judge="default")
+_EXPORT = ExportSettings()
 _EXPLANATION = "The answer gives 14 days for a return, and the policy gives 30."
 
 
@@ -49,12 +54,32 @@ def reports(_stand_ins=None, count=1_000_000):
             yield f"{name}, {count:,} records", f"{wall:.1f} s ({cpu:.1f} s of CPU), {megabytes:.0f} MB"
 
 
+def causes(_stand_ins=None, seeds=200):
+    """On 6,000 answers, with one of eight tenants' failures rising from 8% to 25%, and with no change."""
+
+    def compared(seed, failing, folder):
+        split = {"version": "1.0"}, {"version": "2.0"}
+        return contrast([written(Path(folder), traffic(seed, failing))], split, Bounds())
+
+    def planted(call):
+        return 0.25 if is_after(call) and call["app.tenant"] == "acme" else 0.08
+
+    found = invented = 0
+    with tempfile.TemporaryDirectory() as folder:
+        for seed in range(1000, 1000 + seeds):
+            found += [cause.where for cause in compared(seed, planted, folder).causes[:1]] == [{"app.tenant": "acme"}]
+            calm = compared(seed, lambda _: 0.08, folder)
+            invented += bool(calm.causes) or any(change.significant for change in calm.changes)
+    yield "compare puts a planted cause first", f"{found} of {seeds} seeds"
+    yield "compare reports something where nothing changed", f"{invented} of {seeds} seeds"
+
+
 def _two_releases(answers):
     """The second release is bad for one tenant."""
     chance = random.Random(1)
     start_ns = time.time_ns() - answers * 10**9
     for number in range(answers):
-        is_after, tenant = number > answers / 2, chance.randrange(20)
+        is_later, tenant = number > answers / 2, chance.randrange(20)
         origin = Origin(
             chance.randbytes(16),
             chance.randbytes(8),
@@ -68,14 +93,14 @@ def _two_releases(answers):
             content=Content(),
             origin=origin,
             rules=("everything",),
-            resource=(("service.name", f"app-{chance.randrange(5)}"), ("service.version", f"{1 + is_after}.0")),
+            resource=(("service.name", f"app-{chance.randrange(5)}"), ("service.version", f"{1 + is_later}.0")),
             attributes={"app.tenant": f"tenant-{tenant}", "user.id": f"user-{chance.randrange(100_000)}"},
         )
-        failing = 0.2 if is_after and tenant == 7 else 0.05
+        failing = 0.2 if is_later and tenant == 7 else 0.05
         scores = [
             Score(each, 0.9 if chance.random() < failing else 0.1, "none", _EXPLANATION, _BY) for each in _EVALUATORS
         ]
-        yield json_lines(records(job, scores))
+        yield json_lines(records(job, scores, _EXPORT))
 
 
 def _measured(arguments):
@@ -88,6 +113,6 @@ def _measured(arguments):
 
 if __name__ == "__main__":
     with stand_ins() as running:
-        for measure in (reports, with_content):
+        for measure in (reports, causes, with_content):
             for what, figure in measure(running):
                 print(f"{what:62}{figure}", flush=True)

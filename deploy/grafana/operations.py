@@ -12,7 +12,8 @@ from evalproc.support import counts
 from evalproc.support.counts import Metric
 
 _SCORED = 'label=~"pass|fail"'
-_WAITING, _DEAD = 'lane!="dead"', 'lane="dead"'
+# Open traces and sessions stay in their lanes on purpose, and so are no backlog.
+_WAITING, _DEAD = 'lane!~"dead|traces|sessions"', 'lane="dead"'
 
 
 def dashboard() -> Dashboard:

@@ -30,9 +30,9 @@ groups:
         annotations:
           summary: Model calls arrive, but none is scored. See the skips by reason and the backlog.
 
-      # Every process reports the whole queue.
+      # Every process reports the whole queue. Open traces and sessions stay in their lanes on purpose.
       - alert: EvalprocBacklogOld
-        expr: max by (lane) (evalproc_queue_backlog_age_seconds{lane!="dead"}) > 900
+        expr: max by (lane) (evalproc_queue_backlog_age_seconds{lane!~"dead|traces|sessions"}) > 900
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -48,6 +48,14 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The judge {{ $labels.judge }} is down, or fails most requests."
+
+      # Scores still come, so no other alert need fire, but they are another judge's.
+      - alert: EvalprocFallingBack
+        expr: sum by (judge) (rate(evalproc_jobs_fallen_back_total[5m])) > 0
+        for: 20m
+        labels: {severity: warning}
+        annotations:
+          summary: "The judge {{ $labels.judge }} has left jobs to its fallback for 20 minutes."
 
       # Each worker reports its own share.
       - alert: EvalprocBudgetNearlySpent

@@ -133,3 +133,17 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, lane: jobs.default}
             exp_annotations: {summary: Kafka's retention removed unread messages from jobs.default.}
+
+  - name: A judge keeps falling back. A short spell of it, and a long conversation, raise nothing.
+    interval: 1m
+    input_series:
+      - {series: 'evalproc_jobs_fallen_back_total{judge="default"}', values: 0+10x40}
+      - {series: 'evalproc_jobs_fallen_back_total{judge="hosted"}', values: 0+10x5 50x35}
+      - {series: 'evalproc_queue_backlog_age_seconds{lane="sessions"}', values: 0+60x40}
+    alert_rule_test:
+      - {eval_time: 40m, alertname: EvalprocBacklogOld}
+      - eval_time: 25m
+        alertname: EvalprocFallingBack
+        exp_alerts:
+          - exp_labels: {severity: warning, judge: default}
+            exp_annotations: {summary: The judge default has left jobs to its fallback for 20 minutes.}

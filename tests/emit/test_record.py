@@ -4,20 +4,24 @@ import pytest
 from msgspec import structs
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
+from evalproc.config.export import ExportSettings
+from evalproc.emit.counting import count_results
 from evalproc.emit.encoding import encode_request
-from evalproc.emit.record import records
+from evalproc.emit.record import evaluator_version, records
 from evalproc.emit.sinks.lines import readable_line
 from evalproc.model import (
     Attribution,
     Content,
     Context,
     Evaluator,
+    Example,
     Failure,
     Job,
     NotApplicable,
     Origin,
     Score,
 )
+from evalproc.support import counts
 from tests.support.sink import attributes_of, flat_records
 
 EVALUATOR = Evaluator(id="hallucination", prompt="Find invented claims.", threshold=0.6)
@@ -35,8 +39,8 @@ JOB = Job(
 )
 
 
-def record_of(outcome, job=JOB, **options):
-    [record] = records(job, [outcome], **options)
+def record_of(outcome, job=JOB, **export):
+    [record] = records(job, [outcome], ExportSettings(**export))
     return record
 
 
@@ -117,6 +121,10 @@ def test_a_repeat_has_the_same_id_and_nothing_else_does():
         result_id(structs.replace(score, evaluator=structs.replace(EVALUATOR, threshold=0.5))),
         result_id(structs.replace(score, evaluator=structs.replace(EVALUATOR, prompt="Other."))),
         result_id(structs.replace(score, by=structs.replace(BY, requested_model="sol"))),
+        result_id(structs.replace(score, by=structs.replace(BY, judge="second"))),
+        result_id(score, target="run"),
+        result_id(score, target="conversation", turns=1),
+        result_id(score, target="conversation", turns=2),
         result_id(score, source="manual"),
         result_id(score, origin=Origin(b"t" * 16, b"x" * 8)),
     ]
@@ -131,3 +139,32 @@ def test_records_carry_no_judged_text_and_explanations_can_be_left_out():
 def test_an_explanation_cannot_command_the_terminal():
     line = readable_line(record_of(Score(EVALUATOR, 0.9, "x", "one\x1b[2J\ntwo")))
     assert line.endswith("one\\x1b[2J two\n")
+
+
+def test_the_version_covers_about_and_examples_and_is_otherwise_as_released():
+    example = Example((("answer", "Five days."),), has_problem=True)
+    changes = [{}, {"about": "prompt"}, {"examples": (example,)}, {"examples": (structs.replace(example, note="No."),)}]
+    versions = [evaluator_version(structs.replace(EVALUATOR, **each), "luna") for each in changes]
+    assert (versions[0], len(set(versions))) == ("e7ea080624cb", 4)
+
+
+def test_a_run_and_a_conversation_say_what_they_are():
+    def said(**changes):
+        found = record_of(Score(EVALUATOR, 0, "none", ""), structs.replace(JOB, **changes)).fields
+        return [found.get(f"evalproc.{name}") for name in ("target", "incomplete", "turns")]
+
+    assert said(target="run") == ["run", False, None]
+    assert said(target="conversation", incomplete=True, turns=3) == ["conversation", True, 3]
+
+
+def test_one_record_counts_the_answer_and_a_shadow_counts_in_no_metric():
+    shadow = Evaluator(id="candidate", shadow=True, replaces="hallucination")
+    job = structs.replace(JOB, counted_by="hallucination", target="run", origin=Origin(service="counted"))
+    made = records(job, [Score(shadow, 1, "none", ""), Score(EVALUATOR, 0, "none", "")], ExportSettings())
+    said = [[each.fields.get(f"evalproc.{name}") for name in ("shadow", "replaces", "count")] for each in made]
+    assert said == [[True, "hallucination", None], [None, None, 1]]
+    assert "evalproc.count" not in record_of(Failure(EVALUATOR, "timeout", ""), job).fields
+    runs, failures = counts.subjects.values["run",], counts.records.values["fail",]
+    count_results(made)
+    assert (counts.subjects.values["run",], counts.records.values["fail",]) == (runs + 1, failures)
+    assert "candidate" not in {labels[1] for labels in counts.results_weighted.values}
