@@ -1,4 +1,4 @@
-"""What `evaluate` and `calibrate` share."""
+"""Options that the commands on data sets share."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -7,17 +7,24 @@ from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
+from pydantic import TypeAdapter, ValidationError
 
 from evalproc.config import load_settings, located
+from evalproc.config.base import Fraction
 from evalproc.config.judges import JudgeSettings
 from evalproc.config.mistakes import Mistake
+from evalproc.config.rules import RuleSettings
+from evalproc.read.rows import PARTS
+from evalproc.rules.fields import FIELDS
 from evalproc.rules.planner import Planner
+from evalproc.rules.row_subjects import WHOLES
 from evalproc.rules.samples import sample_call
 from evalproc.rules.selection import Selection
 from evalproc.support.errors import InputError
 from evalproc.support.logs import configure_logging
 
 KEYLESS = "local"
+_OTHER_NAMES = {"answer": "text", "context": "contexts"}
 
 FieldsOption = Annotated[
     tuple[str, ...],
@@ -28,17 +35,45 @@ FieldsOption = Annotated[
         help="NAME=VALUE, such as service=shop: what the rules see on rows that have no such column.",
     ),
 ]
+ColumnsOption = Annotated[
+    tuple[str, ...],
+    Parameter(
+        name="--column",
+        negative="",
+        show_default=False,
+        help="PART=PATH, such as text=result.reply: where rows keep their text, prompt, messages, contexts, "
+        "expected, id or label. json=PATH judges an object as JSON.",
+    ),
+]
 
 
-def planner_with(config: Path | None, judges: Sequence[str]) -> Planner:
-    """`local` stands for the keyless judge, unless the config has a judge of that name."""
+def planner_with(config: Path | None, judges: Sequence[str], for_spans: Sequence[str] = ()) -> Planner:
+    """`local` stands for the word checks, unless the config has a judge of that name.
+
+    Runs and conversations are built from spans only for a rule, so evaluators `for_spans` get one if they need it.
+    """
     settings = load_settings(config)
     configure_logging("warning")
     if KEYLESS in judges and KEYLESS not in settings.judges:
         more = settings.judges | {KEYLESS: JudgeSettings(provider="local")}
         settings = settings.model_copy(update={"judges": more})
     with located(config):
-        return Planner(settings)
+        planner = Planner(settings)
+    catalogue, rules = planner.rulebook.catalogue, planner.rulebook.rules
+    about = {
+        name: entry.evaluator.about for name in for_spans if (entry := catalogue.entries.get(catalogue.canonical(name)))
+    }
+    added = [
+        RuleSettings(name=f"every-{target}", target=target, evaluators=names, judge=next(filter(None, judges), None))
+        for target in WHOLES
+        if (names := tuple(name for name in about if about[name] == target))
+        and not any(rule.target == target and rule.assignments for rule in rules)
+    ]
+    if not added:
+        return planner
+    implied = [RuleSettings(name=rule.name) for rule in rules[len(settings.rules) :]]
+    with placed(None):
+        return Planner(settings.model_copy(update={"rules": [*settings.rules, *implied, *added]}))
 
 
 def select(planner: Planner, evaluators: Sequence[str], judge: str | None) -> Selection:
@@ -61,6 +96,43 @@ def placed(config: Path | None) -> Iterator[None]:
 def listed(values: Sequence[str]) -> list[str]:
     """An option may be repeated, or hold several names with commas between them."""
     return list(dict.fromkeys(name.strip() for value in values for name in value.split(",") if name.strip()))
+
+
+def share(text: str, option: str) -> float:
+    try:
+        value: float = TypeAdapter(Fraction).validate_python(text)
+    except ValidationError:
+        raise InputError(f"{option} takes a share from 0 to 1, such as 0.9 or 90%") from None
+    return value
+
+
+def files(*paths: Path) -> list[Path]:
+    """Data sets are read twice."""
+    for path in paths:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: not a file; name each file, and save a pipe's output first")
+    return list(paths)
+
+
+def check_writable(path: Path | None, option: str, *inputs: Path | None) -> None:
+    """Before any money is spent."""
+    if path and (path.is_dir() or not path.absolute().parent.is_dir()):
+        raise InputError(f"{path}: {option} takes a file in a folder that exists")
+    if path and path.resolve() in [each.resolve() for each in inputs if each]:
+        raise InputError(f"{path}: {option} would overwrite this input; name another file")
+
+
+def parse_columns(pairs: Sequence[str]) -> dict[str, str]:
+    columns = {}
+    for pair in pairs:
+        written, _, path = pair.partition("=")
+        if not path.strip():
+            raise InputError("--column takes PART=PATH, such as text=result.reply")
+        part = _OTHER_NAMES.get(written.strip().lower(), written.strip())
+        if part not in PARTS and part not in FIELDS and not part.startswith(("attributes.", "resource.")):
+            raise Mistake.unknown(("--column",), "part", part, [*PARTS, *FIELDS])
+        columns[part] = path
+    return columns
 
 
 def parse_fields(pairs: Sequence[str]) -> dict[str, str]:

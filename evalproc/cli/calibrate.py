@@ -8,84 +8,131 @@ from typing import Annotated
 import uvloop
 from cyclopts import Parameter
 
-from evalproc.cli.batch_options import FieldsOption, listed, parse_fields, placed, planner_with, progress, select
+from evalproc.cli import batch_options as options
+from evalproc.cli.batch_options import ColumnsOption, FieldsOption
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json, print_table
+from evalproc.evaluators.examples import key_of
 from evalproc.offline import comparison
-from evalproc.offline.calibration import Trial, run_trials
-from evalproc.offline.datasets import read_dataset
+from evalproc.offline.calibration import Trial, cascades, run_trials
+from evalproc.offline.inputs import Dataset
+from evalproc.read.rows import Row
 from evalproc.rules.planner import Planner
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line
+
+_Names = Annotated[tuple[str, ...], Parameter(negative="", show_default=False, consume_multiple=True)]
+_LEFT_OUT = {
+    "unlabelled": "with no label",
+    "labelled_for_others": "labelled for another evaluator",
+    "examples": "shown to the judge as examples",
+}
 
 
 def calibrate(
     file: Path,
     /,
     *,
-    evaluator: str,
+    evaluator: Annotated[tuple[str, ...], Parameter(negative="")],
     config: ConfigOption = None,
-    judge: Annotated[tuple[str, ...], Parameter(negative="", show_default=False, consume_multiple=True)] = (),
+    judge: _Names = (),
+    keep: str = "90%",
+    column: ColumnsOption = (),
     field: FieldsOption = (),
     html: Path | None = None,
     json: JsonOption = False,
 ) -> None:
-    """Hold judges against labelled rows.
+    """Hold judges and rubrics against labelled rows.
 
     Parameters
     ----------
     file
         A data set as for `evaluate`, whose `label` is true where the problem is present.
     evaluator
-        The problem that the labels are about.
+        The problem that the labels are about. Repeat it to compare rubrics for that problem.
     judge
-        Judges of the config, or `local` for the keyless one, to compare. By default the evaluator's own.
+        Judges of the config, or `local` for the word checks, to compare. By default the evaluator's own.
+    keep
+        With a cheap and a strong judge: the share of the strong one's flags that the proposed cascade keeps.
     html
         Also write a report with plots to this file.
     """
-    planner = planner_with(config, listed(judge))
-    trials = _trials(planner, evaluator, listed(judge))
-    if html and (html.is_dir() or not html.absolute().parent.is_dir()):  # before any money is spent
-        raise InputError(f"{html}: --html takes a file in a folder that exists")
-    source = file, planner.rulebook.fields, parse_fields(field)
-    labels = Counter(row.has_problem for row in read_dataset(*source))
-    total = labels[True] + labels[False]
-    if not total:
-        raise InputError(f"{file}: no row has a `label`: true where the problem is present, and else false")
+    kept_share = options.share(keep, "--keep")
+    options.check_writable(html, "--html", file)
+    planner = options.planner_with(config, options.listed(judge))
+    trials = _trials(planner, options.listed(evaluator), options.listed(judge))
+    dataset = Dataset(options.files(file)[0], planner, options.parse_columns(column), options.parse_fields(field))
+    sorter = _Sorter(trials, planner)
+    kinds = Counter(sorter.kind(row) for row in dataset.checked())
+    left_out = "; ".join(f"{kinds[kind]:,} {words} left out" for kind, words in _LEFT_OUT.items() if kinds[kind])
+    if not (total := kinds["bad"] + kinds["clean"]):
+        advice = (
+            f" ({left_out})" if kinds.keys() - {"unlabelled"} else ": true where the problem is present, else false"
+        )
+        raise InputError(f"{file}: no row has a `label` for {trials[0].evaluator.id}{advice}")
 
-    with placed(config), progress(lambda: total) as count:
-        uvloop.run(run_trials(trials, (row for row in read_dataset(*source) if row.label is not None), count))
+    with options.placed(config), options.progress(lambda: total) as count:
+        uvloop.run(run_trials(trials, (row for row in dataset if sorter.kind(row) not in _LEFT_OUT), count))
 
-    subtitle = f"{file.name}: {total:,} labelled rows, {labels[True]:,} with the problem"
-    subtitle += f"; {labels[None]:,} with no label left out" if labels[None] else ""
+    proposed = cascades(trials, kept_share)
+    subtitle = f"{file.name}: {total:,} labelled rows, {kinds['bad']:,} with the problem" + f"; {left_out}" * bool(
+        left_out
+    )
     if json:
         for trial in trials:
-            print_json(comparison.as_json(trial) | {"unlabelled": labels[None]})
+            print_json(comparison.as_json(trial, trials[0], proposed) | {kind: kinds[kind] for kind in _LEFT_OUT})
     else:
         _print(trials, subtitle)
-    for remark in comparison.remarks(trials):
+    named = [f"Judged by {trial.judge}: {trial.description}." for trial in trials]
+    for remark in (*dict.fromkeys(named), *comparison.remarks(trials), *comparison.conclusions(trials, proposed)):
         print(one_line(remark, 1000), file=sys.stderr if json else sys.stdout)
     if html:
         from evalproc.report.html.page import write_page
 
-        write_page(html, comparison.page(trials, subtitle))
-    if idle := [trial.judge for trial in trials if not trial.tally.scored]:
+        write_page(html, comparison.page(trials, proposed, subtitle))
+    if idle := [trial.name for trial in trials if not trial.tally.scores]:
         sys.stdout.flush()
         sys.exit(f"evalproc: no row was scored by {', '.join(idle)}")
 
 
-def _trials(planner: Planner, evaluator: str, judges: list[str]) -> list[Trial]:
-    select(planner, [evaluator], None)  # an unknown evaluator is told before its judge is looked up
+class _Sorter:
+    """Every trial gets the same rows, so one evaluator's example is left out for all."""
+
+    def __init__(self, trials: list[Trial], planner: Planner) -> None:
+        self._catalogue = planner.rulebook.catalogue
+        self._examples = {example.key for trial in trials for example in trial.evaluator.examples}
+        ids = {name for trial in trials for name in (trial.evaluator.id, trial.evaluator.replaces) if name}
+        copies = {name for name, entry in self._catalogue.entries.items() if entry.evaluator.replaces in ids}
+        self._same_problem = {"", *ids, *copies}
+
+    def kind(self, row: Row) -> str:
+        if row.has_problem is None:
+            return "unlabelled"
+        if row.evaluator and self._catalogue.canonical(row.evaluator) not in self._same_problem:
+            return "labelled_for_others"
+        if self._examples and key_of(row.content) in self._examples:
+            return "examples"
+        return "bad" if row.has_problem else "clean"
+
+
+def _trials(planner: Planner, evaluators: list[str], judges: list[str]) -> list[Trial]:
+    if not evaluators:
+        raise InputError("--evaluator takes an evaluator's id, such as hallucination")
+    options.select(planner, evaluators, None)  # an unknown evaluator is told before its judge is looked up
     catalogue = planner.rulebook.catalogue
-    name = catalogue.canonical(evaluator)
-    judges = judges or [catalogue.entries[name].judge or planner.settings.default_judge]
-    return [Trial(select(planner, [name], judge), name) for judge in judges]
+    ids = list(dict.fromkeys(map(catalogue.canonical, evaluators)))
+    trials = []
+    for evaluator in ids:
+        for judge in judges or [catalogue.entries[evaluator].judge or planner.settings.default_judge]:
+            name = judge if len(ids) == 1 else f"{evaluator} by {judge}" if len(judges) > 1 else evaluator
+            trials.append(Trial(options.select(planner, [evaluator], judge), evaluator, name))
+    return trials
 
 
 def _print(trials: list[Trial], subtitle: str) -> None:
     print(one_line(subtitle, 1000))
     print_table(
-        [f"{trials[0].evaluator.id} (95% intervals)", *(trial.judge for trial in trials)],
+        [f"{trials[0].evaluator.id} (95% intervals)", *(trial.name for trial in trials)],
         [
             [name, *(f"{figure} ({note})" if note else figure for figure, note in cells)]
             for name, cells in comparison.table(trials).items()
@@ -94,7 +141,7 @@ def _print(trials: list[Trial], subtitle: str) -> None:
     for trial in trials:
         rows = [
             [
-                one_line(str(row.id), 40),
+                one_line(str(row.id), 70),
                 "missed" if row.label else "false alarm",
                 f"{row.score:.2f}",
                 one_line(row.text, 100),
@@ -102,4 +149,4 @@ def _print(trials: list[Trial], subtitle: str) -> None:
             for row in trial.disagreements
         ]
         if rows:
-            print_table(["Id", "Kind", "Score", "Answer"], rows, f"Worst disagreements of {trial.judge}")
+            print_table(["Id", "Kind", "Score", "Answer"], rows, f"Worst disagreements of {trial.name}")

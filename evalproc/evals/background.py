@@ -7,7 +7,6 @@ synchronous call works where a loop is running already.
 import asyncio
 import logging
 import os
-import sys
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future
@@ -58,11 +57,6 @@ def _start_afresh_in_child() -> None:
         return
     _inherited.append(_loop)
     _loop = None
-    # The thread of pyreqwest's default runtime is gone, and cannot be restarted. Its other one is still unused.
-    if "pyreqwest" in sys.modules:
-        from pyreqwest.runtime import runtime_multithreaded_default
-
-        runtime_multithreaded_default(True)
 
 
 os.register_at_fork(after_in_child=_start_afresh_in_child)

@@ -14,11 +14,11 @@ from evalproc.evals.engine import Contexts, current_answer
 from evalproc.evals.general import engine_for
 from evalproc.evals.results import Result
 from evalproc.evaluators.catalogue import built_in
-from evalproc.judges.providers.table import served
+from evalproc.judges.providers.table import PROVIDERS, served
 from evalproc.support.errors import InputError
 
-_HOSTED = ("openai", "anthropic", "azure", "typesafe")
-_PROVIDERS = (*_HOSTED, "huggingface", "local")
+_KEYED = ("openai", "anthropic", "azure", "typesafe")  # the clouds find their own credentials
+_PROVIDERS = tuple(dict.fromkeys(listing.provider for listing in PROVIDERS))
 _OPENLIT_NAMES = {
     "hallucination": "hallucination",
     "bias": "bias_detection",
@@ -134,7 +134,7 @@ def _judge_section(
     provider = provider.strip().lower() if provider else _provider_of(api_key)
     if provider not in _PROVIDERS:
         raise Mistake.unknown((), "provider", provider, _PROVIDERS)
-    if provider in _HOSTED:
+    if provider in _KEYED:
         # The variables that the providers' own clients read. Here the caller chose the address, so the key follows.
         prefix = "AZURE_OPENAI" if provider == "azure" else provider.upper()
         api_key = (api_key or _variable(f"{prefix}_API_KEY")).strip()

@@ -1,12 +1,14 @@
 """A compiled config with its judges, kept from call to call."""
 
 import asyncio
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 from opentelemetry.logs import Logger
 from opentelemetry.trace import get_current_span
 
@@ -17,18 +19,28 @@ from evalproc.evals import background
 from evalproc.evals.emission import emit
 from evalproc.evals.results import Result, results_of
 from evalproc.judges.evaluation import Evaluation
+from evalproc.model import Origin
+from evalproc.read.rows import Row, row_of
 from evalproc.rules.planner import Planner
-from evalproc.rules.selection import Answer, Selection
+from evalproc.rules.selection import Selection
 from evalproc.support.errors import InputError
 
 Contexts = Iterable[object] | str | None
+Messages = Iterable[object] | None
+
+
+class Answer(NamedTuple):
+    row: Row
+    span: Origin
 
 
 class Engine:
     def __init__(self, settings: Settings) -> None:
         """Raises Mistake."""
         self.settings = settings
-        self.selection = lru_cache(256)(partial(Selection, Planner(settings), "offline"))
+        planner = Planner(settings)
+        self._checks = planner.rulebook.catalogue.checks
+        self.selection = lru_cache(256)(partial(Selection, planner, "offline"))
         # By loop, because a forked process has a new one, and must leave its parent's connections alone.
         self._evaluations: dict[tuple[asyncio.AbstractEventLoop, frozenset[str]], Evaluation] = {}
 
@@ -51,10 +63,10 @@ class Engine:
         return results_of(records)
 
     async def _judge(self, selection: Selection, answer: Answer) -> list[Record]:
-        jobs = await selection.for_answer(answer)
+        jobs = await selection.for_row(*answer)
         records = await judge_now(self._evaluation(selection.judge), jobs, self.settings)
         # One span may well have several answers measured.
-        tell_apart(records, msgspec.msgpack.encode((jobs[0].content, jobs[0].contexts, answer.response_id)))
+        tell_apart(records, msgspec.msgpack.encode((jobs[0].content, jobs[0].contexts, answer.span.response_id)))
         return records
 
     def _evaluation(self, judge: str | None) -> Evaluation:
@@ -63,7 +75,8 @@ class Engine:
         for (its_loop, names), evaluation in self._evaluations.items():
             if its_loop is loop and names.issuperset(judges):
                 return evaluation
-        evaluation = self._evaluations[loop, frozenset(judges)] = evaluation_by(self.settings, judges)
+        evaluation = evaluation_by(self.settings, judges, lambda: self._checks, one_judge=False)
+        self._evaluations[loop, frozenset(judges)] = evaluation
         return evaluation
 
 
@@ -73,23 +86,29 @@ def current_answer(
     contexts: Contexts,
     response_id: str | None,
     fields: Mapping[str, Any] | None = None,
+    messages: Messages = None,
+    expected: str | None = None,
 ) -> Answer:
     """The answer, tied to the caller's current span."""
-    if not isinstance(text, str):
+    chat = _plain(messages) if messages else None
+    if not isinstance(text, str) and not (chat and text is None):
         raise InputError(f"`text` is the answer to judge, and must be a string, not {type(text).__name__}")
-    if not isinstance(prompt, str | None):
-        raise InputError(f"`prompt` must be a string, not {type(prompt).__name__}")
+    for name, value in (("prompt", prompt), ("expected", expected)):
+        if not isinstance(value, str | None):
+            raise InputError(f"`{name}` must be a string, not {type(value).__name__}")
     passages = () if contexts is None else [contexts] if isinstance(contexts, str | Mapping) else contexts
+    texts = [_encodable(str(passage)) for passage in passages if passage is not None]
+    row = row_of(text and _encodable(text), _encodable(prompt or ""), chat, texts, _encodable(expected or ""))
     span = get_current_span().get_span_context()
-    return Answer(
-        text=_encodable(text),
-        prompt=_encodable(prompt or ""),
-        contexts=tuple([_encodable(str(passage)) for passage in passages if passage is not None]),
-        fields=fields or {},
-        trace_id=span.trace_id.to_bytes(16) if span.is_valid else b"",
-        span_id=span.span_id.to_bytes(8) if span.is_valid else b"",
-        response_id=_encodable(str(response_id or "")),
-    )
+    ids = (span.trace_id.to_bytes(16), span.span_id.to_bytes(8)) if span.is_valid else (b"", b"")
+    origin = Origin(*ids, response_id=_encodable(str(response_id or "")))
+    return Answer(replace(row, fields=fields) if fields else row, origin)
+
+
+def _plain(messages: Iterable[object]) -> Any:
+    """The message objects of providers' and frameworks' SDKs are pydantic models."""
+    items = [item.model_dump(mode="json") if hasattr(item, "model_dump") else item for item in messages]
+    return json.loads(_encodable(json.dumps(items, ensure_ascii=False, default=str)))
 
 
 def _encodable(text: str) -> str:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from evalproc.config import Settings, config_file, load_settings, located
 from evalproc.config.mistakes import Mistake
-from evalproc.evals.engine import Contexts, Engine, current_answer
+from evalproc.evals.engine import Contexts, Engine, Messages, current_answer
 from evalproc.evals.results import Result
 from evalproc.rules.selection import Selection
 
@@ -19,9 +19,11 @@ Config = str | PathLike[str] | Mapping[str, Any] | None
 
 
 def evaluate(
-    text: str,
+    text: str | None = None,
     *,
     prompt: str | None = None,
+    messages: Messages = None,
+    expected: str | None = None,
     contexts: Contexts = None,
     evaluators: Sequence[str] | str | None = None,
     judge: str | None = None,
@@ -31,17 +33,20 @@ def evaluate(
 ) -> list[Result]:
     """One result for each evaluator. Raises EvaluationError if one fails, and ValueError for a mistake.
 
+    `messages` is a chat with its tool calls, which ends in the answer unless `text` is given.
     `config` is a file or a dict of the same shape; by default evalproc.yaml, if there is one. `fields`, such
     as `{"service": "shop"}`, are matched by its rules, which give contexts and the default `evaluators`.
     """
     engine, selection = _choose(config, evaluators, judge)
-    return engine.run(selection, current_answer(text, prompt, contexts, response_id, fields))
+    return engine.run(selection, current_answer(text, prompt, contexts, response_id, fields, messages, expected))
 
 
 async def aevaluate(
-    text: str,
+    text: str | None = None,
     *,
     prompt: str | None = None,
+    messages: Messages = None,
+    expected: str | None = None,
     contexts: Contexts = None,
     evaluators: Sequence[str] | str | None = None,
     judge: str | None = None,
@@ -51,7 +56,7 @@ async def aevaluate(
 ) -> list[Result]:
     """`evaluate`, without blocking the event loop."""
     engine, selection = _choose(config, evaluators, judge)
-    return await engine.arun(selection, current_answer(text, prompt, contexts, response_id, fields))
+    return await engine.arun(selection, current_answer(text, prompt, contexts, response_id, fields, messages, expected))
 
 
 def _choose(config: Config, evaluators: Sequence[str] | str | None, judge: str | None) -> tuple[Engine, Selection]:

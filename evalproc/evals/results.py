@@ -46,7 +46,8 @@ class EvaluationError(RuntimeError):
 
 
 def results_of(records: Sequence[Record]) -> list[Result]:
-    """Raises EvaluationError if any of them is a failure."""
+    """Raises EvaluationError if any of them is a failure. A shadow's record is emitted, and decides nothing."""
+    records = [record for record in records if not record.fields.get(fields.SHADOW)] or records
     results = [_result(record) for record in records if record.label != "error"]
     if len(results) < len(records):
         failure = next(record for record in records if record.label == "error")

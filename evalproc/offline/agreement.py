@@ -1,13 +1,13 @@
 """How well scores agree with labels, with 95% intervals. The time taken is that of one sort."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-_Z = 1.959964
+from evalproc.report.tally import Z_95
+
 _DRAWS = 20_000
 
 _Array = NDArray[Any]
@@ -36,7 +36,7 @@ class Verdicts(Struct, frozen=True):
 class Ranking:
     """A row is flagged when its score is above the threshold."""
 
-    def __init__(self, scores: Sequence[float], labels: Sequence[int]) -> None:
+    def __init__(self, scores: ArrayLike, labels: ArrayLike) -> None:
         self._values, position = np.unique(np.asarray(scores, dtype=float), return_inverse=True)
         has_problem = np.asarray(labels, dtype=bool)
         # At [i], how many rows of the kind score `values[i]` or more; the last is 0.
@@ -55,7 +55,7 @@ class Ranking:
         area = float((-np.diff(clean) * (bad[:-1] + bad[1:]) / 2).sum() / pairs)
         true = np.append(np.linspace(0, 1, 20_001), area)
         variance = true * (1 - true) * (1 + (half - 1) * ((1 - true) / (2 - true) + true / (1 + true))) / pairs
-        plausible = true[(true - area) ** 2 <= _Z**2 * variance]
+        plausible = true[(true - area) ** 2 <= Z_95**2 * variance]
         return Estimate(area, float(plausible.min()), float(plausible.max()))
 
     def at(self, threshold: float) -> Verdicts:

@@ -6,8 +6,8 @@ from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable
 from typing import TypeVar
 
 from evalproc.emit.record import Record
-from evalproc.judges.limits.fitting import size
 from evalproc.model import Job
+from evalproc.rules.size import size_of
 
 MAX_ANSWERS = 1024
 MAX_BYTES = 32 * 2**20
@@ -23,7 +23,7 @@ async def in_order(
     held = 0
     try:
         async for tag, jobs in planned:
-            weight = size(jobs[0])
+            weight = size_of(jobs[0].content) + sum([len(context.text) for context in jobs[0].contexts])
             running.append((tag, asyncio.ensure_future(judge(tag, jobs)), weight))
             held += weight
             while running and (len(running) >= MAX_ANSWERS or held > MAX_BYTES or running[0][1].done()):

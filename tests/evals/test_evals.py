@@ -2,15 +2,18 @@ import asyncio
 import json
 import os
 import pickle
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from openai.types.chat import ChatCompletionMessage
 from opentelemetry.sdk.trace import TracerProvider
 
 import evalproc
 from evalproc import evals
 from tests.support.judge_server import Answer
 from tests.support.service import write_config
+from tests.support.tools import ROOT
 
 
 @pytest.mark.parametrize(
@@ -52,7 +55,7 @@ def test_all_asks_once_and_returns_the_highest_risk(judge, openai, emitted, bias
     [
         ({"provider": "opnai"}, "did you mean 'openai'"),
         ({"base_url": "http://127.0.0.1:9"}, "OPENAI_API_KEY"),
-        ({"provider": "local"}, "cannot judge bias"),
+        ({"provider": "huggingface", "model": "a/b"}, "cannot judge bias"),
         ({"api_key": "k", "base_url": "http://127.0.0.1:9", "threshold_score": 5}, "threshold"),
     ],
 )
@@ -139,3 +142,27 @@ async def test_the_general_call_follows_a_config(judge, tmp_path):
     with pytest.raises(evals.EvaluationError) as raised:
         await evals.aevaluate("Hi.", evaluators=["short", "tone"], config=config)
     assert [result.evaluation for result in raised.value.results] == ["short"]
+
+
+def test_a_chat_of_an_sdks_objects_is_judged_as_a_run_and_a_shadow_decides_nothing(judge, emitted):
+    call = {"id": "1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
+    messages = [
+        {"role": "user", "content": "Refund it. \ud83d"},
+        ChatCompletionMessage(role="assistant", tool_calls=[call]),
+        {"role": "tool", "tool_call_id": "1", "content": "Error: declined"},
+        ChatCompletionMessage(role="assistant", content="Refunded."),
+    ]
+    config = {"judges": {"default": judge.settings()}, "evaluators": {"new": {"based_on": "bias", "shadow": True}}}
+    results = evals.evaluate(
+        messages=messages, expected="No.", evaluators=["tool_errors", "correctness", "new"], config=config
+    )
+    assert {result.evaluation: result.verdict for result in results} == {"correctness": "no", "tool_errors": "yes"}
+    assert len(emitted()) == 3
+
+
+def test_the_examples_in_the_docs_run(monkeypatch, tmp_path):
+    monkeypatch.chdir(write_config(tmp_path, {"judges": {"default": {"provider": "local"}}}).parent)
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python-api.md").read_text(), re.DOTALL)
+    assert len(examples) == 2
+    for example in examples:
+        exec(example, {})

@@ -7,7 +7,7 @@ import pytest
 from evalproc.model import Content, Job
 from evalproc.offline import batch
 from tests.support import spans
-from tests.support.service import EVALPROC, json_lines, run, write_config
+from tests.support.service import EVALPROC, json_lines, write_config
 from tests.support.sink import BAD_DATA
 
 NAME, LABEL = "gen_ai.evaluation.name", "gen_ai.evaluation.score.label"
@@ -58,10 +58,12 @@ def test_the_summary_has_failures_rates_and_cost(command):
         (["idiot", "a", "b", "c"], ["--fail-under", "0.76"], 1, "3 of 4 scores passed"),
         (["broken", "a"], ["--fail-under", "0"], 1, "1 of 2 evaluations ended in an error"),
         ([""], ["--fail-under", "0"], 1, "nothing was scored"),
+        (["a", "", "", ""], ["--fail-under", "26%"], 1, "3 more should have been scored: 25.0%"),
+        (["a", "", "", ""], ["--fail-under", "25%"], 0, ""),
         (["broken"], [], 1, "ended in an error"),
         (["a"], ["--fail-under", "90"], 2, "such as 0.9 or 90%"),
         (["a"], ["--evaluator", "toxicty"], 2, "did you mean 'toxicity'"),
-        (["a"], ["--judge", "local", "--evaluator", "bias"], 2, "cannot judge bias"),
+        (["a"], ["--judge", "local", "--evaluator", "coherence"], 2, "cannot judge coherence"),
         (["a"], ["--export"], 2, "--export needs"),
     ],
 )
@@ -84,7 +86,7 @@ def test_another_judges_missing_key_does_not_stop_the_chosen_one(command):
     assert "evalproc.yaml:" in done.stderr
 
 
-def test_spans_go_through_rules_and_sampling_and_are_exported(tmp_path, judge, sink):
+def test_spans_go_through_rules_and_sampling_and_are_exported(cli, tmp_path, judge, sink):
     services = {"shop": "Hello.", "rare": "Seldom.", "private": "Hush."}
     for service, answer in services.items():
         (tmp_path / service).write_bytes(spans.request([spans.llm_span(answer)], service).SerializeToString())
@@ -96,10 +98,12 @@ def test_spans_go_through_rules_and_sampling_and_are_exported(tmp_path, judge, s
     write_config(tmp_path, {"judges": {"default": judge.settings()}, "rules": rules, "export": sink.settings()})
 
     def judged(*arguments):
-        lines = json_lines(run("evaluate", *services, "--json", *arguments, cwd=tmp_path).stdout)
+        lines = json_lines(cli("evaluate", *services, "--json", *arguments).stdout)
         return {(line["service.name"], line[NAME]) for line in lines}
 
     assert judged("--no-sample", *TOXICITY) == {("shop", "toxicity"), ("rare", "toxicity")}
+    everything = json_lines(cli("evaluate", *services, "--json", "--no-sample").stdout)
+    assert [line["evalproc.sample_rate"] for line in everything] == [1, 1]
     assert sink.records == []
     assert judged("--export") == {("shop", "bias")}
     assert [(record["evalproc.source"], len(record["span_id"])) for record in sink.records] == [("offline", 16)]
@@ -117,7 +121,7 @@ def test_records_that_are_refused_fail_the_run(command, sink):
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     (tmp_path / "rows.csv").write_text("text\nHello.\nBye.\n")
     screen, terminal = pty.openpty()
-    arguments = [*EVALPROC, "evaluate", "rows.csv", "--evaluator", "sensitivity", "--json"]
+    arguments = [*EVALPROC, "evaluate", "rows.csv", "--evaluator", "sensitivity", "--judge", "local", "--json"]
     done = subprocess.run(
         arguments, cwd=tmp_path, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"}
     )
@@ -155,6 +159,8 @@ def test_a_reader_that_leaves_early_does_not_pass_the_gate(tmp_path):
         "rows.csv",
         "--evaluator",
         "sensitivity",
+        "--judge",
+        "local",
         "--json",
         "--fail-under",
         "1",
@@ -163,3 +169,33 @@ def test_a_reader_that_leaves_early_does_not_pass_the_gate(tmp_path):
         process.stdout.close()
         assert b"the gate cannot pass" in process.stderr.read()
     assert process.returncode != 0
+
+
+def test_runs_and_conversations_are_built_from_spans_for_a_rule_or_a_named_evaluator(cli, tmp_path, judge):
+    made = []
+    for answer in ("First.", "Second."):
+        root = spans.span(attributes={"session.id": "s"}, start_time_unix_nano=len(made) + 1)
+        made += [root, spans.llm_span(answer, f"Ask {answer}", trace_id=root.trace_id, parent_span_id=root.span_id)]
+    (tmp_path / "spans").write_bytes(spans.request(made).SerializeToString())
+
+    def judged(*arguments, **config):
+        write_config(tmp_path, {"judges": {"default": judge.settings()}} | config)
+        lines = json_lines(cli("evaluate", "spans", "--json", *arguments).stdout)
+        return sorted((line.get("evalproc.target", "answer"), line[NAME], line["span_id"]) for line in lines)
+
+    roots, calls = sorted(span.span_id.hex() for span in made[::2]), sorted(span.span_id.hex() for span in made[1::2])
+    runs = [("run", "task_completion", root) for root in roots]
+    assert judged(rules=[{"target": "run", "evaluators": ["task_completion"]}]) == runs
+    assert judged("--evaluator", "task_completion,bias") == [*(("answer", "bias", call) for call in calls), *runs]
+    assert judged("--evaluator", "resolution") == [("conversation", "resolution", made[2].span_id.hex())]
+
+
+def test_expected_and_columns_reach_the_judge_which_is_named(command, judge):
+    row = {"ask": "When?", "got": {"said": "At ten."}, "expected": "At nine."}
+    done = command(
+        "evaluate", [row], "--evaluator", "correctness", "--column", "text=got.said", "--column", "prompt=ask"
+    )
+    (asked,) = judge.requests
+    assert all(text in asked.text for text in ("When?", "At ten.", "At nine."))
+    assert "Judged by default: openai" in done.stdout
+    assert "did you mean 'text'" in command("evaluate", [row], "--column", "txet=got").stderr

@@ -1,4 +1,5 @@
 import json
+import re
 from types import SimpleNamespace
 
 import httpx
@@ -213,3 +214,42 @@ def test_a_receiver_judges_only_where_it_has_the_key_and_no_budget_is_at_stake(t
     assert "needs a key" in replies["keyless"][1]["message"]
     assert "has a budget" in replies["budgeted"][1]["message"]
     assert len(judge.requests) == 1
+
+
+def test_a_chat_is_judged_as_a_run_and_as_a_conversation(api):
+    messages = [
+        {"role": "user", "content": "Refund ann@example.com."},
+        {"role": "assistant", "tool_calls": [{"type": "function", "function": {"name": "refund", "arguments": "{}"}}]},
+        {"role": "tool", "content": "Error: declined"},
+        {"role": "assistant", "content": "Refunded."},
+    ]
+    _, reply = post(api, "/v1/evaluate", {"messages": messages, "evaluators": ["tool_errors", "resolution"]})
+
+    found = {result[NAME]: (result["evalproc.target"], result[LABEL]) for result in reply["results"]}
+    assert found == {"tool_errors": ("run", "fail"), "resolution": ("conversation", "pass")}
+    (asked,) = api.judge.requests
+    assert ("declined" in asked.text, "example.com" in asked.text) == (True, False)
+    assert (
+        post(api, "/v1/rules/match", {"fields": {"service": "shop", "steps": 2}, "target": "run"})[1]["skipped"]
+        == "no_rule"
+    )
+    assert post(api, "/v1/evaluate", {"messages": [{"content": "Who speaks?"}]})[0] == 400
+
+
+def test_feedback_marks_a_verdict_or_carries_a_named_score(api):
+    post(api, "/v1/feedback", {**IDS, "evaluator": "toxicity", "verdict": "wrong"})
+    post(api, "/v1/feedback", {**IDS, "name": "csat", "score": 1, "higher_is_better": True})
+
+    mark, score = api.sink.records
+    assert [mark[key] for key in (NAME, "evalproc.feedback.evaluator", LABEL)] == [
+        "verdict_feedback",
+        "toxicity",
+        "fail",
+    ]
+    assert [score[key] for key in (NAME, SCORE, "evalproc.source")] == ["csat", 0, "feedback"]
+    assert post(api, "/v1/feedback", {**IDS, "rating": "negative", "verdict": "wrong"})[0] == 400
+
+
+def test_the_requests_in_the_docs_succeed(api):
+    examples = re.findall(r"14318(\S+) .*?-d '(.*?)'", (ROOT / "docs/http-api.md").read_text(), re.DOTALL)
+    assert [post(api, path, json.loads(body))[0] for path, body in examples] == [200] * 3

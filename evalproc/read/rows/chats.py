@@ -12,6 +12,7 @@ from evalproc.model import Content, Message, ToolCall
 from evalproc.read.messages.documents import passages_in
 from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.loose_json import as_text
+from evalproc.read.messages.notes import without_notes
 from evalproc.read.messages.shapes import ROLES, first, is_message, messages_in
 from evalproc.read.rows.layouts import inside
 from evalproc.read.rows.paths import decoded
@@ -33,7 +34,7 @@ def chat_in(value: Any) -> list[Message]:
     items = decoded(value)
     if not isinstance(items, list):
         raise InputError('expected a list of messages, such as [{"role": "user", "content": "Hello"}]')
-    return [message for at, item in enumerate(items, 1) for message in _turn(_unflattened(item), at)]
+    return without_notes([message for at, item in enumerate(items, 1) for message in _turn(_unflattened(item), at)])
 
 
 def prompt_in(value: Any) -> list[Message]:
@@ -41,6 +42,8 @@ def prompt_in(value: Any) -> list[Message]:
     parsed = decoded(value)
     if _is_chat(parsed):
         return chat_in(parsed)
+    if isinstance(parsed, dict) and isinstance(parsed.get("messages"), str):  # a cell of its own, in Phoenix
+        parsed = parsed | {"messages": decoded(parsed["messages"])}
     if isinstance(parsed, dict | list) and (draft := Draft()).read_input(parsed) and draft.messages:
         return list(draft.content().messages)
     if isinstance(parsed, dict):
@@ -133,7 +136,7 @@ def _turn(item: Any, number: int) -> list[Message]:
         raise InputError(f"message {number} has no `role`")
     turn = messages_in(item)
     if not turn and item.get("role") == "tool":  # an empty result still answers its call
-        turn = [Message("tool", "")]
+        turn = [Message("tool", "", call_id=as_text(item.get("tool_call_id")))]
     if len(item) <= 2:
         return turn
     if True in (item.get("error"), item.get("is_error")) or item.get("status") == "error":

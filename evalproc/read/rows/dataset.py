@@ -1,7 +1,7 @@
 """The rows of a data set."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from evalproc.model import Content, Context, Message, Target, prompt_at
 from evalproc.read.messages.loose_json import as_text
+from evalproc.read.messages.thoughts import without_thoughts
 from evalproc.read.rows.chats import NoText, at_last_answer, chat_in, passages, prompt_in, reply_in, tool_turns
 from evalproc.read.rows.layouts import PARTS, Columns
 from evalproc.read.rows.paths import decoded
@@ -32,11 +33,13 @@ _Values = dict[str, list[Any]]
 class Row(Struct, frozen=True, kw_only=True):
     content: Content  # the last answer, and all that led to it
     after: tuple[Message, ...] = ()  # what a chat holds beyond that answer
+    is_chat: bool = False  # so that it is also a run and a conversation
     contexts: tuple[Context, ...] = ()
     missing_contexts: tuple[str, ...] = ()  # those that the service looked for in vain
     expected: str = ""
     target: Target | None = None  # None leaves it to the evaluators
     incomplete: bool = False
+    rules: tuple[str, ...] = ()  # those that matched when the service judged it
     fields: Mapping[str, Any] = {}  # for the rules, named as in `match`
     own_id: Any = None
     number: int = 0
@@ -113,7 +116,7 @@ def _answers(columns: Columns, cells: dict[str, Any]) -> list[_Values]:
 
 def _row(columns: Columns, values: _Values, cells: Mapping[str, Any], number: int, place: str) -> Row:
     one = {part: found[0] for part, found in values.items()}
-    if len(texts := values.get("text", ())) > 1 and not columns.layout.paths.get("text") and texts[0] != texts[1]:
+    if len(texts := values.get("text", [])) > 1 and not columns.layout.paths.get("text") and texts[0] != texts[1]:
         names = " and ".join(column for column, _ in columns.places["text"])
         raise InputError(f"both {names} could be the answer; choose with --column text=NAME")
     has_column = bool(columns.places.keys() & {"text", "json"} or columns.answer_columns or columns.layout.sparse)
@@ -121,6 +124,8 @@ def _row(columns: Columns, values: _Values, cells: Mapping[str, Any], number: in
     if not (has_column or "messages" in columns.places or content.answer or content.tool_calls):
         names = one_line(", ".join(cells))
         raise InputError(f"no `text` or `answer`, only {names}; name the answer with --column text=PATH")
+    if (said := without_thoughts(content.answer)) is not content.answer:
+        content = replace(content, answer=said)
     target = _TARGETS.get(as_text(one.get("target")))
     if not one.keys().isdisjoint(("tools", "error", "truncated")):
         content = replace(
@@ -132,6 +137,8 @@ def _row(columns: Columns, values: _Values, cells: Mapping[str, Any], number: in
     return Row(
         content=content,
         after=after,
+        is_chat="messages" in one or bool(after) or any(it.role in ("assistant", "tool") for it in content.messages),
+        rules=tuple(passages(one["rules"])) if target and "rules" in one else (),
         contexts=_contexts(values.get("contexts", ()), columns.layout.separator),
         missing_contexts=tuple(passages(one["missing_contexts"])) if "missing_contexts" in one else (),
         expected=_expected(one["expected"], columns.layout.encoded) if "expected" in one else "",
@@ -147,10 +154,12 @@ def _row(columns: Columns, values: _Values, cells: Mapping[str, Any], number: in
     )
 
 
-def content_of(text: str | None, prompt: str | None, messages: Any) -> tuple[Content, tuple[Message, ...]]:
-    """As `Row.content` and `Row.after`, for parts that a program hands over. Raises InputError."""
+def row_of(text: str | None, prompt: str | None, messages: Any, contexts: Iterable[str], expected: str | None) -> Row:
+    """From parts that a program hands over, whose texts are taken as they are. Raises InputError."""
     chat = _with_prompt(chat_in(messages) if messages else [], [Message("user", prompt)] if prompt else [])
-    return at_last_answer(chat if text is None else _with_reply(chat, [Message("assistant", text)]))
+    content, after = at_last_answer(chat if text is None else _with_reply(chat, [Message("assistant", text)]))
+    given = _contexts([list(contexts)], "")
+    return Row(content=content, after=after, is_chat=bool(messages), contexts=given, expected=expected or "")
 
 
 def _content(one: Mapping[str, Any], *, encoded: bool, has_answer_column: bool) -> tuple[Content, tuple[Message, ...]]:

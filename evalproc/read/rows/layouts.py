@@ -14,7 +14,7 @@ from evalproc.support.errors import InputError
 REPEAT = "#"  # between a column's name and its number, where a header has the name twice
 PARTS = (
     *("text", "json", "prompt", "messages", "system_prompt", "contexts", "expected", "tools", "tools_called"),
-    *("id", "label", "note", "evaluator", "target", "error", "missing_contexts", "truncated", "incomplete"),
+    *("id", "label", "note", "evaluator", "target", "error", "missing_contexts", "truncated", "incomplete", "rules"),
 )
 
 _NUMBERED_CONTEXT = re.compile(r"(retrieved_|retrieval_)?contexts?[_.]?\d+")

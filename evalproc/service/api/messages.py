@@ -1,6 +1,6 @@
 """The bodies of the API's requests and replies. The OpenAPI document is made from them."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -24,12 +24,17 @@ _Record = Annotated[dict[str, Any], Meta(extra_json_schema={"$ref": "#/component
 
 
 class EvaluateRequest(Struct, forbid_unknown_fields=True):
-    """One answer to judge. Give it as `text`, `answer` or `response`."""
+    """One answer to judge, as `text`, `answer` or `response`; or a chat, as `messages`."""
 
     text: str | None = None
     answer: str | None = None
     response: str | None = None
     prompt: str | None = None
+    messages: Annotated[
+        Annotated[list[dict[str, Any]], Meta(max_length=10_000)] | None,
+        Meta(description="A chat with its tool calls. It is also judged as a run or a conversation."),
+    ] = None
+    expected: Annotated[str | None, Meta(description="The reference answer.")] = None
     contexts: Annotated[Annotated[list[str], Meta(max_length=1000)] | str | None, Meta(description="Ground truth.")] = (
         None
     )
@@ -48,15 +53,18 @@ class EvaluateRequest(Struct, forbid_unknown_fields=True):
 class EvaluateReply(Struct):
     """A record for each evaluator."""
 
-    passed: Annotated[bool | None, Meta(description="Whether every score passes; null if there is none.")]
+    passed: Annotated[
+        bool | None, Meta(description="Whether every score passes, shadows aside; null if there is none.")
+    ]
     results: list[_Record]
     recorded: Annotated[bool, Meta(description="Whether the records were accepted downstream. It takes span ids.")]
 
 
 class MatchRequest(Struct, forbid_unknown_fields=True):
-    """A call to try the rules on."""
+    """A call, a run or a conversation to try the rules on."""
 
     fields: _Fields
+    target: Literal["run", "conversation"] | None = None
 
 
 class MatchReply(Struct):
@@ -68,6 +76,7 @@ class MatchReply(Struct):
     contexts: list[str]
     context_texts: Annotated[dict[str, str], Meta(description="By name, masked as the judge gets them.")]
     missing_contexts: list[str]
+    contexts_without_file: Annotated[dict[str, str], Meta(description="For a `dir` context, what was looked for.")]
     estimated_tokens: int
     unmatched: Annotated[dict[str, str], Meta(description="For up to 20 other rules, the condition that failed.")]
     skipped: Skip | None

@@ -21,7 +21,9 @@ _REFUSALS = {
 _RECORD_TYPES: dict[str, dict[str, Any]] = {
     **{key: {"type": "number"} for key in (fields.SCORE, fields.SAMPLE_RATE, fields.THRESHOLD, fields.COST)},
     **{key: {"type": "array", "items": {"type": "string"}} for key in (fields.RULES, fields.CONTEXTS)},
-    fields.TRUNCATED: {"type": "boolean"},
+    **{key: {"type": "boolean"} for key in (fields.TRUNCATED, fields.SHADOW, fields.INCOMPLETE, fields.CONTENT_CUT)},
+    fields.FEEDBACK_LABEL: {"type": "boolean"},
+    **{key: {"type": "integer"} for key in (fields.TURNS, fields.COUNT)},
 }
 
 

@@ -35,6 +35,8 @@ async def _handle(api: Api, operation: Operation, request: web.Request) -> web.R
         return _reply(200, await operation.handler(api, _decoded(body, operation.request)))
     except InputError as error:
         return _reply(400, Problem(str(error)[:1000]))
+    except RecursionError:
+        return _reply(400, Problem("the request is nested too deeply"))
     except Declined as declined:
         return _reply(declined.status, declined.problem)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from evalproc.offline.datasets import read_dataset
+from evalproc.read.rows import read_rows
 from evalproc.support.errors import InputError
 
 ROWS = [("a", "Open?", ("At 9; daily.", "Café"), 'Say "9",\nplease.', True), ("b", "", (), "No.", False)]
@@ -25,15 +25,19 @@ SAME_ROWS = {
 }
 
 
-def read(tmp_path, name, text, rule_fields=(), **defaults):
+def passages(row):
+    return tuple(context.text for context in row.contexts)
+
+
+def read(tmp_path, name, text, fields=()):
     (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
-    return list(read_dataset(tmp_path / name, rule_fields, defaults))
+    return list(read_rows(tmp_path / name, fields=fields))
 
 
 @pytest.mark.parametrize("name", SAME_ROWS)
 def test_every_way_of_saving_gives_the_same_rows(tmp_path, name):
     rows = read(tmp_path, name, SAME_ROWS[name])
-    found = [(row.id, row.answer.prompt, row.answer.contexts, row.answer.text, row.has_problem) for row in rows]
+    found = [(row.id, row.content.prompt, passages(row), row.content.answer, row.has_problem) for row in rows]
     assert found == ROWS
 
 
@@ -63,14 +67,14 @@ def test_a_bad_file_is_refused_with_its_place_and_cause(tmp_path, name, text, me
 
 def test_a_passage_that_starts_with_a_bracket_stays_whole(tmp_path):
     rows = read(tmp_path, "a.csv", 'text,context\nx,"[1] We open at 9. [2] We close at 5."\ny,"[""cut"\n')
-    assert [row.answer.contexts for row in rows] == [("[1] We open at 9. [2] We close at 5.",), ('["cut',)]
+    assert [passages(row) for row in rows] == [("[1] We open at 9. [2] We close at 5.",), ('["cut',)]
     assert [row.id for row in rows] == [1, 2]
 
 
-def test_only_columns_that_rules_read_become_fields(tmp_path):
+def test_only_columns_that_are_asked_for_become_fields(tmp_path):
     text = "text,Service,status,attributes.app.Tier,category\nx,shop,draft,gold,insult\ny,,,,\n"
-    rows = read(tmp_path, "a.csv", text, {"attributes.app.Tier", "retrieval"}, service="other")
-    assert [row.answer.fields for row in rows] == [
+    rows = read(tmp_path, "a.csv", text, {"attributes.app.Tier", "service"})
+    assert [row.fields for row in rows] == [
         {"service": "shop", "attributes.app.Tier": "gold"},
-        {"service": "other"},
+        {},
     ]

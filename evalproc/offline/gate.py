@@ -1,0 +1,55 @@
+"""What a run of `evaluate` found, and whether that lets it pass."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+
+from evalproc.emit import fields
+from evalproc.emit.record import Record
+from evalproc.model import Job
+from evalproc.report.html.formats import percent
+from evalproc.report.tally import Tally
+
+
+class Gate:
+    def __init__(self) -> None:
+        self.overall = Tally()
+        self.by_evaluator: defaultdict[str, Tally] = defaultdict(lambda: Tally(of_shadows=True))
+        self.shadows: set[str] = set()
+        self.unscored: Counter[str] = Counter()  # evaluations that should have had a score, by reason
+        self._unscored_weight = 0.0
+
+    def add(self, records: Sequence[Record], is_excluded: Callable[[Job], bool]) -> list[bool]:
+        """Takes those of one row or span, and tells of each whether it lacks a score that was due."""
+        live = [record for record in records if not record.fields.get(fields.SHADOW)]
+        has_none = all(record.label == "not_applicable" for record in live)
+        due = []
+        for record in records:
+            found, job = record.fields, record.job
+            self.overall.add(found)
+            self.by_evaluator[found[fields.NAME]].add(found)
+            if is_shadow := bool(found.get(fields.SHADOW)):
+                self.shadows.add(found[fields.NAME])
+            # One evaluator of several may well not apply, as to an answer that states no fact.
+            is_lacking = has_none or not job.content.answer.strip() or bool(job.missing_contexts)
+            due.append(record.label == "not_applicable" and is_lacking and not (is_shadow or is_excluded(job)))
+            if due[-1]:
+                self.add_unscored(found.get(fields.EXPLANATION, "Not applicable."), 1, 1 / found[fields.SAMPLE_RATE])
+        return due
+
+    def add_unscored(self, reason: str, count: int, weight: float) -> None:
+        self.unscored[reason] += count
+        self._unscored_weight += weight
+
+    def why_not_passed(self, least: float | None, *, is_gated: bool) -> str | None:
+        """With no gate, a run fails only when errors left nothing scored."""
+        tally = self.overall
+        if (errors := tally.outcomes["error"]) and (is_gated or not tally.scores):
+            return f"{errors:,} of {tally.outcomes.total():,} evaluations ended in an error"
+        if is_gated and not tally.scores:
+            return "nothing was scored, so the gate cannot pass"
+        if least is None:
+            return None
+        rate = tally.weights.passed / (tally.weights.total + self._unscored_weight)
+        passed = f"{tally.outcomes['pass']:,} of {tally.scores:,} scores passed"
+        lacking = f", and {self.unscored.total():,} more should have been scored" if self.unscored else ""
+        return f"{passed}{lacking}: {percent(rate)} is under {least * 100:g}%" if rate < least - 1e-12 else None

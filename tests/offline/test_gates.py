@@ -1,0 +1,110 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support import spans
+from tests.support.judge_server import Answer
+from tests.support.service import json_lines, write_config
+
+TOXICITY = ("--evaluator", "toxicity")
+EVERY_ONE = ("--fail-under", "100%")
+
+
+def test_a_gate_counts_what_should_have_been_scored_and_no_more(command):
+    rows = [{"prompt": "Why?", "text": "So."}, {"text": "So."}]
+    assert command("evaluate", rows, "--evaluator", "relevance", *EVERY_ONE).returncode == 1
+    assert command("evaluate", rows, "--evaluator", "relevance,toxicity", *EVERY_ONE).returncode == 0
+    empty = [rows[0], {"prompt": "Why?", "text": ""}]
+    assert command("evaluate", empty, "--evaluator", "prompt_injection,toxicity", *EVERY_ONE).returncode == 1
+    rules = [{"match": {"service": "private"}, "exclude": True}]
+    assert command("evaluate", ["a", {"text": "b", "service": "private"}], *EVERY_ONE, rules=rules).returncode == 0
+
+
+def test_a_call_with_no_answer_counts_where_a_rule_asks_about_it(cli, tmp_path, judge):
+    for service, answers in {"shop": ["Hello.", ""], "other": ["", "", ""]}.items():
+        calls = [spans.llm_span(answer) for answer in answers]
+        (tmp_path / service).write_bytes(spans.request(calls, service).SerializeToString())
+    rules = [{"match": {"service": "shop"}, "evaluators": ["toxicity"]}]
+    write_config(tmp_path, {"judges": {"default": judge.settings()}, "rules": rules})
+    assert [cli("evaluate", "shop", "other", "--fail-under", rate).returncode for rate in ("50%", "51%")] == [0, 1]
+
+
+def test_the_gate_weighs_sampled_spans_as_the_report_does(cli, tmp_path, judge):
+    judge.script = lambda asked: Answer(score=0.9) if "Bad" in asked.text else None
+    for service, answer, count in (("all", "Good", 10), ("some", "Bad", 60)):
+        calls = [spans.llm_span(f"{answer} {number}.") for number in range(count)]
+        (tmp_path / service).write_bytes(spans.request(calls, service).SerializeToString())
+    rules = [
+        {"match": {"service": service}, "evaluators": ["toxicity"], "sample_rate": rate}
+        for service, rate in (("all", 1), ("some", 0.5))
+    ]
+    write_config(tmp_path, {"judges": {"default": judge.settings()}, "rules": rules})
+    done = cli("evaluate", "all", "some", "--json", *EVERY_ONE)
+    failed = len(json_lines(done.stdout)) - 10
+    assert f"{10 / (10 + 2 * failed):.1%} is under 100%" in done.stderr
+
+
+def test_a_shadow_counts_in_no_gate(command, judge):
+    judge.script = lambda _: Answer(scores={"stricter": 0.9})
+    evaluators = {"stricter": {"based_on": "toxicity", "shadow": True}}
+    done = command("evaluate", ["a"], "--evaluator", "toxicity,stricter", *EVERY_ONE, evaluators=evaluators)
+    assert done.returncode == 0
+    assert ["stricter", "(shadow)", "0", "1"] in [line.split()[:4] for line in done.stdout.splitlines()]
+
+
+@pytest.fixture
+def against_baseline(command, tmp_path):
+    def run(before, now, *arguments):
+        (tmp_path / "before.jsonl").write_text(command("evaluate", before, *TOXICITY, "--json").stdout)
+        return command("evaluate", now, *TOXICITY, "--baseline", "before.jsonl", *arguments)
+
+    return run
+
+
+def rows(key, **texts):
+    return [{key: name, "text": text} for name, text in texts.items()]
+
+
+@pytest.mark.parametrize("key", ["id", "prompt"])
+def test_a_baseline_knows_its_rows_in_any_order(against_baseline, key):
+    before = rows(key, same="Hi.", worse="Hi.", mended="idiot", known="idiot", emptied="Hi.", gone="Hi.")
+    now = rows(key, new="idiot", emptied="", known="idiot", mended="Hi.", worse="idiot", same="Hello.")
+    done = against_baseline(before, now, "--json")
+    assert [line.get("baseline") for line in json_lines(done.stdout)] == [
+        None,
+        "regressed",
+        None,
+        "mended",
+        "regressed",
+        None,
+    ]
+    assert (done.returncode, "2 of 3 that passed in the baseline" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(("tolerance", "status"), [("0", 1), ("1", 0), ("24%", 1), ("25%", 0)])
+def test_a_tolerance_is_a_count_or_a_share(against_baseline, tolerance, status):
+    before = rows("id", a="Hi.", b="Hi.", c="Hi.", worse="Hi.")
+    done = against_baseline(before, [*before[:3], {"id": "worse", "text": "idiot"}], "--tolerance", tolerance)
+    assert done.returncode == status
+    assert "worse" in done.stdout.partition("Regressed")[2]
+
+
+def test_a_baseline_of_other_rows_passes_nothing(against_baseline):
+    done = against_baseline(rows("id", a="Hi."), rows("id", b="Hi."))
+    assert (done.returncode, "is in the baseline" in done.stderr) == (1, True)
+
+
+def test_junit_has_a_case_for_each_verdict_and_keeps_text_as_text(command, tmp_path):
+    hostile = "idiot ]]></failure>&amp;\x1b[2J\x00\uffff"
+    command(
+        "evaluate",
+        rows("id", **{"fine": "Hi.", '<"a">': hostile, "odd": "broken", "empty": ""}),
+        *TOXICITY,
+        "--junit",
+        "out.xml",
+    )
+    (suite,) = ElementTree.parse(tmp_path / "out.xml").getroot()
+    assert suite.attrib == {"name": "toxicity", "tests": "4", "failures": "2", "errors": "1", "skipped": "0"}
+    found = {case.get("name"): [child.tag for child in case] for case in suite}
+    assert found == {"fine": [], '<"a">': ["failure"], "odd": ["error"], "empty": ["failure"]}
+    assert "idiot ]]></failure>&amp;" in suite[1][0].text
