@@ -41,8 +41,11 @@ class _Trace(Group):
         for call in bundle.calls:
             since.run_calls.append(call.origin)
             if join.needs_logs(call):
-                since.textless.append(join.call_keys(call))
-        since.logged += [join.fragment_key(it) for it in bundle.fragments if it.content.answer or it.content.tool_calls]
+                # Spring AI logs no reply for a call that asks for tools.
+                since.textless.append([(key, call.finish_reason != "tool_calls") for key in join.call_keys(call)])
+        for fragment in bundle.fragments:
+            key, content = join.fragment_key(fragment), fragment.content
+            since.logged.update([(key, False), (key, bool(content.answer or content.tool_calls))])
 
     @property
     def is_open(self) -> bool:
@@ -66,7 +69,7 @@ class _Trace(Group):
         if since.unrooted:
             return self.last + settings.run_idle
         # Log records have an exporter of their own, and may come seconds after the root.
-        lacks_text = since.textless and any(map(set(since.logged).isdisjoint, since.textless))
+        lacks_text = any(map(since.logged.isdisjoint, since.textless))
         return self.last + (max(settings.wait, settings.settle) if lacks_text else settings.settle)
 
     def too_old_at(self, settings: JoinSettings) -> float:
@@ -100,8 +103,9 @@ class _Arrivals:
         self.origins: list[Origin] = []
         self.run_calls: list[Origin] = []
         self.unrooted: list[Origin] = []
-        self.textless: list[tuple[bytes, ...]] = []
-        self.logged: list[bytes] = []
+        # A call's key, with whether it is the reply that is meant, or any text.
+        self.textless: list[list[tuple[bytes, bool]]] = []
+        self.logged: set[tuple[bytes, bool]] = set()
 
 
 class Traces(Holder[_Trace]):
