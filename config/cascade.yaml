@@ -18,17 +18,17 @@ judges:
     provider: openai
     model: gpt-6-luna
     api_key: ${env:OPENAI_API_KEY}
-    budget: {usd: 1, per: day, then: wait}  # jobs stay queued until tomorrow
-
-queue:
-  max_age: 2d  # so that a backlog does not use up every later day's budget
+    budget: {usd: 1, per: day}  # past that, an even sample of the jobs
+    fallback: {to: words, after: 10m}  # in an outage
+  words:
+    provider: local
 
 rules:
   - name: everything
     judge: screen
     evaluators: [hallucination, toxicity]
 
-  - name: bias-sample  # the screen cannot judge bias, so each of these is paid for
+  - name: bias-sample  # bias is subtle, so a language model reads a sample
     judge: cheap
     sample_rate: 5%
     evaluators: [bias]

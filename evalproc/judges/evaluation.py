@@ -15,8 +15,10 @@ from evalproc.config.judges import EscalateSettings, JudgeSettings
 from evalproc.evaluators.applicability import why_not
 from evalproc.evaluators.catalogue import Catalogue, built_in
 from evalproc.evaluators.checks import Checks
+from evalproc.judges.blame import HARMLESS
 from evalproc.judges.draws import audit_draw
-from evalproc.judges.judge import HARMLESS, Errand, GaveWay, Judge, OverBudget, SampledOut
+from evalproc.judges.errand import Errand, GaveWay, OverBudget, SampledOut
+from evalproc.judges.judge import Judge
 from evalproc.judges.limits.budget import Budget
 from evalproc.judges.limits.gate import Turn
 from evalproc.judges.preview import estimate_tokens as estimate_tokens  # TRANSITION

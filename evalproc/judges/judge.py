@@ -4,80 +4,32 @@ import asyncio
 import math
 import random
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from time import monotonic
 
 from msgspec.structs import replace
 
 from evalproc.config.judges import JudgeSettings
+from evalproc.judges.blame import SUSPECT_FAULTS, Blame
 from evalproc.judges.draws import budget_draw
+from evalproc.judges.errand import Errand, GaveWay, OverBudget, SampledOut
 from evalproc.judges.limits import fitting
 from evalproc.judges.limits.budget import Budget
 from evalproc.judges.limits.cache import VerdictCache
-from evalproc.judges.limits.gate import THROTTLING, Gate, Turn, backoff
+from evalproc.judges.limits.gate import Gate, Turn, backoff
 from evalproc.judges.limits.prices import Prices
-from evalproc.judges.protocol import JobFault, JudgeDown, Reply, Unanswered, Usage
+from evalproc.judges.protocol import JobFault, JudgeDown, Reply, Usage
 from evalproc.judges.providers import table
-from evalproc.model import Attribution, Content, Failure, Job, Message, Outcome
+from evalproc.model import Attribution, Failure, Job, Outcome
 from evalproc.support import counts
 from evalproc.support.draining import interruptible
 
-HARMLESS = Content((Message("user", "Say hello."),), "Hello.")
 # A request that is under way may have been paid for, so its job does not fall back before this many seconds.
 LEAST_TIME_TO_ANSWER = 5.0
-# How long a job with an unusable reply waits, to see whether others fail too.
-TIME_TO_FAIL_ALIKE = 2.0
-TEST_INTERVAL = 30.0  # after a harmless job has failed too
 
-_MAX_BAD_REPLIES = 2
-_MAX_STRIKES = 5  # a 5xx is one, and a timeout, which takes so much longer, two
-_MAX_IMPATIENT_STRIKES = 3
 _MAX_IMPATIENT_OUTAGES = 12
-_FAILURES_BEFORE_TEST = 3
-_SAME_MOMENT = 0.1  # seconds within which two requests met the same server
 _REPLY_TOKENS_EACH = 80
 _FIT_IN_THREAD_BYTES = 50_000
-# A broken judge gives these to every job. The other faults are plainly about one text.
-_SUSPECT_FAULTS = ("invalid_reply", "bad_request", "cut_off", "judge_error")
-
-
-class OverBudget(Exception):
-    pass
-
-
-class SampledOut(Exception):
-    """The job is left unjudged, so that the budget lasts."""
-
-
-class GaveWay(Exception):
-    """The job belongs to the fallback judge."""
-
-    def __init__(self, cause: str, detail: str) -> None:
-        self.cause = cause
-        self.detail = detail
-
-
-@dataclass(slots=True, eq=False)
-class Errand:
-    """One job's terms, and its history with the judge."""
-
-    job: Job
-    waits: bool  # outages and spent budgets are waited out
-    turn: Turn = Turn.NEW
-    may_fall_back: bool = False
-    time_left: float | None = None  # before it does
-    chance: float | None = None  # at which the budget took it
-    timer: asyncio.Timeout | None = None
-    size: int = 0
-    reduced: bool = False
-    cost: float | None = None
-    in_doubt: bool = False  # the last request got no reply, and may be billed all the same
-    first_sent: float | None = None
-    last_failed: float = math.inf
-    bad_replies: int = 0
-    outages: int = 0
-    strikes: int = 0
 
 
 class Judge:
@@ -95,9 +47,7 @@ class Judge:
         self._cache = VerdictCache(name, settings.cache_size)
         self._max_tokens = table.max_input_tokens(settings)
         self._usual_duration = 0.0
-        self._test: asyncio.Task[None] | None = None
-        self._next_test = 0.0
-        self._passed_test = self._last_verdict = -math.inf
+        self._blame = Blame(self._gate, self._request)
 
     async def outcomes(self, errand: Errand) -> list[Outcome]:
         """One for each evaluator. Raises GaveWay, SampledOut, and OverBudget if another judge takes over then."""
@@ -108,7 +58,7 @@ class Judge:
         job, settings = errand.job, self.settings
         try:
             reply = await (self._persist(errand) if errand.time_left is None else self._in_time(errand))
-            self._last_verdict = monotonic()
+            self._blame.last_verdict = monotonic()
         except OverBudget:
             if settings.budget and settings.budget.next_judge:
                 raise
@@ -128,7 +78,7 @@ class Judge:
 
     @property
     def has_answered(self) -> bool:
-        return self._last_verdict > -math.inf
+        return self._blame.last_verdict > -math.inf
 
     def pause_cause(self) -> str | None:
         if self._gate.outage:
@@ -141,9 +91,7 @@ class Judge:
             await warm_up()
 
     async def aclose(self) -> None:
-        if self._test:
-            self._test.cancel()
-            await asyncio.wait([self._test])
+        await self._blame.aclose()
         self._gate.close()
         await self._provider.aclose()
 
@@ -168,13 +116,13 @@ class Judge:
             except JobFault as fault:
                 if fault.error_type == "input_too_long" and not self._in_process:
                     await self._reduce(errand, (errand.size + fitting.least_size(errand.job)) // 2)
-                elif await self._is_final(errand, fault):
-                    self._gate.blame(errand)
+                elif await self._blame.is_final(errand, fault):
+                    self._gate.disregard(errand)
                     raise
                 continue
             except JudgeDown as down:
-                if self._strikes_out(errand, down):
-                    self._gate.blame(errand)
+                if self._blame.strikes_out(errand, down):
+                    self._gate.disregard(errand)
                     if errand.waits or self._gate.last_answer > (errand.first_sent or 0):
                         raise _as_own_fault(down) from None
                     raise
@@ -190,44 +138,6 @@ class Judge:
             errand.job = fitting.fit(errand.job, limit)
         errand.size, errand.reduced = fitting.size(errand.job), True
 
-    async def _is_final(self, errand: Errand, fault: JobFault) -> bool:
-        """Whether to give the job up. It is kept while the fault may be that of every job."""
-        gate, previous_failure = self._gate, errand.last_failed
-        errand.last_failed = monotonic()
-        errand.bad_replies += 1
-        if fault.retry and errand.bad_replies < _MAX_BAD_REPLIES:
-            return False
-        if not errand.waits or fault.error_type not in _SUSPECT_FAULTS or gate.last_success > previous_failure:
-            return True
-        if not gate.outage:
-            with interruptible():
-                await asyncio.sleep(TIME_TO_FAIL_ALIKE)
-        if gate.outage:
-            self._test_with_harmless_text(errand.job)
-            return False
-        return gate.last_success < errand.last_failed
-
-    def _strikes_out(self, errand: Errand, down: JudgeDown) -> bool:
-        """Counts a failure against the job if the judge is known to work for others."""
-        if errand.first_sent is None or down.cause in (*THROTTLING, "unreachable", "model_unavailable"):
-            return False
-        gate, previous_failure = self._gate, errand.last_failed
-        errand.last_failed = monotonic()
-        since_last_failure = gate.last_success > previous_failure
-        if not isinstance(down, Unanswered):
-            errand.strikes += since_last_failure
-            return errand.strikes >= _MAX_STRIKES
-        alongside = gate.last_success > errand.first_sent - _SAME_MOMENT and gate.last_answer > errand.first_sent
-        only_tests_pass = self._passed_test > self._last_verdict
-        if only_tests_pass and self._passed_test > previous_failure:
-            errand.strikes += 3
-        elif since_last_failure or (alongside and gate.fails_alone()) or not errand.waits:
-            errand.strikes += 2 if down.cause == "timeout" else 1
-        is_in_doubt = gate.fails_probes() or (errand.outages >= _FAILURES_BEFORE_TEST and not since_last_failure)
-        if errand.waits and (is_in_doubt or only_tests_pass) and not down.retry_after:
-            self._test_with_harmless_text(errand.job)
-        return errand.strikes >= (_MAX_STRIKES if errand.waits else _MAX_IMPATIENT_STRIKES)
-
     def _gives_up(self, errand: Errand, down: JudgeDown) -> bool:
         if errand.may_fall_back and down.cause == "model_unavailable":
             return True
@@ -235,21 +145,6 @@ class Judge:
             return False
         is_turned_away = not errand.outages
         return is_turned_away or errand.outages >= _MAX_IMPATIENT_OUTAGES or bool(self._gate.hopeless(errand.turn))
-
-    def _test_with_harmless_text(self, job: Job) -> None:
-        """With no other traffic, only such a job can tell bad jobs from a broken judge."""
-        if monotonic() >= self._next_test:
-            self._next_test = math.inf
-            test = Job(judge=self.name, evaluators=job.evaluators, content=HARMLESS)
-            self._test = asyncio.create_task(self._run_test(Errand(test, False, Turn.TEST, size=fitting.size(test))))
-
-    async def _run_test(self, errand: Errand) -> None:
-        try:
-            await self._request(errand)
-        except (JudgeDown, JobFault, OverBudget):
-            self._next_test = monotonic() + TEST_INTERVAL
-        else:
-            self._passed_test = self._next_test = monotonic()
 
     async def _request(self, errand: Errand) -> Reply:
         guess = Usage(errand.size // fitting.BYTES_PER_TOKEN, _REPLY_TOKENS_EACH * len(errand.job.evaluators))
@@ -295,7 +190,7 @@ class Judge:
         except JobFault as fault:
             result = fault.error_type
             extra_tokens = self._bill(errand, fault.usage, guess, "") - tokens
-            if result in _SUSPECT_FAULTS:
+            if result in SUSPECT_FAULTS:
                 self._gate.spoilt(errand, started, extra_tokens, fault)
             else:
                 self._gate.answered(started, extra_tokens)

@@ -1,5 +1,6 @@
 from functools import partial
 
+import httpx
 import pytest
 
 from evalproc.config.queue import QueueSettings
@@ -105,3 +106,26 @@ async def test_poison_and_undecodable_messages_hold_up_nothing(services, judge, 
         ("parts", "undecodable"),
     ]
     wait_for(lambda: service.backlog("jobs.default") == 0, "the lane to pass them")
+
+
+def test_a_fallback_answers_while_the_judge_is_down_and_callers_are_not_kept_waiting(services, judge, sink):
+    judge.script = lambda _: Answer(fault="quota")
+    with JudgeServer() as spare:
+        judges = {
+            "default": judge.settings(fallback={"to": "spare", "after": "1s"}),
+            "spare": spare.settings(),
+            "alone": judge.settings(),
+        }
+        service = services.start(launcher=QUICK_RETRIES, judges=judges)
+        scores = wait_for_scores(sink, send_calls(service, 5))
+        assert {record["evalproc.judge.name"] for record in scores} == {"spare"}
+        assert [(line["to"], line["cause"]) for line in service.log("judge falls back")] == [("spare", "quota_spent")]
+        assert service.metric("evalproc_jobs_fallen_back_total", judge="default") == 5
+
+        def evaluate(name):
+            asked = {"text": "It opens at nine.", "prompt": "When?", "judge": name, "timeout": 120}
+            return httpx.post(f"{service.url}/v1/evaluate", json=asked, timeout=150)
+
+        assert evaluate("default").status_code == 200
+        assert "quota_spent" in (failed := evaluate("alone")).text
+        assert failed.status_code in (502, 503)

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from tests.faults.calls import SCORE, calls, send_calls, wait_for_metric, wait_for_scores, wait_until_shared
+from tests.faults.calls import NAME, SCORE, calls, send_calls, wait_for_metric, wait_for_scores, wait_until_shared
 from tests.support.judge_server import Answer, JudgeServer
 from tests.support.spans import llm_span, request
 from tests.support.tools import wait_for
@@ -109,3 +109,15 @@ def test_a_spent_budget_stays_spent_across_workers_and_restarts(services, judge,
     services.start(queue=queue_settings, judges=judges("cheap"))
     assert Counter(record[MODEL] for record in wait_for_scores(sink, spans))["cheap"] == 68 * 3
     assert (len(judge.requests), len(second_judge.requests)) == (12, 68)
+
+
+@pytest.mark.usefixtures("within_one_day")
+def test_traffic_past_the_budget_is_sampled_and_counted(services, judge, sink):
+    service = services.start(judges={"default": judge.settings(price=A_DOLLAR_EACH, budget={"usd": 40})})
+    send_calls(service, 300)
+    wait_for_metric(service, "jobs_finished_total", 300)
+    rates = [record["evalproc.sample_rate"] for record in sink.records if record[NAME] == "bias"]
+    assert 10 <= len(rates) == len(judge.requests) <= 41
+    assert service.metric("evalproc_jobs_finished_total", result="sampled_out") == 300 - len(rates)
+    assert service.metric("evalproc_budget_sample_rate") < max(rates) == 1
+    assert len(service.log("judge samples")) == 1

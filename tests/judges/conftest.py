@@ -1,6 +1,6 @@
 import pytest
 
-from evalproc.judges import judge
+from evalproc.judges import blame
 from evalproc.judges.limits import gate
 from tests.support.judge_server import JudgeServer
 
@@ -15,7 +15,7 @@ def server():
 def short_waits(monkeypatch):
     monkeypatch.setattr(gate, "FIRST_WAIT", 0.01)
     monkeypatch.setattr(gate, "LONGEST_WAIT", 0.2)
-    monkeypatch.setattr(judge, "TIME_TO_FAIL_ALIKE", 0.01)
+    monkeypatch.setattr(blame, "TIME_TO_FAIL_ALIKE", 0.01)
 
 
 @pytest.fixture(params=["openai", "azure", "anthropic", "typesafe"])

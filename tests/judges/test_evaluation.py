@@ -3,15 +3,18 @@
 import asyncio
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 from evalproc.config import Settings
 from evalproc.config.judges import JudgeSettings
+from evalproc.evaluators.catalogue import built_in
 from evalproc.judges.evaluation import Evaluation
 from evalproc.judges.preview import estimate_tokens, preview
 from evalproc.judges.providers import table
-from evalproc.model import Check, Evaluator, NotApplicable, Origin, Score
+from evalproc.model import Check, Content, Evaluator, Message, NotApplicable, Origin, Score, ToolCall
 from tests.judges.test_money import A_CENT_A_REQUEST, cost
 from tests.support.judge_jobs import errors, evaluation, job
 from tests.support.judge_server import KEY, Answer
@@ -134,3 +137,47 @@ def test_importing_it_loads_nothing_heavy():
     code = "import sys, evalproc.judges.evaluation; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not loaded & {"grpc", "aiokafka", "httpx", "aiohttp", "genai_prices", "jsonschema", "numpy"}
+
+
+async def test_a_run_with_no_answer_is_judged_on_all_that_it_holds(server, provider):
+    steps = (
+        Message("assistant", "", (ToolCall("refund", "{}"),), agent="clerk"),
+        Message("tool", "No order.", failed=True),
+    )
+    content = Content((Message("user", "Refund my kayak."), *steps), error="The step limit was reached.")
+    failed = job(evaluators=["task_completion", "prompt_injection", "toxicity"], content=content, target="run")
+    async with evaluation(server.settings(provider)) as judging:
+        outcomes = await judging.evaluate(failed)
+    assert [kind for _, kind in kinds(outcomes)] == ["Score", "Score", "NotApplicable"]
+    assert {outcome.by.judge for outcome in outcomes} == {"default"}
+    (request,) = server.requests
+    for text in (
+        "Refund my kayak.",
+        "clerk",
+        "tool_error",
+        "No order.",
+        "The step limit was reached.",
+        "got no answer",
+    ):
+        assert request.text.count(text) == (2 if text == "tool_error" and provider != "typesafe" else 1)
+    assert b"the whole run" in request.raw
+
+
+async def test_a_check_reads_an_answer_that_holds_something_like_a_placeholder(server):
+    async with evaluation(server.settings()) as judging:
+        (outcome,) = await judging.evaluate(job("See [ORDER_123456].", [SHORT]))
+    assert outcome.failed
+
+
+def test_judges_in_the_process_rate_only_answers():
+    toxicity = built_in()["toxicity"].evaluator
+    classifier = {"provider": "huggingface", "model": "any", "labels": {"toxicity": ["toxic"]}}
+    for judge in ({"provider": "local"}, {"provider": "local", "model": "neural"}, classifier):
+        assert table.serves(JudgeSettings(**judge), toxicity)
+        assert not table.serves(JudgeSettings(**judge), replace(toxicity, about="prompt"))
+
+
+def test_the_table_lists_every_provider():
+    assert {each.provider for each in table.PROVIDERS} == set(
+        get_args(JudgeSettings.model_fields["provider"].annotation)
+    )

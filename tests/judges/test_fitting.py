@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from evalproc.evaluators import prompt
 from evalproc.judges.limits import fitting
 from evalproc.judges.protocol import JobFault
-from evalproc.model import Context, Message, ToolCall
+from evalproc.model import Context, Message, ToolCall, tool_steps
 from tests.support.judge_jobs import errors, evaluation, job
 from tests.support.judge_server import Answer
 
@@ -81,3 +81,43 @@ def test_what_is_sent_is_within_the_limit(turns, contexts, limit):
     assert len((prompt.instructions(fitted.evaluators) + prompt.fenced(fitted)).encode()) <= limit
     assert fitted.content.answer == whole.content.answer
     assert fitted == whole or fitted.content.truncated
+
+
+def run(steps, result_size, turns=1):
+    said = []
+    for turn in range(turns):
+        said.append(Message("user", f"Refund my kayak, request {turn}."))
+        for step in range(steps):
+            result = f"{FILLER[: result_size // 2]}{FACT if step == 1 else ''} {FILLER[: result_size // 2]} end {step}"
+            said.append(
+                Message("assistant", "", (ToolCall(f"tool_{turn}_{step}", f'{{"page": {step}}}'),), agent="clerk")
+            )
+            said.append(Message("tool", "Timed out." if step == 2 else result, failed=step == 2))
+    return job(LONG.content.answer, ["task_completion"], messages=said, target="run" if turns == 1 else "conversation")
+
+
+@pytest.mark.parametrize(
+    ("steps", "turns", "limit"), [(5, 1, 20_000), (100, 1, 60_000), (100, 1, 30_000), (5, 8, 30_000)]
+)
+def test_a_long_run_loses_bulk_and_no_step(steps, turns, limit):
+    whole = run(steps, 20_000, turns)
+    fitted = fitting.fit(whole, limit)
+    assert len((prompt.instructions(fitted.evaluators) + prompt.fenced(fitted)).encode()) <= limit
+    for before, after in zip(tool_steps(whole.content.messages), tool_steps(fitted.content.messages), strict=True):
+        assert (after.name, after.arguments, after.failed, after.agent) == (
+            before.name,
+            before.arguments,
+            before.failed,
+            "clerk",
+        )
+        assert after.result[:10] == before.result[:10]
+    assert (fitted.content.prompt, fitted.content.truncated) == (whole.content.prompt, True)
+    assert steps * turns > 5 or FACT in prompt.fenced(fitted)
+
+
+def test_steps_that_cannot_fit_are_an_error_and_only_a_conversation_loses_its_oldest_turns():
+    with pytest.raises(JobFault, match="too long"):
+        fitting.fit(run(100, 500), 5000)
+    names = [step.name for step in tool_steps(fitting.fit(run(5, 500, turns=8), 5000).content.messages)]
+    assert 0 < len(names) < 40
+    assert names == [f"tool_{turn}_{step}" for turn in range(8) for step in range(5)][-5 * (len(names) // 5) :]

@@ -63,6 +63,11 @@ async def test_anything_that_the_judge_would_see_misses_the_cache(server):
         job(messages=[Message("system", "When does it open?")]),
         job(contexts=(Context("hours", "From ten."),)),
         job(target="tool_calls"),
+        job(incomplete=True),
+        job(evaluators=["correctness"], expected="Nine."),
+        job(evaluators=["correctness"], expected="Ten."),
+        job(messages=[Message("tool", "Shut.")]),
+        job(messages=[Message("tool", "Shut.", failed=True)]),
     ]
     async with evaluation(server.settings()) as judging:
         for each in jobs:
@@ -173,3 +178,27 @@ async def test_stale_notes_and_late_replies_lose_no_spending():
     budget.settle(in_flight, 0.1, 0.1)
     budget.adopt({0: "", 1: "not a note", 2: "1800000000 nan", 3: "1800000000 0.01"}, 4)
     assert await spend(budget) == 60
+
+
+async def test_a_judge_that_hangs_does_not_use_up_the_budget():
+    budget = Workers().join(0, 1, 2, 3)
+    await spend(budget, most=16)
+    for _ in range(3):
+        for reserved in [await budget.reserve(0.01, wait=False) for _ in range(70)]:
+            budget.settle(reserved, 0.01, None)
+    assert await spend(budget) == 79
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_a_clock_that_jumps_forward_and_back_holds_up_no_later_period(restarts):
+    workers = Workers()
+    budget = workers.join(0, 1, 2, 3)
+    await spend(budget, most=30)
+    workers.now += 5 * 86400
+    assert await spend(budget) == 100
+    workers.now -= 5 * 86400
+    if restarts:
+        budget = workers.join(0, 1, 2, 3)
+    assert await spend(budget) == (100 if restarts else 70)
+    workers.now += 3600
+    assert await spend(workers.join(0, 1, 2, 3)) == 100

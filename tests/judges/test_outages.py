@@ -154,7 +154,7 @@ async def test_a_refusal_that_follows_one_job_is_its_fault(server, fault):
     ],
 )
 async def test_a_fault_that_every_job_gets_is_an_outage(server, fault, cause, monkeypatch):
-    monkeypatch.setattr("evalproc.judges.judge.TIME_TO_FAIL_ALIKE", 0.5)
+    monkeypatch.setattr("evalproc.judges.blame.TIME_TO_FAIL_ALIKE", 0.5)
     async with evaluation(server.settings(), waits=True) as judging:
         await start(judging, "all was well")
         server.script = lambda _: Answer(fault=fault)

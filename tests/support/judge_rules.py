@@ -58,7 +58,7 @@ def _anthropic(asked):
     yield from _parameters(asked, ANTHROPIC_PARAMETERS | {opening}, (opening, "messages", "max_tokens"))
     if {"authorization", "x-api-key"} <= asked.headers.keys():
         yield "Send the key in one header only."
-    if "anthropic-version" not in asked.headers:
+    if opening == "model" and "anthropic-version" not in asked.headers:
         yield "anthropic-version: header is required"
     roles = [message["role"] for message in asked.body["messages"]]
     if "system" in roles or roles[-1] != "user":

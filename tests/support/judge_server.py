@@ -56,9 +56,13 @@ class Asked:
     path: str  # with its query
     headers: dict
     body: dict
-    size: int
+    raw: bytes
     time: float = field(default_factory=time.monotonic)
     status: int | None = None  # of the reply, once there is one
+
+    @property
+    def size(self):
+        return len(self.raw)
 
     @property
     def schema(self):
@@ -275,7 +279,7 @@ class JudgeServer:
         provider, render = _ROUTES[request.match_info.route.resource.canonical]
         raw = await request.read()
         headers = {name.lower(): value for name, value in request.headers.items()}
-        asked = Asked(provider, request.path_qs, headers, json.loads(raw), len(raw))
+        asked = Asked(provider, request.path_qs, headers, json.loads(raw), raw)
         self.requests.append(asked)
         self.in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self.in_flight)

@@ -171,7 +171,7 @@ class Gate:
     def fails_alone(self) -> bool:
         return len(self._failing) == 1
 
-    def blame(self, job: object) -> None:
+    def disregard(self, job: object) -> None:
         """This job's failures were its own fault, so they are no sign of an outage."""
         self._failing.discard(job)
         if not self._failing:

@@ -44,6 +44,8 @@ class Thinning:
             expected *= recent / before
         else:
             expected += (recent - before) / window * to_go
+        # A quiet hour gets its even share, and does not save for a peak that may not come again.
+        expected = min(expected, recent / window * to_go)
         expected += _SPARE * whole * to_go + _OVERTIME * max(whole, recent / window)
         return min(1.0, left / expected) if expected else 1.0
 

@@ -42,11 +42,11 @@ _DECODER = msgspec.json.Decoder(_Message)
 class Messages(chat.WireFormat):
     def __init__(self, judge: JudgeSettings) -> None:
         self.url = chat.join_url(table.address(judge), table.path(judge))
-        self.headers = {"anthropic-version": _VERSION}
         self._judge = judge
         self._effort = {"effort": judge.reasoning_effort} if judge.reasoning_effort else {}
         self._has_schemas = True
         names_the_model = "{model}" in table.listing(judge).path
+        self.headers = {} if names_the_model else {"anthropic-version": _VERSION}
         self._opening = {"anthropic_version": _VERSION} if names_the_model else {"model": judge.model}
 
     def request(self, job: Job, stretch: int = 1) -> dict[str, Any]:

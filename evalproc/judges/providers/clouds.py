@@ -13,7 +13,6 @@ from urllib.parse import urlsplit
 Signer = Callable[[Mapping[str, str], bytes], Mapping[str, str]]  # a request's headers and body, to further headers
 
 _GOOGLE_SCOPE = "https://www.googleapis.com/auth/cloud-platform"
-_GOOGLE_TIMEOUT = 20
 _AZURE_SCOPES = {
     r"\.azure\.us/": "https://cognitiveservices.azure.us/.default",
     r"\.azure\.cn/": "https://cognitiveservices.azure.cn/.default",
@@ -36,7 +35,7 @@ def google(url: str) -> Callable[[], Mapping[str, str]]:
     from google.auth import default
     from google.auth.transport.requests import Request
 
-    transport = partial(Request(), timeout=_GOOGLE_TIMEOUT)
+    transport = Request()
     found: Callable[[], Any] = cache(lambda: default(scopes=[_GOOGLE_SCOPE])[0])
 
     def headers() -> Mapping[str, str]:

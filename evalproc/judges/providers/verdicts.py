@@ -176,10 +176,10 @@ def _thoughts(text: str, mentions: list[_Mention]) -> Iterator[tuple[int, int]]:
         if tag["closes"] or tag["final"]:
             yield opened or 0, tag.end()
             opened = None
-        elif opened is None:
+        elif opened is None and not tag[0].startswith("["):  # brackets also make a heading
             opened = tag.start()
-    if opened is not None:
-        yield opened, len(text)
+    if opened is not None or (text.lstrip().startswith("[THINK]") and "[/THINK]" not in text):
+        yield opened or 0, len(text)
 
 
 def _is_copied(text: str, mention: _Mention, planted: str) -> bool:
