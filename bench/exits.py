@@ -38,7 +38,7 @@ def endings(command, runs, expected):
 def main(runs):
     with ExitStack() as stack:
         sink, judge = stack.enter_context(Sink()), stack.enter_context(JudgeServer())
-        sink.fault = BAD_DATA
+        sink.fault = lambda _: BAD_DATA
         config = write_config(
             stack.enter_context(tempfile.TemporaryDirectory()), {"export": sink.settings("http/protobuf")}
         )

@@ -161,7 +161,7 @@ def bedrock_client(model, url, **key):
         return openai.OpenAI(provider=bedrock(region=REGION, base_url=f"{url}/openai/v1", **key))
     if model.startswith("anthropic."):
         return anthropic.AnthropicBedrockMantle(aws_region=REGION, base_url=f"{url}/anthropic", **key)
-    return anthropic.AnthropicBedrock(base_url=url, **(key or {"aws_region": REGION}))
+    return anthropic.AnthropicBedrock(base_url=url, aws_region=REGION, **key)
 
 
 BEDROCK_MODELS = [
