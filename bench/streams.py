@@ -19,31 +19,32 @@ from evalproc.queue.protocol import TRACES
 from tests.read.building import said
 from tests.support.agent_traces import asks, at, long_run, model_call, root_span, told
 from tests.support.intake import intake
-from tests.support.spans import llm_span, request, span
-from tests.support.tools import ROOT
+from tests.support.spans import key_values, llm_span, request, span
 
 RUNS = {"target": "run", "evaluators": ["task_completion"]}
 CONVERSATIONS = {"target": "conversation", "evaluators": ["resolution"]}
-TAU_BENCH = ROOT.parent / "shared" / "labelled" / "task_completion-taubench.jsonl"
 
 
-def _with_roots_later(calls):
-    """Each request holds its own calls, and the spans above those of the request before."""
+def _with_tenants(calls, later):
+    """Only the root has the tenant. If it comes `later`, so do the other spans above the call."""
     held = []
     for batch in batches(calls):
-        spans = list(batch.resource_spans[0].scope_spans[0].spans)
-        yield request([*held, *(it for it in spans if it.name.startswith("chat"))])
-        held = [it for it in spans if not it.name.startswith("chat")]
+        spans = batch.resource_spans[0].scope_spans[0].spans
+        for each in spans:
+            each.attributes.extend(key_values({} if each.parent_span_id else {"tenant": "t0"}))
+        above = [it for it in spans if not it.name.startswith("chat")]
+        yield request([*held, *(it for it in spans if it.name.startswith("chat"))]) if later else batch
+        held = above if later else []
     yield request(held)
 
 
 def root_attributes(stand_ins, calls=10_000):
     plain = judged(stand_ins, stand_ins.config(), batches(calls), calls)["rate"]
-    config = stand_ins.config() | {"rules": [{"match": {"attributes.url.path": "/api/ask"}}]}
-    for name, work in (("in the call's batch", batches(calls)), ("in a later batch", _with_roots_later(calls))):
-        result = judged(stand_ins, config, work, calls)
+    config = stand_ins.config() | {"rules": [{"match": {"attributes.tenant": "t0"}}]}
+    for name, later in (("in the call's batch", False), ("in a later batch", True)):
+        result = judged(stand_ins, config, _with_tenants(calls, later), calls)
         yield (
-            f"A rule on an attribute of the spans above, {name}",
+            f"A rule on a root span's attribute, the root {name}",
             f"{result['rate'] / plain:.0%} of the plain rate, {result['megabytes']:.0f} MB",
         )
 
@@ -163,10 +164,11 @@ def _spans_of_chat(messages):
 
 
 def conversation_bytes(stand_ins):
-    if not TAU_BENCH.exists():
-        yield "Conversations against their calls", f"needs {TAU_BENCH.name}, which is not in the repository"
+    """On the file that BENCH_CHATS names: JSON Lines of `messages` in OpenAI's format, such as τ-bench's."""
+    if "BENCH_CHATS" not in os.environ:
+        yield "Conversations against their calls", "set BENCH_CHATS to a file of chats"
         return
-    chats = [json.loads(line)["messages"] for line in TAU_BENCH.read_text().splitlines()]
+    chats = [json.loads(line)["messages"] for line in Path(os.environ["BENCH_CHATS"]).read_bytes().splitlines()]
     spans = [list(_spans_of_chat(chat)) for chat in chats]
     bodies = list(encoded(map(request, spans)))
     calls = sum(1 for chat in spans for each in chat if each.parent_span_id)
@@ -178,7 +180,7 @@ def conversation_bytes(stand_ins):
             service.send(bodies)
             sent.append(wait_for_records(stand_ins, records)["request_bytes"])
     yield (
-        f"{len(chats)} τ-bench conversations against their {calls:,} calls",
+        f"{len(chats)} conversations against their {calls:,} calls",
         f"1/{sent[0] / sent[1]:.1f} of the bytes to the judge",
     )
 

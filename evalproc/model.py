@@ -208,7 +208,7 @@ def target_of(subject: Call) -> Target:
     return "tool_calls" if subject.content.tool_calls else "answer"
 
 
-class Node(Struct, frozen=True, kw_only=True):
+class Node(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A span that is no model call: a tool, an agent, a root or anything between."""
 
     origin: Origin
@@ -262,6 +262,7 @@ class Bundle(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What one request held of one trace, as it waits for the rest."""
 
     waiting: tuple[Call, ...] = ()  # to be judged once the spans above them have come
+    masking: str = ""  # names the settings by which those were masked
     nodes: tuple[Node, ...] = ()
     # For its run:
     calls: tuple[Call, ...] = ()

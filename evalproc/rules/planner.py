@@ -83,27 +83,30 @@ class Planner:
             return self.packer.shown_session(subject.origin.session).encode(errors="replace")
         return subject.origin.trace_id
 
-    async def jobs(self, subject: Call, decision: Decision) -> list[Job]:
-        """The decision's jobs, masked, with what their records need to say about the subject."""
+    async def jobs(self, subject: Call, decision: Decision, *, packed: bool = False) -> list[Job]:
+        """The decision's jobs, masked, with what their records need to say about the subject.
+
+        `packed` says that the subject's content is as `portable` left it, under these mask settings.
+        """
         resource = _record_resource(subject)
         attributes: dict[str, Any] = {}
         if self._exported:
-            attributes = await unblocking(self.packer.size(subject) > LONG_TO_MASK, self.exported_attributes, subject)
+            attributes = await unblocking(self.packer.is_long(subject), self.exported_attributes, subject)
         jobs: list[Job] = []
         counted = False
         for job in decision.jobs:
             counted_by = "" if counted else next((it.id for it in job.evaluators if not it.shadow), "")
             counted = counted or bool(counted_by)
             described = structs.replace(job, resource=resource, attributes=attributes, counted_by=counted_by)
-            jobs.append(await self.masked(described, subject.findings))
+            jobs.append(await self.masked(described, subject.findings, packed=packed))
         return jobs
 
-    async def masked(self, job: Job, findings: tuple[Finding, ...] = ()) -> Job:
+    async def masked(self, job: Job, findings: tuple[Finding, ...] = (), *, packed: bool = False) -> Job:
         """The job as it may be stored, or sent to a judge."""
-        size = size_of(job.content)
+        size = 0 if packed else size_of(job.content)
         if job.contexts:
             size += sum([len(context.text) for context in job.contexts if context not in self._clean_contexts])
-        masked = await unblocking(size > LONG_TO_MASK, self._masked, job)
+        masked = await unblocking(size > LONG_TO_MASK, self._masked, job, packed)
         changed = (
             masked.content is not job.content or masked.contexts != job.contexts or masked.expected != job.expected
         )
@@ -111,7 +114,7 @@ class Planner:
 
     async def portable(self, part: P, checks: Iterable[Evaluator] = ()) -> P:
         """The part as it may wait in the queue, with what these code checks find in it before it is masked."""
-        packed = await unblocking(self.packer.size(part) > LONG_TO_MASK, self.packer.packed, part)
+        packed = await unblocking(self.packer.is_long(part), self.packer.packed, part)
         if not checks or (content := _checked_content(part)) == _checked_content(packed):
             return packed
         assert isinstance(packed, Call | Fragment | Node)
@@ -123,7 +126,7 @@ class Planner:
         findings = await self._early_checks.findings(checks, job, masked)
         return structs.replace(packed, findings=(*packed.findings, *findings))  # type: ignore[return-value]
 
-    def _masked(self, job: Job) -> Job:
+    def _masked(self, job: Job, packed: bool) -> Job:
         salt, origin = self.salt(job), job.origin
         contexts = job.contexts and tuple(
             [
@@ -137,7 +140,7 @@ class Planner:
             origin = structs.replace(origin, session=self.packer.shown_session(origin.session))
         return structs.replace(
             job,
-            content=self.masker.content(job.content, salt),
+            content=job.content if packed else self.masker.content(job.content, salt),
             contexts=contexts,
             origin=origin,
             expected=job.expected and self.masker.text(job.expected, salt),
@@ -158,7 +161,7 @@ class Planner:
 def _checked_content(part: Part) -> Content:
     if isinstance(part, Call | Fragment):
         return as_judged(part.content)
-    return Content(answer=part.output) if isinstance(part, Node) and part.kind == "agent" else Content()
+    return Content(answer=part.output) if isinstance(part, Node) and part.kind != "tool" else Content()
 
 
 def _record_resource(subject: Call) -> tuple[tuple[str, str], ...]:

@@ -1,17 +1,15 @@
 """Parts as they may wait in the queue: masked, and without the attributes that nothing reads."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec import structs
 
 from evalproc.config import Settings
 from evalproc.mask import Masker
-from evalproc.model import Call, Fragment, Node, Origin, Part, Retrieval
+from evalproc.model import Call, Content, Fragment, Node, Origin, Part, Retrieval
 from evalproc.rules.conditions import settled_key
-from evalproc.rules.fields import TEXT_FIELDS
 from evalproc.rules.rulebook import Rulebook
 from evalproc.rules.size import shortened, size_of, with_results_cut
 from evalproc.support.hashing import digest
@@ -21,7 +19,7 @@ LONG_TO_MASK = 64 * 2**10
 """Characters. More, if they are dense with personal data, would hold the event loop for too long."""
 
 _SESSION_TAG = re.compile(r"\0[0-9a-f]{8}$")
-_SHORT = 200
+_SHORT = 1000
 
 P = TypeVar("P", bound=Part)
 
@@ -35,33 +33,39 @@ class Packer:
         exported = settings.export.attributes
         self._attributes = {key for kind, _, key in named if kind == "attributes"} | {*exported}
         self._resource = {key for kind, _, key in named if kind == "resource"} | {*exported, *RESOURCE_KEYS}
-        self._compared = rulebook.fields - TEXT_FIELDS
-        # Names and tenants come again and again, and hardly any needs masking.
-        self._is_clean = lru_cache(maxsize=4096)(lambda key, value: self._masked(key, value, b"") == value)
+        self.masking = digest(settings.mask.model_dump_json().encode())[:4].hex()  # names the settings
+        # Names and tenants come again and again, as a step's text does in its neighbours. Hardly any needs masking.
+        self._is_known_clean = lru_cache(maxsize=2048)(lambda key, value: self._masked(key, value, b"") == value)
         self._sessions = lru_cache(maxsize=4096)(self._masked_session)
 
-    def size(self, part: Part) -> int:
-        """About how many characters of it would be masked and stored."""
+    def is_long(self, part: Part) -> bool:
+        """Whether masking it might hold the event loop for too long."""
         if isinstance(part, Retrieval):
-            return sum(map(len, part.documents))
+            return sum(map(len, part.documents)) > LONG_TO_MASK
         if isinstance(part, Fragment):
-            return size_of(part.content)
-        kept = sum([len(str(part.attributes.get(key))) for key in self._attributes]) + len(part.error)
+            return size_of(part.content) > LONG_TO_MASK
+        size = len(part.error)
+        for key in self._attributes:
+            size += len(str(part.attributes.get(key)))
         if isinstance(part, Node):
-            return kept + len(part.input) + len(part.output)
-        return kept + size_of(part.content) + sum(map(len, part.retrieved))
+            return size + len(part.input) + len(part.output) > LONG_TO_MASK
+        return size + size_of(part.content) + sum(map(len, part.retrieved)) > LONG_TO_MASK
 
     def packed(self, part: P) -> P:
         changes: dict[str, Any]
-        if isinstance(part, Fragment):
-            content = self._masker.content(part.content, part.trace_id)
-            changes = {"content": with_results_cut(content, self._max_size)}
-        elif isinstance(part, Retrieval):
-            changes = {"documents": self._texts(part.documents, part.trace_id)}
+        if isinstance(part, Call):
+            changes = self._call_changes(part)
+        elif isinstance(part, Node):
+            changes = self._node_changes(part)
+        elif isinstance(part, Fragment):
+            changes = {"content": self._content(part.content, part.trace_id)}
         else:
-            assert isinstance(part, Call | Node)
-            changes = self._span_changes(part)
+            changes = {"documents": self._texts(part.documents, part.trace_id)}
         return structs.replace(part, **changes)
+
+    def ancestor(self, node: Node) -> Node:
+        """Only what the calls below it can take from it."""
+        return Node(**{"origin": node.origin} | self._inheritable(node))
 
     def session(self, session: str) -> str:
         """The same in every trace. Two ids may share a placeholder, so a masked one gets a tag to keep them apart."""
@@ -84,55 +88,83 @@ class Packer:
     def _masked(self, key: str, value: Any, salt: bytes) -> Any:
         return self._masker.value(key, value, salt) if key else self._masker.text(value, salt)
 
+    def _is_clean(self, text: str, key: str = "") -> bool:
+        return not text or (len(text) < _SHORT and self._is_known_clean(key, text))
+
     def _value(self, key: str, value: Any, salt: bytes) -> Any:
-        if type(value) is str and (not value or (len(value) < _SHORT and self._is_clean(key, value))):
-            return value
-        return self._masked(key, value, salt)
+        return value if type(value) is str and self._is_clean(value, key) else self._masked(key, value, salt)
 
     def _texts(self, texts: tuple[str, ...], salt: bytes) -> tuple[str, ...]:
         return texts and tuple([self._masker.text(text, salt) for text in texts])
 
-    def _narrowed(self, values: Mapping[str, Any], keys: set[str], origin: Origin) -> dict[str, Any]:
-        return {key: self.attribute(key, value, origin) for key in keys if (value := values.get(key)) is not None}
+    def _bulky(self, text: str, salt: bytes) -> str:
+        return text if self._is_clean(text) else shortened(self._masker.text(text, salt), self._max_size // 2)
 
-    def _span_changes(self, span: Call | Node) -> dict[str, Any]:
-        origin, salt = span.origin, span.origin.trace_id
-        short: Callable[[str], str] = partial(self._value, "", salt=salt)
-        changes: dict[str, Any] = {
-            "span_name": short(span.span_name),
-            "user": span.user and short(span.user),
-            "attributes": self._narrowed(span.attributes, self._attributes, origin),
-            "resource": self._narrowed(span.resource, self._resource, origin),
-        }
+    def _content(self, content: Content, salt: bytes) -> Content:
+        texts = _texts_of(content)
+        if max(map(len, texts)) >= _SHORT or not all(map(self._is_clean, texts)):
+            content = self._masker.content(content, salt)
+        return with_results_cut(content, self._max_size)
+
+    def _inheritable(self, span: Call | Node) -> dict[str, Any]:
+        origin = span.origin
+        changes: dict[str, Any] = {"settled": span.settled}
+        changes["attributes"] = self._narrowed("attributes", self._attributes, span, changes)
+        if span.user:
+            changes["user"] = self._field("user", span.user, origin, changes)
         if origin.session and (session := self.session(origin.session)) != origin.session:
             changes["origin"] = structs.replace(origin, session=session)
-        for name in ("error", "input", "output") if isinstance(span, Node) else ("error",):
-            if text := getattr(span, name):
-                changes[name] = shortened(self._masker.text(text, salt), self._max_size // 2)
-        if isinstance(span, Call):
-            changes["content"] = with_results_cut(self._masker.content(span.content, salt), self._max_size)
-            changes["retrieved"] = self._texts(span.retrieved, salt)
-            changes["agent"] = span.agent and short(span.agent)
-        elif span.kind == "agent":
-            changes["name"] = short(span.name)
-        if self._compared:
-            changes["settled"] = self._settled(span, changes)
+            self._settle("session", origin.session, session, changes)
         return changes
 
-    def _settled(self, span: Call | Node, changes: Mapping[str, Any]) -> Mapping[str, bool]:
+    def _span_changes(self, span: Call | Node) -> dict[str, Any]:
+        changes = self._inheritable(span)
+        changes["resource"] = self._narrowed("resource", self._resource, span, changes)
+        changes["span_name"] = self._field("span_name", span.span_name, span.origin, changes)
+        if span.error:
+            changes["error"] = self._bulky(span.error, span.origin.trace_id)
+        return changes
+
+    def _call_changes(self, call: Call) -> dict[str, Any]:
+        changes, salt = self._span_changes(call), call.origin.trace_id
+        changes["content"] = self._content(call.content, salt)
+        changes["retrieved"] = self._texts(call.retrieved, salt)
+        if call.agent:
+            changes["agent"] = self._field("agent", call.agent, call.origin, changes)
+        return changes
+
+    def _node_changes(self, node: Node) -> dict[str, Any]:
+        changes, salt = self._span_changes(node), node.origin.trace_id
+        changes["input"], changes["output"] = self._bulky(node.input, salt), self._bulky(node.output, salt)
+        if node.kind == "agent":
+            changes["name"] = self._field("agent", node.name, node.origin, changes)
+        return changes
+
+    def _field(self, field: str, value: str, origin: Origin, changes: dict[str, Any]) -> str:
+        masked: str = self._value("", value, origin.trace_id)
+        if masked != value:
+            self._settle(field, value, masked, changes)
+        return masked
+
+    def _narrowed(self, name: str, keys: set[str], span: Call | Node, changes: dict[str, Any]) -> dict[str, Any]:
+        get, narrowed = getattr(span, name).get, {}
+        for key in keys:
+            if (value := get(key)) is not None:
+                masked = narrowed[key] = self.attribute(key, value, span.origin)
+                if masked != value:
+                    self._settle(f"{name}.{key}", value, masked, changes)
+        return narrowed
+
+    def _settle(self, field: str, value: Any, masked: Any, changes: dict[str, Any]) -> None:
         """A rule that excludes one user by e-mail address must still hold once the address is masked."""
-        agent = ("agent", span.agent) if isinstance(span, Call) else ("name", span.name)
-        values = [
-            ("session", span.origin.session, changes.get("origin", span.origin).session),
-            ("span_name", span.span_name, changes["span_name"]),
-            ("user", span.user, changes["user"]),
-            ("agent", agent[1], changes.get(*agent)),
-        ]
-        for name, read in (("attributes", span.attributes), ("resource", span.resource)):
-            values += [(f"{name}.{key}", read.get(key), masked) for key, masked in changes[name].items()]
-        settled = span.settled
-        for field, value, masked in values:
-            if value != masked and field in self._compared:
-                facts = self._rulebook.lost_by_masking(field, value, masked)
-                settled = {**settled, **{settled_key(key, masked): holds for key, holds in facts}}
-        return settled
+        lost = self._rulebook.lost_by_masking(field, value, masked)
+        changes["settled"] = {**changes["settled"], **{settled_key(key, masked): holds for key, holds in lost}}
+
+
+def _texts_of(content: Content) -> list[str]:
+    texts = [content.answer, content.error, content.tool_definitions]
+    tool_calls = list(content.tool_calls)
+    for message in content.messages:
+        texts.append(message.text)
+        tool_calls += message.tool_calls
+    return texts + [call.arguments for call in tool_calls]

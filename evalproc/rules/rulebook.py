@@ -35,7 +35,7 @@ class Rulebook:
     def __init__(self, settings: Settings) -> None:
         """Raises Mistake."""
         check_judges(settings)
-        self.catalogue = Catalogue(settings.evaluators)
+        self.catalogue = Catalogue(settings.evaluators, settings.mask)
         self.contexts = {name: compile_context(name, context) for name, context in settings.contexts.items()}
         written = list(settings.rules)
         if all(rule.exclude for rule in written):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec import structs
 
@@ -56,7 +57,8 @@ class TraceLane(HoldingLane[Bundle, Traces]):
         if waiting := [call for bundle in messages for call in bundle.waiting]:
             family = Family([it for each in (*earlier, *messages) for it in (*each.waiting, *each.calls, *each.nodes)])
             calls = (planner.inheritance.completed(call, family, final=True) for call in waiting)
-            await router.each(calls, router.complete)
+            packed = all(bundle.masking == planner.packer.masking for bundle in messages if bundle.waiting)
+            await router.each(calls, partial(router.complete, packed=packed))
         if planner.rulebook.judges_runs and any(bundle.calls for bundle in messages):
             parts: list[Part] = [node for bundle in earlier for node in bundle.nodes if node.origin.entry]
             for bundle in messages:

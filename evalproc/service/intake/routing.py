@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TypeVar
 
 import structlog
-from msgspec import structs
 
 from evalproc.assemble.join import needs_logs
 from evalproc.model import Bundle, Call, Evaluator, Fragment, Node, Part, Retrieval, Run, Skip, trace_of
@@ -53,7 +52,7 @@ class Router:
         if isinstance(part, Call):
             await self._call(part, joined=False)
         elif isinstance(part, Node):
-            await self._for_calls_below(_without_work(part) if rulebook.judges_runs else part)
+            await self._for_calls_below(part)
         elif rulebook.judges_calls and (isinstance(part, Fragment) or rulebook.uses_retrieval):
             piece = await planner.portable(part, rulebook.call_checks)
             self.batch.pieces.append(Envelope(PARTS, part.trace_id, encode_part(piece)))
@@ -74,14 +73,14 @@ class Router:
 
         await for_each(self._by_trace.items(), encode, side_by_side=False)
 
-    async def complete(self, subject: Call) -> Skip | None:
+    async def complete(self, subject: Call, *, packed: bool = False) -> Skip | None:
         """For a call or a conversation that waits for nothing more."""
         planner = self.planner
         decision = await unblocking(planner.is_long_to_decide(subject), planner.decide, subject)
         if decision.skipped:
             self.batch.skip(subject, decision.skipped)
         else:
-            self.batch.add_jobs(subject, await planner.jobs(subject, decision))
+            self.batch.add_jobs(subject, await planner.jobs(subject, decision, packed=packed))
         return decision.skipped
 
     async def run(self, run: Run) -> None:
@@ -110,7 +109,9 @@ class Router:
         rulebook = self.planner.rulebook
         is_with_its_run = rulebook.rates.may_sample_run(node.origin.trace_id)
         if self.planner.inheritance and rulebook.judges_calls and not is_with_its_run:
-            await self.for_trace(node, checks=())
+            packer = self.planner.packer
+            ancestor = await unblocking(packer.is_long(node), packer.ancestor, node)
+            self._by_trace.setdefault(node.origin.trace_id, []).append(ancestor)
 
     async def _waits(self, call: Call, *, joined: bool) -> bool:
         planner = self.planner
@@ -133,12 +134,11 @@ class Router:
 
     async def _wait(self, lane: str, call: Call, checks: Sequence[Evaluator]) -> None:
         portable = await self.planner.portable(call, checks)
-        body = encode_part(portable) if lane == PARTS else encode_bundle(Bundle(waiting=(portable,)))
+        if lane == PARTS:
+            body = encode_part(portable)
+        else:
+            body = encode_bundle(Bundle(waiting=(portable,), masking=self.planner.packer.masking))
         self.batch.waiting.append(Envelope(lane, call.origin.trace_id, body))
-
-
-def _without_work(node: Node) -> Node:
-    return structs.replace(node, input="", output="", error="")
 
 
 def _bundled(parts: list[Part]) -> list[bytes]:
