@@ -21,8 +21,6 @@ from evalproc.judges.errand import Errand, GaveWay, OverBudget, SampledOut
 from evalproc.judges.judge import Judge
 from evalproc.judges.limits.budget import Budget
 from evalproc.judges.limits.gate import Turn
-from evalproc.judges.preview import estimate_tokens as estimate_tokens  # TRANSITION
-from evalproc.judges.preview import preview as preview  # TRANSITION
 from evalproc.judges.protocol import JudgeDown
 from evalproc.judges.providers import table
 from evalproc.judges.validation import check_judges

@@ -131,7 +131,7 @@ class _NoCookies(httpx.Cookies):
 
 
 class _Client(httpx.AsyncClient):
-    cookies = _NoCookies()
+    cookies: Any = _NoCookies()
 
 
 class _Connector(aiohttp.TCPConnector):

@@ -286,3 +286,8 @@ async def test_a_gateway_that_knows_only_anthropics_older_header(server):
     async with evaluation(server.settings("anthropic", api_key=KEY)) as judging:
         assert errors_in([*await start(judging, 1), *await start(judging, 2)]) == {None}
     assert [request.status for request in server.requests] == [401, 200, 200]
+
+
+async def test_a_gateways_own_token_leaves_room_for_the_key(server):
+    settings = server.settings("anthropic", api_key="sk-upstream", headers={"Authorization": f"Bearer {KEY}"})
+    assert (await sent_by_us(server, settings)).headers["x-api-key"] == "sk-upstream"

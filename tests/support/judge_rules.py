@@ -56,7 +56,7 @@ def _azure(asked):
 def _anthropic(asked):
     opening = "model" if asked.path.endswith("/v1/messages") else "anthropic_version"  # a cloud's path names the model
     yield from _parameters(asked, ANTHROPIC_PARAMETERS | {opening}, (opening, "messages", "max_tokens"))
-    if {"authorization", "x-api-key"} <= asked.headers.keys():
+    if asked.headers.get("authorization") == f"Bearer {asked.headers.get('x-api-key')}":
         yield "Send the key in one header only."
     if opening == "model" and "anthropic-version" not in asked.headers:
         yield "anthropic-version: header is required"

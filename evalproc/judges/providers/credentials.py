@@ -14,14 +14,14 @@ from evalproc.config.judges import JudgeSettings
 from evalproc.config.mistakes import Mistake
 from evalproc.judges.protocol import JudgeDown
 from evalproc.judges.providers import clouds, table
-from evalproc.support.http_client import Request
+from evalproc.judges.providers.http_errors import Complaint
+from evalproc.support.http_client import Request, Response
 
 T = TypeVar("T")
 Flow = AsyncGenerator[httpx.Request, httpx.Response]
 
 # The clouds' libraries keep a token until it nears its end, so asking them this often costs no request.
 ASK_EVERY = 1.0
-_REFUSED = (401, 403)
 
 
 class _Renewed(Generic[T]):
@@ -65,7 +65,7 @@ class _InHeaders(httpx.Auth):
     async def async_auth_flow(self, request: httpx.Request) -> Flow:
         sent = await self._headers.get()
         request.headers.update(sent)
-        if (yield request).status_code in _REFUSED and (newer := await self._headers.get(again=True)) != sent:
+        if _refuses_key((yield request)) and (newer := await self._headers.get(again=True)) != sent:
             request.headers.update(newer)
             yield request
 
@@ -81,13 +81,13 @@ class _Key(httpx.Auth):
         key = await self._key(False)
         for header in self._headers:
             request.headers[header] = _spelled(header, key)
-            status = (yield request).status_code
-            if status in _REFUSED and (newer := await self._key(True)) != key:
+            response = yield request
+            if _refuses_key(response) and (newer := await self._key(True)) != key:
                 request.headers[header] = _spelled(header, key := newer)
-                status = (yield request).status_code
-            if status < 300:
+                response = yield request
+            if response.status_code < 300:
                 self._headers = (header,)
-            if status not in _REFUSED:
+            if not _refuses_key(response):
                 return
             del request.headers[header]
 
@@ -101,6 +101,11 @@ class _Signed(httpx.Auth):
         sign = await self._signer.get()
         request.headers.update(sign(request.headers, request.body))
         yield request
+
+
+def _refuses_key(response: httpx.Response) -> bool:
+    assert isinstance(response, Response)
+    return response.status == 401 or (response.status == 403 and not Complaint(response, "").is_about_the_text)
 
 
 def _spelled(header: str, key: str) -> str:
@@ -143,9 +148,11 @@ def fixed_key(judge: JudgeSettings) -> str:
 def auth_for(name: str, judge: JudgeSettings, url: str) -> httpx.Auth | None:
     """Raises Mistake. No cloud is asked before the first request."""
     listing, path = table.listing(judge), ("judges", name)
-    headers = listing.key_headers[:1] if table.is_at_home(judge) else listing.key_headers
-    if headers[0] in map(str.lower, judge.headers):
+    headers = tuple(header for header in listing.key_headers if header not in map(str.lower, judge.headers))
+    if not headers:  # the config's own `headers` carry the key
         return None
+    if table.is_at_home(judge):
+        headers = headers[:1]
     if file := judge.api_key_file:
         try:
             return _Key(_Renewed(_KeyFile(file), "the key file", judge.timeout).get, headers)

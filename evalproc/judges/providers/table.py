@@ -29,7 +29,8 @@ class Listing(Struct, frozen=True):
     vendor: str = ""  # in the price list, if not the provider
     max_input_tokens: int | None = 100_000
     max_concurrency: int | None = None
-    title: str = ""
+    title: str = ""  # of a built-in judge, whose model the config does not choose
+    takes_settings: bool = True
 
     @property
     def in_process(self) -> bool:
@@ -79,7 +80,7 @@ PROVIDERS = (
     Listing(
         "local", "neural:NeuralJudge", "neural", max_input_tokens=None, max_concurrency=4, title="the built-in models"
     ),
-    Listing("local", "local:LocalJudge", max_input_tokens=None, title="the built-in word checks"),
+    Listing("local", "local:LocalJudge", max_input_tokens=None, title="the built-in word checks", takes_settings=False),
 )
 
 _GOOGLE_HOSTS = {
@@ -182,8 +183,8 @@ def wire_format(judge: JudgeSettings) -> "WireFormat":
 def build(name: str, judge: JudgeSettings) -> Provider:
     """Raises Mistake."""
     if listing(judge).in_process:
-        module, kind = _code(judge)
-        built: Provider = kind() if module.__name__.endswith(".local") else kind(judge)
+        _, kind = _code(judge)
+        built: Provider = kind(judge) if listing(judge).takes_settings else kind()
         return built
     from evalproc.judges.providers.hosted import HttpJudge
 
@@ -201,9 +202,3 @@ def describe(judge: JudgeSettings) -> str:
     if fallback := judge.fallback:
         words += f", falling back to {fallback.to}"
     return words
-
-
-def check_judges(settings: Settings) -> None:  # TRANSITION
-    from evalproc.judges import validation
-
-    validation.check_judges(settings)
