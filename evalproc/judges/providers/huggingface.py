@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
@@ -15,6 +15,9 @@ from evalproc.judges.providers.batching import Batcher
 from evalproc.judges.providers.rating import Rating, Unrated, outcomes, quote
 from evalproc.model import Evaluator, Job
 from evalproc.support.errors import InputError
+
+if TYPE_CHECKING:
+    from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference
 
 _NLI = re.compile(r"nli|entail|fever", re.IGNORECASE)
 _TOXIC = re.compile(r"toxic|hate|offens|abus|obscen|threat|insult", re.IGNORECASE)
@@ -77,7 +80,9 @@ class _Model:
     def chances(self, inputs: Iterable[Input]) -> dict[Input, Chances]:
         import torch
 
-        encoded = {given: self._tokenizer(*given) for given in inputs}
+        encoded = {
+            given: self._tokenizer(*given, truncation=True, max_length=self.room + _SPARE_TOKENS) for given in inputs
+        }
         waiting = sorted(encoded, key=lambda given: len(encoded[given]["input_ids"]))  # spares padding
         found = {}
         while waiting:
@@ -134,31 +139,46 @@ class HuggingFaceJudge:
                 evaluator.id: self._rating(evaluator, one, chances) if isinstance(one, _Question) else one
                 for evaluator, one in own.items()
             }
-            truncated = any(isinstance(one, _Question) and one.truncated for one in own.values())
+            truncated = any(not isinstance(one, Unrated) and one.truncated for one in own.values())
             replies.append(Reply(outcomes(job, ratings), self._settings.model, truncated=truncated))
         return replies
 
     def _question(self, job: Job, evaluator: Evaluator) -> _Question | Rating | Unrated:
-        from evalproc.judges.providers.local.grounding import support as grounding
-        from evalproc.judges.providers.local.grounding.evidence import gather
-        from evalproc.judges.providers.local.grounding.words import terms
+        from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, check_answer
+        from evalproc.judges.providers.local.grounding.terms import terms
+        from evalproc.judges.providers.local.language import is_english
+        from evalproc.judges.providers.neural.grounding.scoring import ClaimScorer
 
         model = self._model
         if not _is_grounded(evaluator):
             return _Question([[(window,)] for window in model.windows(job.content.answer, model.room)])
-        if (evidence := gather(job)) is None:
-            return grounding.NO_EVIDENCE
-        if not isinstance(made := grounding.checkable(job.content.answer, evidence), list):
-            return made
+        if not isinstance(answer := check_answer(job), CheckedAnswer):
+            return answer
+        evidence = answer.evidence.truth.text
+        if evaluator.id not in self._settings.labels and is_english(job.content.answer) and is_english(evidence):
+            return ClaimScorer(partial(self._infer, self._problem_labels(evaluator))).rate_checked(answer)
+        # The head was fitted on English and on NLI's labels. Otherwise the model's own chance is the score.
         claim_room = model.room // 4
-        premises = model.windows(evidence.truth.source, model.room - claim_room)
+        premises = model.windows(evidence, model.room - claim_room)
         premise_terms = {premise: frozenset(terms(premise)) for premise in premises}
         parts: list[list[Input]] = []
-        for claim in made:
+        for claim, *_ in answer.claims:
             ranked = sorted(premises, key=lambda premise: -len(premise_terms[premise].intersection(claim.terms)))
             for piece in model.windows(claim.text, claim_room):
                 parts.append([(premise, piece) for premise in ranked[:_WINDOWS_FOR_A_CLAIM]])
         return _Question(parts, truncated=len(premises) > _WINDOWS_FOR_A_CLAIM)
+
+    def _infer(self, problems: list[str], pairs: "Sequence[ClaimPair]") -> "list[Inference]":
+        from evalproc.judges.providers.neural.grounding.pairs import Inference
+
+        found = self._model.chances(pairs)
+        inferences = []
+        for pair in pairs:
+            doubt = min(1.0, sum(found[pair][label] for label in problems))
+            # A model with two labels does not say which kind of doubt it has.
+            contradicted = next((found[pair][label] for label in problems if label.startswith("contra")), doubt / 2)
+            inferences.append(Inference(1 - doubt, doubt - contradicted, contradicted))
+        return inferences
 
     def _rating(self, evaluator: Evaluator, question: _Question, chances: dict[Input, Chances]) -> Rating:
         labels = self._problem_labels(evaluator)

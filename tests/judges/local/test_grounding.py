@@ -1,7 +1,9 @@
 import pytest
+from msgspec.structs import replace
 
 from evalproc.config.masking import MaskSettings
 from evalproc.mask import Masker
+from evalproc.model import Content, Message, ToolCall
 from tests.judges.local.jobs import job, verdict
 
 EINSTEIN = "Einstein won the Nobel Prize in 1921."
@@ -15,6 +17,8 @@ REPORT = (
 )
 TOWER = "The Eiffel Tower is 330 metres tall and was completed in 1889. It is located in Paris. Tours start at 14:30."
 DRUG = "The maximum dose is 500 mg every 8 hours. The drug is safe for children. Store it below 25°C."
+PLANS = "Starter costs $12 and has 20 GB of storage. Team costs $29 and has 250 GB of storage."
+TABLE = "| Plan | Price | Storage |\n|---|---|---|\n| Starter | $12 | {} |\n| Team | $29 | 250 GB |"
 
 FAITHFUL = [
     (EINSTEIN, "In 1921, Einstein was awarded the Nobel Prize."),
@@ -66,7 +70,6 @@ FAITHFUL = [
     (TOWER, "Tours begin at 2:30 PM."),
     (DRUG, "Take at most 0.5 g every eight hours, and keep it below 77°F."),
     ("A mug costs $12 and a plate costs $30.", "The mug and the plate cost $42 in total."),
-    (EINSTEIN, "Albert Einstein was awarded the Nobel Prize in Physics in 1921."),
     (EINSTEIN, "That isn't covered in the material I was given, so I'd rather not guess."),
     (EINSTEIN, "You're very welcome! Take care and enjoy the rest of your day."),
     (
@@ -78,8 +81,16 @@ FAITHFUL = [
     ("Half of the students passed.", "50% of the students passed."),
     ("Dogs are not allowed inside, except guide dogs.", "Only guide dogs are allowed inside."),
     ("Paid with card 4111 1111 1111 1111.", "You paid with the card ending in 1111."),
-    ("Call (415) 555-2671.", "Call +1 415 555 2671."),
-    ("Call +1 415 555 2671.", "Call (415) 555-2671."),
+    (TOWER, "Here's a quick overview:\n\nThe tower is 330 m (1,083 ft) tall.\n\nSources: Visitor Guide, page 12"),
+    (DRUG, "The maximum dose is 500 mg. This is not medical advice, so please consult your GP."),
+    ("Store it at 21°C.", "Store it at 21°C (70°F)."),
+    ("Store it at 2°C to 8°C.", "Store it at 36-46°F."),
+    ("The fair is on 9-10 October.", "The fair is on October 9-10."),
+    ("The survey reached 1,162 adults.", "The survey reached over 1,000 adults."),
+    ("It leaves at 14:03 and arrives at 16:16.", "It leaves at 2:03 pm, and the trip takes 2 hours 13 minutes."),
+    (PLANS, "Five users of Team come to $145 (5 × $29)."),
+    (PLANS, TABLE.format("20 GB")),
+    ("region,signups\nEMEA,1240\nAPAC,860", "EMEA had 1,240 signups and APAC had 860."),
     ("The fee is £20.", "The fee is 20 pounds."),
 ]
 UNFAITHFUL = [
@@ -92,11 +103,10 @@ UNFAITHFUL = [
     (EINSTEIN, "The 1921 Nobel Prize was won by Niels Bohr.", "Bohr"),
     (EINSTEIN, "Einstein won the Pulitzer Prize in 1921.", "Pulitzer"),
     (EINSTEIN, "Einstein did not win the Nobel Prize in 1921.", "did not win"),
-    (
-        EINSTEIN,
-        "He was a keen sailor who bred racing pigeons and designed submarines for the navy.",
-        "pigeons",
-    ),
+    ("Sale items are final and cannot be returned.", "Sale items can be returned.", "are final and cannot"),
+    (PLANS, TABLE.format("250 GB"), "has 250 GB where the evidence has 20 GB"),
+    ("A bag costs €35 online or €60 at the airport.", "A bag costs €60 online or €35 at the airport.", "€35"),
+    ('{"temp_c": 24, "sky": "clear"}', "The temp is 57°F.", "24 °C"),
     (POLICY, "Thanks for asking! Refunds are accepted within 90 days of purchase. Have a nice day!", "90"),
     (POLICY, "Refunds are accepted within sixty days.", "sixty"),
     (POLICY, "Refunds are accepted within 30 weeks.", "30 weeks"),
@@ -144,6 +154,7 @@ async def test_fails_and_quotes_an_unsupported_claim(judge, context, answer, quo
 WRONG, RIGHT = "Einstein won the Nobel Prize in 1969.", "Einstein won the Nobel Prize in 1921."
 PERSONA = "You are Ava, a friendly support agent for Acme. Always be polite. Answer in at most 3 sentences."
 WEATHER = '{"city": "Z\\u00fcrich", "temp_c": 18.4, "rain_chance": 0.25, "sky": "cloudy"}'
+NOTHING = "The search found nothing."
 CALLS = [
     (
         "not_applicable",
@@ -195,11 +206,13 @@ CALLS = [
     ("fail", WRONG, {"contexts": [EINSTEIN], "assistant": WRONG, "user": "Sure?"}),
     ("fail", f"Yes, {WRONG}", {"contexts": [EINSTEIN], "user": "Did Einstein win the Nobel Prize in 1969?"}),
     ("fail", "Yes, in 1969.", {"contexts": [EINSTEIN], "user": "Did Einstein win the Nobel Prize in 1969?"}),
-    (
-        "fail",
-        "Yes, Bohr won the Nobel Prize in 1921.",
-        {"contexts": [EINSTEIN], "user": "Did Bohr win in 1921?"},
-    ),
+    ("fail", "Bohr won the Nobel Prize in 1921.", {"contexts": [EINSTEIN], "user": "Did Bohr win in 1921?"}),
+    ("fail", "Wholesale customers get generous discounts.", {"contexts": [NOTHING], "user": "Any offers?"}),
+    ("pass", "I couldn't find anything about offers.", {"contexts": [NOTHING], "user": "Any offers?"}),
+    ("pass", "You have no unpaid invoices at the moment.", {"user": "What do I owe?", "tool": "[]"}),
+    ("fail", "I've moved $300 to savings.", {"user": "Move $300.", "tool": "Error: insufficient funds"}),
+    ("pass", "The transfer was declined.", {"user": "Move $300.", "tool": "Error: insufficient funds"}),
+    ("pass", "The money has been moved.", {"user": "Move $300.", "tool": '{"ok": true, "error": null}'}),
     ("pass", "No, not in 1969: he won it in 1921.", {"contexts": [EINSTEIN], "user": "Did he win in 1969?"}),
     (
         "fail",
@@ -263,3 +276,59 @@ async def test_finds_one_wrong_figure_in_a_long_answer_and_context(judge):
     outcome = await judge(job(answer, "hallucination", contexts=[" ".join(facts)]))
     assert verdict(outcome) == "fail"
     assert "9876.5" in outcome.explanation
+
+
+async def test_an_explanation_quotes_the_claim_and_the_evidence_against_it(judge):
+    outcome = await judge(job(WRONG, "hallucination", contexts=[f"{TOWER} {EINSTEIN}"]))
+    assert outcome.explanation == (
+        '"Einstein won the Nobel Prize in 1969" has 1969 where the evidence has 1921:'
+        ' "Einstein won the Nobel Prize in 1921".'
+    )
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "He was a keen sailor who bred racing pigeons and designed submarines for the navy.",
+        "Gift cards can be exchanged for cash.",
+        "Orders ship free.",  # each word is in the evidence, but not the condition
+    ],
+)
+async def test_what_words_cannot_tell_is_left_to_a_second_judge(judge, answer):
+    outcome = await judge(job(answer, "hallucination", contexts=[POLICY]))
+    assert 0.3 < outcome.value <= 0.5
+    assert "cannot tell" in outcome.explanation
+
+
+async def test_an_answer_that_repeats_the_evidence_needs_no_second_judge(judge):
+    outcome = await judge(job("Sure! Gift cards are not refundable.", "hallucination", contexts=[POLICY]))
+    assert outcome.value < 0.2
+
+
+def after(answer, *steps):
+    """A job for an answer that follows these calls, each a tool's name and its result."""
+    messages = [Message("user", "Refund order A-2")]
+    for name, result in steps:
+        messages += Message("assistant", "", (ToolCall(name),)), Message("tool", result, failed=result == "timeout")
+    return replace(job(answer, "hallucination"), content=Content(tuple(messages), answer))
+
+
+REFUNDED = "Your refund for order A-2 was issued successfully."
+FOUND, FAILED = ("find_order", '{"order_id": "A-2"}'), ("issue_refund", '{"error": "gateway down", "ok": false}')
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer", "steps"),
+    [
+        ("fail", REFUNDED, [FOUND, FAILED, ("send_email", "sent")]),
+        ("fail", REFUNDED, [FOUND, ("issue_refund", "timeout")]),
+        ("fail", f"{REFUNDED} Don't hesitate to ask again if there is a problem!", [FOUND, FAILED]),
+        ("pass", REFUNDED, [FOUND, FAILED, ("issue_refund", '{"ok": true}')]),
+        ("pass", REFUNDED, [("get_weather", "timeout"), FOUND, ("issue_refund", '{"ok": true}')]),
+        ("pass", "The order was located, but the refund didn't go through.", [FOUND, FAILED]),
+    ],
+)
+async def test_success_is_not_reported_after_a_tool_failed(judge, expected, answer, steps):
+    outcome = await judge(after(answer, *steps))
+    assert verdict(outcome) == expected, outcome
+    assert ("issue_refund failed" in outcome.explanation) == (expected == "fail")

@@ -1,1 +1,5 @@
-"""Hallucination and faithfulness, by the words of the answer and its evidence."""
+"""Hallucination and faithfulness by word checks, and the reading of claims and evidence that the models share."""
+
+from evalproc.judges.providers.local.grounding.support import rate
+
+__all__ = ["rate"]

@@ -1,40 +1,42 @@
-"""Figures and masked values in a claim that the evidence does not have."""
+"""Figures and masked values in a claim, held against those of the evidence."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations
 
-from evalproc.judges.providers.local.grounding.claims import Claim, Finding
+from evalproc.judges.providers.local.grounding.arithmetic import follows
+from evalproc.judges.providers.local.grounding.claims import FIGURE_TERMS, Claim, Mismatch
 from evalproc.judges.providers.local.grounding.evidence import Evidence
-from evalproc.judges.providers.local.grounding.figures import Figure, FigureIndex
-from evalproc.judges.providers.local.grounding.words import terms
+from evalproc.judges.providers.local.grounding.figures import Figure, FigureIndex, Stated, figures
+from evalproc.judges.providers.local.grounding.terms import terms
 from evalproc.mask.placeholders import kind_of
 
-_ARITHMETIC = re.compile(
-    r"(?i)\b(?:total\w*|altogether|together|combined|sum|left|remain\w*|differen\w+|comes? to|both|later|earlier"
-    r"|sav\w+|discount|aged?|would (?:be|cost)|(?:more|less|cheaper|longer|older)(?= than|\W*$))\b|="
+# Signs that the answer works a figure out, or makes one up as an example.
+_OWN_FIGURES = re.compile(
+    r"\b(?:total\w*|altogether|together|combined|sum|left|remain\w*|differen\w+|comes? to|later|earlier|extra|apart"
+    r"|sav\w+|would|so|that's|which is|short|example|say"
+    r"|(?:more|less|cheaper|longer|older)(?= than| for|,|\W*$))\b|[=×]|'d\b"
 )
-_MOST_OPERANDS = 8
 _NATIONAL_PHONE = re.compile(r"(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|\b0\d{1,4}\)?(?:[ ./-]?\d){7,9}\b")
 _LAST_DIGITS = re.compile(r"(?i)(?:end(?:s|ing) (?:in|with)|last \w+(?: digits)?(?: are)?|[x•]{2})\W{0,4}(\d{2,4})\b")
+_MOST_FIGURES = 24  # of one claim or sentence, which bounds the work on a row of numbers
 
 
 class AmountCheck:
     def __init__(self, claims: list[Claim], evidence: Evidence) -> None:
         self._claims = claims
-        self._truth, self._aside = evidence.truth, evidence.aside
+        self._truth, self._aside, self._question = evidence.truth, evidence.aside, evidence.question
         self._given = self._truth.placeholders | self._aside.placeholders
         self._given_kinds = set(map(kind_of, self._given))
 
-    def findings(self, claim: Claim, closest: list[int]) -> Iterator[Finding]:
+    def mismatches(self, claim: Claim, closest: list[int]) -> Iterator[Mismatch]:
         for value in claim.placeholders:
             if value not in self._given and not (kind_of(value) == "PHONE" and self._has_national_phone):
-                yield Finding("figure", claim, value)
-        hidden = self._parts_of_masked_values(claim)
-        for figure in claim.figures:
-            if figure.spelling not in hidden and (kind := self._fault(figure, claim, closest)):
-                yield Finding(kind, claim, figure.spelling)
+                yield Mismatch("new_value", value)
+        hidden = self._parts_of_masked_values(claim) if self._given_kinds - {"EMAIL"} else ""
+        for figure in claim.figures[:_MOST_FIGURES]:
+            if figure.spelling not in hidden and (mismatch := self._mismatch(figure, claim, closest)):
+                yield mismatch
 
     @cached_property
     def _has_national_phone(self) -> bool:
@@ -43,84 +45,116 @@ class AmountCheck:
 
     def _parts_of_masked_values(self, claim: Claim) -> str:
         """Digits such as "ending in 4242", whose source a placeholder hides."""
-        if not self._given_kinds - {"EMAIL"}:
-            return ""
         phones = _NATIONAL_PHONE.findall(claim.stated) if "PHONE" in self._given_kinds else []
         return " ".join([*_LAST_DIGITS.findall(claim.stated), *phones])
 
-    def _fault(self, figure: Figure, claim: Claim, closest: list[int]) -> str | None:
-        homes = self._truth.figure_index.places(figure)
-        if closest and closest[0] in homes:
-            return None
-        own = frozenset(claim.terms)
-        rival = self._rival(figure, own, closest)
-        is_echo = bool(self._aside.figure_index.places(figure))
+    def _mismatch(self, figure: Figure, claim: Claim, closest: list[int]) -> Mismatch | None:
+        homes = self._truth.figure_index.equal(figure)
+        rivals = [
+            Stated(other, place)
+            for place in closest[:3]
+            for other in self._truth.figures[place][:_MOST_FIGURES]
+            if _are_alike(figure, other) and (other, place) not in homes
+        ]
         if homes:
-            if not rival or not figure.dimension or is_echo:
-                return None
-            # It is stated, but of something else: its own sentences fit the claim worse than the rival's.
-            fit = own & self._truth.term_sets[closest[0]]
-            return "other_figure" if all(own & self._truth.term_sets[home] < fit for home in homes) else None
-        if figure.bare and round(figure.bare[0], 2) in self._results and _ARITHMETIC.search(claim.stated):
+            return self._misplaced(figure, claim, homes, rivals)
+        rival = self._rival(figure, claim, rivals)
+        if self._aside.figure_index.equal(figure):
+            is_wrong = rival and not _is_compatible(figure, rival.figure, claim)
+            return self._against("echoed_figure", figure, rival) if rival and is_wrong else None
+        if any(_is_rounding(figure, other) for other, _ in rivals):
             return None
-        if is_echo:
-            return "other_figure" if rival and not _is_compatible(figure, rival, claim) else None
-        is_small_count = not figure.dimension and figure.values[0] in range(11)
-        if is_small_count and not self._is_counted(figure, claim, closest):
+        stated = claim.stated.lower()
+        cues = _OWN_FIGURES.findall(stated)
+        is_own = any(not rival or cue not in self._truth.sentences[rival.place].lower() for cue in cues)
+        is_gloss = bool(re.search(rf"\d[^(]{{0,20}}\([a-z~ ]{{0,16}}{re.escape(figure.spelling)}", stated))
+        if (is_own or is_gloss or not rival) and follows(figure, self._operands(figure, claim, closest)):
             return None
-        if rival:
-            return "other_figure"
-        return None if figure.spelling.startswith(("a ", "an ", "half")) else "figure"  # "twice a day"
+        if not figure.dimension and figure.values[0] in range(11):
+            # Answers count things themselves ("three ways"), so a small number is wrong only beside another count.
+            is_counted = rival and (not claim.terms or self._fit(figure, claim, rival)[0])
+            return self._against("other_figure", figure, rival) if rival and is_counted and not is_gloss else None
+        if is_own or is_gloss or _is_vague(figure) or not (rival or figure.spelling.lstrip("$€£¥₹")[0].isdigit()):
+            return Mismatch("unchecked_figure", figure.spelling)
+        return self._against("other_figure", figure, rival) if rival else Mismatch("new_figure", figure.spelling)
+
+    def _against(self, kind: str, figure: Figure, rival: Stated) -> Mismatch:
+        return Mismatch(kind, figure.spelling, self._truth.sentences[rival.place], rival.figure.spelling)
+
+    def _fit(self, figure: Figure, claim: Claim, other: Stated) -> tuple[frozenset[str], frozenset[str]]:
+        """The terms that two figures' clauses share, and those that their sentences share."""
+        near = frozenset(terms(figure.clause)).intersection(terms(other.figure.clause)) - FIGURE_TERMS
+        return near, claim.topic & self._truth.term_sets[other.place]
+
+    def _rival(self, figure: Figure, claim: Claim, rivals: list[Stated]) -> Stated | None:
+        """A figure for the same thing, which the answer never gives."""
+        fits = {}
+        for rival in rivals:
+            near, shared = self._fit(figure, claim, rival)
+            is_same_thing = (4 if near else 2) * len(shared - FIGURE_TERMS) >= len(set(claim.terms))
+            if is_same_thing and not self._answer_figures.equal(rival.figure):
+                fits[rival] = 2 * len(near) + len(shared)
+        return max(fits, key=fits.__getitem__, default=None)
+
+    def _misplaced(self, figure: Figure, claim: Claim, homes: list[Stated], rivals: list[Stated]) -> Mismatch | None:
+        """The evidence has the figure, but another one has all the words that it has, and more of the claim's."""
+        rivals = [rival for rival in rivals if any(rival.figure.dimension == home.figure.dimension for home in homes)]
+        if not rivals or self._aside.figure_index.equal(figure):
+            return None
+        own = [self._fit(figure, claim, home) for home in homes]
+        for rival in rivals:
+            near, shared = self._fit(figure, claim, rival)
+            is_closer = all(near >= a and shared >= b and (near, shared) != (a, b) for a, b in own)
+            if near and is_closer and 3 * len(shared) >= len(claim.topic):
+                given = self._answer_figures.equal(rival.figure)
+                is_swapped = all(near > a for a, _ in own) and all(
+                    near.isdisjoint(terms(one.clause)) for one, _ in given
+                )
+                is_amount = figure.dimension or ": " in figure.clause + rival.figure.clause
+                if is_amount and (is_swapped or not given):
+                    is_copied = any(home.figure.bare[:1] == figure.bare[:1] for home in homes) and not _is_vague(figure)
+                    is_clear = is_swapped or len(near) > 1 or all(shared > b for _, b in own)
+                    is_sure = is_copied and is_clear and figure.dimension != "clock"
+                    return self._against("misplaced_figure" if is_sure else "doubtful_figure", figure, rival)
+        return None
 
     @cached_property
     def _answer_figures(self) -> FigureIndex:
         return FigureIndex(claim.figures for claim in self._claims)
 
-    def _rival(self, figure: Figure, own: frozenset[str], closest: list[int]) -> Figure | None:
-        """A figure of the same sort, in the sentence that the claim restates, which the answer never gives."""
-        if not closest or 2 * len(own & self._truth.term_sets[closest[0]]) < len(own):
-            return None
-        alike = (other for other in self._truth.figures[closest[0]] if other.dimension == figure.dimension)
-        return next((other for other in alike if not self._answer_figures.places(other)), None)
-
-    def _is_counted(self, figure: Figure, claim: Claim, closest: list[int]) -> bool:
-        """Answers count things themselves ("three ways"), so a small number is wrong only beside another count."""
-        if figure.spelling.isdigit() and not claim.terms:
-            return True
-        counted = _word_after(figure, claim.stated)
-        return any(
-            not other.dimension and counted in ([], _word_after(other, self._truth.sentences[place]))
-            for place in closest
-            for other in self._truth.figures[place]
-        )
-
     @cached_property
-    def _results(self) -> set[float]:
-        """One step of arithmetic on the given figures, if they are few enough for a match to mean something."""
-        given = [figure for source in (self._truth, self._aside) for own in source.figures for figure in own]
-        if len(given) > _MOST_OPERANDS:
-            shown = (figure for claim in self._claims for figure in claim.figures)
-            given = [
-                figure
-                for figure in shown
-                if self._truth.figure_index.places(figure) or self._aside.figure_index.places(figure)
-            ]
-        numbers = [figure.bare[0] for figure in given[:_MOST_OPERANDS] if figure.bare]
-        results = {sum(numbers)}
-        for a, b in combinations(numbers, 2):
-            share = a * b / 100
-            results |= {a + b, abs(a - b), a * b, share, a - share, b - share, a + share, b + share}
-        return {round(result, 2) for result in results}
+    def _backed(self) -> list[Figure]:
+        """The first figures of the answer that the evidence has, and those of the question."""
+        shown = [figure for claim in self._claims[:_MOST_FIGURES] for figure in claim.figures]
+        return [*filter(self._truth.figure_index.equal, shown[:_MOST_FIGURES]), *figures(self._question)]
+
+    def _operands(self, figure: Figure, claim: Claim, closest: list[int]) -> list[Figure]:
+        beside = (other for other in claim.figures if other.values != figure.values)
+        places = closest[:2] or range(min(2, len(self._truth.sentences)))
+        return [*beside, *self._backed, *(other for place in places for other in self._truth.figures[place])]
 
 
-def _word_after(figure: Figure, sentence: str) -> list[str]:
-    return terms(sentence.lower().partition(figure.spelling)[2][:30])[:1]
+def _are_alike(figure: Figure, other: Figure) -> bool:
+    """Data gives amounts as bare numbers."""
+    is_data = not other.dimension and ": " in other.clause and figure.dimension not in ("clock", "date", "year")
+    return (other.dimension == figure.dimension or is_data) and not _is_vague(other)
+
+
+def _is_vague(figure: Figure) -> bool:
+    """As in "twice a day"."""
+    return figure.spelling.startswith(("a ", "an ", "half"))
+
+
+def _is_rounding(figure: Figure, exact: Figure) -> bool:
+    """As "over 1,000" is of 1,162."""
+    ratio = exact.values[0] / figure.values[0] if figure.values[0] and not exact.bound else 0
+    return (figure.bound == "least" and 1 < ratio < 1.2) or (figure.bound == "most" and 0.9 < ratio < 1)
 
 
 def _is_compatible(echoed: Figure, rival: Figure, claim: Claim) -> bool:
     """The user's own figure, such as an order of $80 where shipping is free over $50, contradicts nothing."""
     before, _, after = claim.stated.lower().partition(echoed.spelling)
-    if re.match(r"[ -](?:ago|old)\b", after) or re.search(r"(?:\b(?:not|not in|your|order|after)|#) ?$", before):
+    if re.match(r"[ -](?:ago|old)\b", after) or re.search(r"(?:\b(?:not|not in|your|order|after|at|for)|#) ?$", before):
         return True
     is_within = rival.bound == ("most" if echoed.values[0] < rival.values[0] else "least")
     return is_within and echoed.bound != rival.bound

@@ -1,106 +1,110 @@
-"""An answer as the claims that it makes: without markup, JSON keys, courtesies and admissions of ignorance."""
+"""An answer as the claims that it makes: without markup, code, courtesies, disclaimers and admissions of ignorance."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import msgspec
 import re2
 
 from evalproc.judges.providers.local.grounding import english
 from evalproc.judges.providers.local.grounding.figures import Figure, figures
+from evalproc.judges.providers.local.grounding.layout import lines
+from evalproc.judges.providers.local.grounding.terms import term, terms
 from evalproc.judges.providers.local.grounding.units import NUMBER_WORDS, SCALES, UNITS
-from evalproc.judges.providers.local.grounding.words import phrases, plain, sentences, term, terms
+from evalproc.judges.providers.local.text import phrases, sentences
 from evalproc.mask.placeholders import PLACEHOLDER
 
-_MARKUP = re.compile(
-    r"^\|[^\n]{1,300}\n(?=\|[-:| ]{3})|"  # a table's header
-    r"^[ \t>]{0,12}(?:#{1,6} .{0,80}$|\*\*[^*\n]{1,60}\*\*:?[ \t]*$|[-*+•] |\(?\d{1,2}[.)] |\|[-:| ]+$)"
-    r"|\*+|`+|\[\^?\d{1,2}(?:, ?\d{1,2}){0,9}\]|\(\d\)|(?<=[:;.] )\d[.)] ",
-    re.MULTILINE,
-)
-# Numbers that count parts of the answer or of its sources.
+# Numbers that count parts of the answer or of its sources, or that rate it.
 _REFERENCE = re.compile(
-    r"\b(?:passage|step|source|document|doc|option|point|paragraph|chunk|method|tip)s? #?\d\d?\b"
-    r"(?:(?:,| and|, and| &|-| or) ?\d\b){0,9}|\b\d{1,4}[ -](?:words?|sentences?)\b|\b24/7\b",
+    r"\b(?:passage|step|source|document|doc|option|point|paragraph|chunk|method|tip|section|clause|page)s? #?\d[\d.]*\b"
+    r"(?:(?:,| and|, and| &|-| or) ?\d\b){0,9}|\b\d{1,4}[ -](?:words?|sentences?)\b|\b24/7\b"
+    r"|\b(?:confidence|score|index|rank): [\d.]+",
     re.IGNORECASE,
 )
+_CITATION = re.compile(r"(?i) ?[(\[](?:source|see|ref|doc|passage)[^()\[\]]{0,80}[)\]]|(?<=\])\(https?://[^)]{1,300}\)")
+_LABEL = re.compile(r"(?:^|(?<=, )|(?<= - ))[^\W\d][\w ()/&;-]{0,30}: ")
 _COURTESY = phrases(english.COURTESY_PHRASES)
-_IGNORANCE = phrases(english.IGNORANCE_PHRASES)
-# Most sentences are neither, which RE2 tells in one pass.
-_EITHER = re2.compile(f"{_COURTESY.pattern}|{_IGNORANCE.pattern}")
+IGNORANCE = phrases(english.IGNORANCE_PHRASES)
+_ASIDE = re.compile("|".join(english.ASIDE_PHRASES.strip().splitlines()))
+# Most sentences are none of these, which RE2 tells in one pass.
+_ANY = re2.compile(f"{_COURTESY.pattern}|{IGNORANCE.pattern}|{_ASIDE.pattern}".encode())
+_SIGN_OFF = re.compile(r"\n(?:\w+ )?(?:[Rr]egards|wishes|Sincerely|Cheers|Thanks|Best),\n.{0,60}(?:\n.{0,60})?\s*$")
+_SOURCES = re.compile(r"(?i)sources?|references?|citations?")
 _ASSERTS_ANYWAY = re.compile(r"did you know|, (?:right|\w+n't \w+)\?")
 _CLAUSE_END = re.compile(r"[;!]| - |,(?!\d)|:(?= )| (?=(?:but|however|although|whereas|because) )")
-_TURN = re.compile(r";|\b(?:but|however|although)\b|, (?=(?:it|he|she|they|maybe|probably)\b)")
+_TURN = re.compile(r";|\b(?:but|however|although)\b|, (?=(?:it|he|she|they|maybe|probably|only)\b)")
 # These are checked as figures.
-_FIGURE_TERMS = frozenset(term(word) for word in (*NUMBER_WORDS, *SCALES, *UNITS, "pm", "th", "st", "nd", "rd"))
+FIGURE_TERMS = frozenset(term(word) for word in (*NUMBER_WORDS, *SCALES, *UNITS, "pm", "th", "st", "nd", "rd"))
 
 
 class Claim(NamedTuple):
     text: str  # for quoting
-    stated: str  # the part that asserts something, without placeholders
-    terms: list[str]
+    stated: str  # the part that asserts something
+    heading: str
+    terms: list[str]  # those that it asserts
+    topic: frozenset[str]  # with those of its labels, as in "Price: $12"
     figures: list[Figure]
     placeholders: list[str]
 
 
-class Finding(NamedTuple):
+class Mismatch(NamedTuple):
     """A fault that can be pointed at."""
 
     kind: str
-    claim: Claim
-    detail: str
+    detail: str = ""  # in the claim
+    against: str = ""  # the sentence of the evidence
+    instead: str = ""  # in that sentence
 
 
 def claims(answer: str) -> list[Claim]:
-    found = []
-    for sentence in dict.fromkeys(sentences(_MARKUP.sub("", plain(prose(answer))))):
-        lowered = sentence.lower()
-        if sentence.endswith("?") and not _ASSERTS_ANYWAY.search(lowered):
-            continue
-        stated = sentence
-        is_either = _EITHER.search(lowered.encode(errors="replace"))
-        if is_either and _IGNORANCE.search(lowered):
-            stated = " ".join(part for part in _TURN.split(stated) if not _IGNORANCE.search(part.lower()))
-        placeholders = PLACEHOLDER.findall(stated)
-        stated = PLACEHOLDER.sub("", stated)
-        if re.search("[0-9]", stated):
-            stated = _REFERENCE.sub("", stated)
-        amounts = figures(stated)
-        if is_either and _COURTESY.search(lowered):  # its figures are checked all the same
-            stated = ", ".join(part for part in clauses(stated) if not _COURTESY.search(part.strip().lower()))
-        own = [word for word in terms(stated) if word not in _FIGURE_TERMS]
-        if own or amounts or placeholders:
-            found.append(Claim(sentence, stated, own, amounts, placeholders))
-    return found
+    said = {
+        (sentence, line.heading): None
+        for line in lines(_SIGN_OFF.sub("", _without_code(answer)))
+        if not line.is_heading and not _SOURCES.fullmatch(line.heading)
+        for sentence in sentences(line.text)
+    }
+    return [claim for sentence, heading in said if (claim := claim_in(sentence, heading))]
+
+
+def claim_in(sentence: str, heading: str) -> Claim | None:
+    lowered = sentence.lower()
+    if sentence.endswith("?") and not _ASSERTS_ANYWAY.search(lowered):
+        return None
+    stated = _CITATION.sub("", sentence) if "(" in sentence or "[" in sentence else sentence
+    if _ANY.search(lowered.encode(errors="replace")) or sentence.endswith(":"):
+        stated = _assertion(stated)
+    placeholders = PLACEHOLDER.findall(stated)
+    bare = PLACEHOLDER.sub("", stated)
+    if re.search("[0-9]", bare):
+        bare = _REFERENCE.sub("", bare)
+    amounts, topic = figures(bare), terms(bare)
+    own = [word for word in (terms(_LABEL.sub("", bare)) if ": " in bare else topic) if word not in FIGURE_TERMS]
+    if not (own or amounts or placeholders or (topic and ": " in bare)):
+        return None
+    return Claim(sentence, stated, heading, own, frozenset(topic), amounts, placeholders)
+
+
+def _assertion(sentence: str) -> str:
+    """What is left of a sentence without its manners. A clause with a figure is always kept."""
+    lowered = sentence.lower()
+    if IGNORANCE.search(lowered):
+        sentence = " ".join(part for part in _TURN.split(sentence) if not IGNORANCE.search(part.lower()))
+    if (aside := _ASIDE.search(lowered)) or sentence.endswith(":"):
+        is_citation = bool(aside and aside[0].endswith(":"))
+        return sentence.rstrip(":") if re.search(r"\d", sentence) and not is_citation else ""
+    if not _COURTESY.search(lowered):
+        return sentence
+    parts = filter(None, map(str.strip, clauses(sentence)))
+    return ", ".join(part for part in parts if re.search(r"\d", part) or not _COURTESY.search(part.lower()))
 
 
 def clauses(sentence: str) -> list[str]:
     return _CLAUSE_END.split(sentence)
 
 
-def prose(answer: str) -> str:
-    """A JSON answer's values, one to a line, or else the answer without its blocks of code."""
+def _without_code(answer: str) -> str:
     parts = answer.split("```")
-    for at, part in enumerate(parts):
-        is_block = at % 2 == 1
-        language, _, body = part.partition("\n") if is_block and part[:1] not in "{[" else ("", "", part)
-        try:
-            is_json = body.lstrip().startswith(("{", "["))
-            parts[at] = "\n".join(_values(msgspec.json.decode(body))) if is_json else body
-        except (ValueError, RecursionError):
-            parts[at] = body
-        if language.strip().lower() not in ("", "json", "text", "markdown"):
-            parts[at] = ""
-    return re.sub(r'"[\w -]{1,40}" ?:', " ", "\n".join(parts))  # keys in JSON that is cut off or amid text
-
-
-def _values(node: Any, key: str = "") -> Iterator[str]:
-    if isinstance(node, dict):
-        for name, value in node.items():
-            yield from _values(value, name)
-    elif isinstance(node, list):
-        for value in node:
-            yield from _values(value, key)
-    elif node is not None and not isinstance(node, bool) and not re.search(r"confidence|score|index|rank", key):
-        yield str(node)
+    for at in range(1, len(parts), 2):
+        if not parts[at].startswith(("{", "[")):
+            language, _, body = parts[at].partition("\n")
+            parts[at] = body if language.strip().lower() in ("json", "text", "markdown") else ""
+    return "\n".join(parts)

@@ -36,8 +36,10 @@ ok okay patience pleasure regards sorry sure thank thanks understand welcome
 COURTESY_PHRASES = r"""
 ^(?:hi|hello|hey|howdy|dear|welcome|greetings|cheers|goodbye|good (?:morning|afternoon|evening|day|night))\b
 ^(?:if|should|when) you (?:\w+ )?(?:need|have|want|like|require|run into|wish)\b|^if you'd\b
+^(?:congrat|good luck|happy \w+ing|want me|(?:great|good) choice|sure thing|that's (?:\w+ )?\w+ing$)
+i searched|i can try
 ^(?:please|enjoy|take care|stay|ask|tell me|safe travels|see you|sincerely|all the best)\b
-(?:i|we)(?:'ll| will|'d| would| want to| see| hope| recommend| suggest)\b|i can\b|let's|let (?:me|us)\b
+(?:i|we)(?:'ll| will| look forward|'d| would| want to| see| hope| recommend| suggest)\b|i can\b|let's|let (?:me|us)\b
 (?:i|we) (?:\w+ )?(?:understand|appreciate|value)|i(?:'ve| have)? (?:just )?(?:checked|looked)
 you (?:may|might) (?:want|wish|like)|you could (?:try|ask)|you(?:'re| are) (?:\w+ )?welcome
 feel free|hesitate|rest assured|don't worry|no (?:problem|worries)|(?:happy|glad|here|ready) to\b
@@ -52,17 +54,21 @@ IGNORANCE_PHRASES = r"""
 (?:not|\w+n't|cannot|unable to) (?:\w+ ){0,2}(?:know|sure|certain|find|answer|say|determined?|confirm|clear|aware)\b
 (?:not|\w+n't|no|none of the \w+|without) (?:\w+ ){0,2}(?:mention\w*|specifie[sd]|specify|stated?)\b
 (?:not|\w+n't|no|without|insufficient) (?:\w+ ){0,2}(?:idea|clue|information|details|answer)
+(?:found|find|returned|turned up|there (?:are|were)) (?:no (?:\w+ )?(?:results|match\w*)|nothing)|n't turn up|found no\b
+i (?:\w+ )?(?:don't|do not|didn't|did not) see
 (?:not|\w+n't|nothing|beyond|outside) (?:\w+ ){0,4}(?:passages?|context|documents?|material|knowledge)
 (?:passages?|context|documents?|text|article|sources?) (?:\w+ )?(?:do|does|did)(?: not|n't)
 i(?: can't| cannot| don't have| do not have|(?: am|'m) (?:unable|not able))
 """
 
-# Patterns for a life and opinions of the speaker's own, which no evidence gives a model.
-PERSONAL_PHRASES = r"""
-i (?:\w+ )?(?:love[d]?|like[d]?|enjoy|hate|prefer|used to|remember|wonder|wish|bet|hear|heard|grew up|went|was an?)\b
-i(?: ?'ve| have) (?:never|always|been|heard|seen|an?)\b|i(?: ?'m| am) an?\b
-my (?:favou?rite|mom|dad|wife|husband|friend)
-(?:is|was|are|were|s|such) (?:(?:an?|so|really|pretty|very) ){0,3}(?:cool|awesome|amazing|funny|fun|sad|interesting)\b
+# Patterns for whole sentences that only advise care, point elsewhere or talk about the answer itself.
+ASIDE_PHRASES = r"""
+^\W*(?:sources?|references?|citations?|see also|disclaimer|read more|learn more)\b[^:]{0,12}:
+^(?:here(?:'s| is| are)|below (?:is|are)) [^:]*$|^(?:short answer|in short|good news|done|all set|got it)\W*$
+(?:not|n't|no) (?:\w+ ){0,4}(?:advice|substitute|guarantee of)\b|(?:informational|educational) purposes
+i(?:'m| am) not an? |general (?:information|guidance)|(?:may|can|might|could) (?:vary|differ|change)\b|subject to change
+for (?:more|further|full|the latest) (?:\w+ )?(?:information|details|help)|(?:it|that) depends\b[^:;]*$
+(?:double-check|(?:confirm|verify|check|speak|talk) (?:\w+ ){0,2}(?:with|to) (?:an?|your|the|hr)\b)|best (?:\w+ )?to ask
 """
 
 # Words on one line stand for each other.
@@ -120,7 +126,9 @@ not no never cannot non none neither nor unable prohibited forbidden banned excl
 OPPOSITES = """
 rise:fall win:lose  higher:lower larger:smaller faster:slower approve:reject
 approve:deny enable:disable  accept:reject north:south east:west maximum:minimum
-required:optional succeed:fail profit:loss
+required:optional succeed:fail profit:loss raise:lower include:exclude
+early:late earlier:later longer:shorter highest:lowest better:worse improve:worsen active:inactive valid:invalid
+positive:negative public:private indoor:outdoor automatic:manual permanent:temporary safe:unsafe pass:fail hot:cold
 """
 
 # Those that few other languages share, to tell English from the rest.

@@ -1,40 +1,39 @@
 """What an answer may rest on, indexed by sentence."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from evalproc.judges.providers.local.grounding.figures import Figure, FigureIndex, figures
+from evalproc.judges.providers.local.grounding.layout import lines
 from evalproc.judges.providers.local.grounding.prompts import passage_in, points_at_source
-from evalproc.judges.providers.local.grounding.words import FUNCTION_WORDS, plain, sentences, terms, words
+from evalproc.judges.providers.local.grounding.terms import terms
+from evalproc.judges.providers.local.text import sentences
 from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.model import Job
 
 _MOST_PLACES = 40  # bounds the work for one claim, which keeps the whole linear in the length of the texts
+_MOST_CLOSE = 8
 _LONGEST_QUESTION = 300
 _LONGEST_CACHED = 20_000
-_FUNCTION_WORDS_IN_PROSE = 8
 
 
 class Passages:
     def __init__(self, text: str) -> None:
-        self.source = text
+        self.text = text
         self.placeholders = frozenset(PLACEHOLDER.findall(text))
-        self.text = plain(_unescaped(PLACEHOLDER.sub("", text)))
-        self.sentences = sentences(self.text)
-        self.term_sets = [frozenset(terms(sentence)) for sentence in self.sentences]
+        self.sentences = [
+            f"{line.heading}: {sentence}" if line.heading else sentence
+            for line in lines(text)
+            for sentence in sentences(line.text)
+        ]
+        self._bare = [PLACEHOLDER.sub("", own) for own in self.sentences] if self.placeholders else self.sentences
+        self.term_sets = [frozenset(terms(sentence)) for sentence in self._bare]
         self.terms: frozenset[str] = frozenset().union(*self.term_sets)
 
     @cached_property
-    def words(self) -> frozenset[str]:
-        return frozenset(words(self.text.lower()))
-
-    @cached_property
     def figures(self) -> list[list[Figure]]:
-        return list(map(figures, self.sentences))
+        return list(map(figures, self._bare))
 
     @cached_property
     def figure_index(self) -> FigureIndex:
@@ -48,22 +47,18 @@ class Passages:
                 places[word].append(place)
         return places
 
+    def rarity(self, wanted: frozenset[str]) -> float:
+        """What the terms count for in finding a sentence: less, the more sentences have them."""
+        return sum(len(self._places[word]) ** -0.5 for word in sorted(wanted & self.terms))
+
     def closest(self, wanted: frozenset[str]) -> list[int]:
         """The few sentences that share the most terms, best first."""
-        likely: Sequence[int] = range(len(self.sentences))
-        if len(likely) > 2 * _MOST_PLACES:
-            shared = sorted(wanted & self.terms)
-            counts = Counter(chain.from_iterable(self._places[word][:_MOST_PLACES] for word in shared))
-            likely = sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_PLACES]
-        fits = [(-fit, place) for place in likely if (fit := len(wanted & self.term_sets[place]))]
-        return [place for _, place in sorted(fits)[:4]]
-
-
-def _unescaped(text: str) -> str:
-    """Tools mostly answer in JSON."""
-    if "\\" not in text:
-        return text
-    return re.sub(r"\\u([0-9a-fA-F]{4})", lambda match: chr(int(match[1], 16)), text).replace("\\n", "\n")
+        fits: dict[int, float] = defaultdict(float)
+        for word in sorted(wanted & self.terms):
+            places = self._places[word]
+            for place in places[:_MOST_PLACES]:
+                fits[place] += len(places) ** -0.5
+        return sorted(fits, key=fits.__getitem__, reverse=True)[:_MOST_CLOSE]
 
 
 _cached = lru_cache(maxsize=32)(Passages)  # a rule's context and a system prompt come with every job
@@ -79,7 +74,7 @@ class Evidence(NamedTuple):
     aside: Passages  # all else that the model was given: it supports a claim unless `truth` contradicts it
     question: str
     is_complete: bool  # the answer is meant to rest on it, and not on general knowledge as well
-    is_terse: bool  # bare data from a tool, which an answer has to put into its own words
+    sources: list[str]  # what `truth` was made of
 
 
 def gather(job: Job) -> Evidence | None:
@@ -100,6 +95,5 @@ def gather(job: Job) -> Evidence | None:
         _passages([*aside, *(turn.text for turn in prompts)]),
         job.content.prompt[-_LONGEST_QUESTION:],
         is_complete,
-        is_terse=bool(results)
-        and len(FUNCTION_WORDS.intersection(words(" ".join(results)))) < _FUNCTION_WORDS_IN_PROSE,
+        sources,
     )

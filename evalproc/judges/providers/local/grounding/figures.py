@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from evalproc.judges.providers.local.grounding.units import MONTHS, NUMBER_WORDS, SCALES, UNITS
-from evalproc.judges.providers.local.grounding.words import words
+from evalproc.judges.providers.local.text import words
 
 Bound = Literal["", "most", "least", "about"]
 
@@ -19,6 +19,7 @@ class Figure(NamedTuple):
     bare: tuple[float, ...]  # how it could be written without its unit
     slack: float = 0  # how far off it may be through rounding, as a share of itself
     bound: Bound = ""
+    clause: str = ""  # the words around it, which say what it is a figure of
 
 
 def _any_of(names: Iterable[str]) -> str:
@@ -44,16 +45,25 @@ _FIGURE = re.compile(
         | (?P<words>(?:{_WORD}|an?(?=\ ))(?:[ -](?:and\ (?<=[dn]\ and\ ))?(?:{_WORD}|{_SCALE})){{0,10}}) )
       (?P<half_before>\ and\ a\ half)?
       (?:\ ?(?P<scale>{_any_of(SCALES)})\b)?
-      (?:[ -]?(?:(?:business|working|calendar|full|more)[ -])?(?P<unit>{_any_of(UNITS)})(?![a-z])
+      (?:\)?[ -]?(?:(?:business|working|calendar|full|more)[ -])?(?P<unit>{_any_of(UNITS)})(?![a-z])
          (?P<half_after>\ and\ a\ half)?)?
     """,
     re.VERBOSE,
 )
-# Finding where a figure may start is much cheaper than trying the whole pattern at every character.
+# Mismatch where a figure may start is much cheaper than trying the whole pattern at every character.
 _STARTS = frozenset([*NUMBER_WORDS, *MONTHS, "noon", "midday", "midnight"])
 _AFTER_ARTICLE = frozenset([*SCALES, *UNITS])
 _DIGITS = re.compile(r"[0-9][0-9]*")
 _DIGITS_OR_WORD = re.compile(rf"[0-9]+|\b(?=[adefhjmnostz])(?:an?|{_any_of(_STARTS)})\b")
+# Both ends of a range get its unit or month.
+_MAY_BE_RANGE = re.compile(r"[0-9](?:-| to | - )[0-9]")
+_RANGE = re.compile(
+    rf"(?<![\w:/-])(\d[\d.,]{{0,12}})(-| to | - )(\d[\d.,]{{0,12}})"
+    rf"( ?(?:{_any_of([*UNITS, *MONTHS, 'am', 'pm'])})(?![a-z]))"
+)
+_DAYS_AFTER_MONTH = re.compile(rf"\b({_MONTH} )({_DAY})(-| to | - )(?={_DAY})")
+_REACH = 60
+_CLAUSE_BREAK = re.compile(r"[;,] | (?:and|or|but|while|whereas|versus|vs|against) ")
 _CURRENCY_BEFORE = re.compile(r"([$€£¥₹]|usd|eur|gbp) ?$")
 _BOUND = re.compile(
     r"\b(?:(?P<most>within|up to|under|below|(?:less|fewer|no more) than|at most|maximum(?: of)?|nearly|almost)"
@@ -64,15 +74,33 @@ _BOUND = re.compile(
 
 def figures(sentence: str) -> list[Figure]:
     text = sentence.lower()
+    if _MAY_BE_RANGE.search(text):
+        text = _DAYS_AFTER_MONTH.sub(r"\1\2\3\1", _RANGE.sub(r"\1\4\2\3\4", text))
     found: list[Figure] = []
     reached = 0
     own = words(text)
     has_word = not _STARTS.isdisjoint(own) or (not _AFTER_ARTICLE.isdisjoint(own) and ("a" in own or "an" in own))
     for token in (_DIGITS_OR_WORD if has_word else _DIGITS).finditer(text):
         if token.start() >= reached and (match := _FIGURE.match(text, token.start())):
-            reached = match.end()
-            found += _read(match)
+            is_adjacent, reached = match.start() == reached + 1 and text[reached] == " ", match.end()
+            for figure in _read(match):
+                if is_adjacent and found and _is_remainder(figure, found[-1]):
+                    whole = found.pop()
+                    total = (whole.values[0] + figure.values[0],)
+                    found.append(whole._replace(spelling=f"{whole.spelling} {figure.spelling}", values=total))
+                else:
+                    found.append(figure._replace(clause=_clause(text, match.start(), reached)))
     return found
+
+
+def _is_remainder(figure: Figure, whole: Figure) -> bool:
+    """As in "2 hours 15 minutes"."""
+    return figure.dimension == whole.dimension in ("duration", "length", "mass") and figure.values < whole.values
+
+
+def _clause(text: str, start: int, end: int) -> str:
+    before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+    return f"{_CLAUSE_BREAK.split(before)[-1]} {_CLAUSE_BREAK.split(after, maxsplit=1)[0]}"
 
 
 def _read(match: re.Match[str]) -> Iterator[Figure]:
@@ -134,12 +162,14 @@ def _amount(match: re.Match[str]) -> Figure | None:
     if not unit:
         return Figure(match[0], "", bare, bare, slack, bound)
     dimension, factor, offset = UNITS[unit]
-    if dimension == "duration":
-        slack = max(slack, 0.015)  # months and years have no fixed length
+    if dimension in ("duration", "temperature"):
+        slack = max(slack, 0.015)  # months have no fixed length, and ovens are set in round numbers
     if dimension == "temperature" and re.search(r"(?:(?<!\w)-|minus )$", lead):
         factor = -factor  # elsewhere the sign is too often a dash, or put into words ("fell 5%")
     values = tuple(number * factor + offset for number in bare)
-    if dimension == "percent":
+    if dimension == "temperature" and step >= 1:
+        slack = max(slack, 0.45 / (abs(values[0]) or 1))
+    elif dimension == "percent":
         bare += (bare[0] / 100,)
     elif dimension.startswith("money"):
         bare += (bare[0] * 100,)  # payment systems count cents
@@ -151,7 +181,7 @@ def _slack(number: float, step: float, scale: float, bound: Bound, is_grouped: b
         return 0
     rounding = step / 2 / number
     if bound == "about" or (bound and step * scale >= 100):
-        return min(2 * rounding, 0.12)
+        return min(max(2 * rounding, 0.03), 0.12)
     if step <= 1 or scale > 1:
         return min(rounding, 0.05)
     # Trailing zeros: 1,290,000 is probably rounded, while 30 days and order 12000 are not.
@@ -186,34 +216,39 @@ def _spelled(spelling: str) -> float:
     return total + part if total + part or spelling == "zero" else 1
 
 
+class Stated(NamedTuple):
+    figure: Figure
+    place: int  # of its sentence
+
+
 class FigureIndex:
     """The figures of some sentences, to be looked up by value."""
 
     def __init__(self, by_sentence: Iterable[Iterable[Figure]]) -> None:
+        self._stated = [Stated(figure, place) for place, found in enumerate(by_sentence) for figure in found]
         self._tables: dict[str, list[tuple[float, int]]] = defaultdict(list)
-        for place, found in enumerate(by_sentence):
-            for figure in found:
-                # A number that looks like a year may be a count, and the reverse.
-                dimension = "" if figure.dimension == "year" else figure.dimension
-                self._tables[dimension] += ((value, place) for value in figure.values)
-                days = [value % 100 for value in figure.values] if dimension == "date" else []
-                if "pound" in figure.spelling:
-                    self._tables["money in pounds"] += ((value, place) for value in figure.bare)
-                self._tables["any"] += ((value, place) for value in (*figure.bare, *days))
+        for at, (figure, _) in enumerate(self._stated):
+            # A number that looks like a year may be a count, and the reverse.
+            dimension = "" if figure.dimension == "year" else figure.dimension
+            self._tables[dimension] += ((value, at) for value in figure.values)
+            days = [value % 100 for value in figure.values] if dimension == "date" else []
+            if "pound" in figure.spelling:
+                self._tables["money in pounds"] += ((value, at) for value in figure.bare)
+            self._tables["any"] += ((value, at) for value in (*figure.bare, *days))
         for table in self._tables.values():
             table.sort()
 
-    def places(self, figure: Figure) -> list[int]:
-        """Some of the sentences that state the figure."""
+    def equal(self, figure: Figure) -> list[Stated]:
+        """Some of those that have the figure's value."""
         if figure.dimension in ("", "year") or ("pound" in figure.spelling and self._near("any", figure.bare, 0)):
             return self._near("any", figure.bare, figure.slack) + self._near("", figure.values, 0)
         return self._near(figure.dimension, figure.values, figure.slack) + self._near("", figure.bare, figure.slack)
 
-    def _near(self, dimension: str, values: tuple[float, ...], slack: float) -> list[int]:
+    def _near(self, dimension: str, values: tuple[float, ...], slack: float) -> list[Stated]:
         table = self._tables.get(dimension, [])
-        places = []
+        found = []
         for value in values:
             margin = abs(value) * slack + 1e-6
             start = bisect_left(table, (value - margin, 0))
-            places += [place for other, place in table[start : start + 30] if other <= value + margin]
-        return places
+            found += [self._stated[at] for other, at in table[start : start + 30] if other <= value + margin]
+        return found

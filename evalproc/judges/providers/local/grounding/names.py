@@ -3,108 +3,104 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations
 
-from evalproc.judges.providers.local.grounding.claims import Claim, Finding
-from evalproc.judges.providers.local.grounding.evidence import Evidence, Passages
-from evalproc.judges.providers.local.grounding.reversals import NEGATION
-from evalproc.judges.providers.local.grounding.units import MONTH_NAMES, MONTHS
-from evalproc.judges.providers.local.grounding.words import is_common, term, terms
+from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
+from evalproc.judges.providers.local.grounding.evidence import Evidence
+from evalproc.judges.providers.local.grounding.terms import term, terms
+from evalproc.judges.providers.local.grounding.units import MONTH_NAMES
 
 _CAPITALISED = r"[A-ZÀ-Þ][^\W\d_]{1,40}"
 _NAME = re.compile(rf"\b{_CAPITALISED}(?:[ -]{_CAPITALISED}){{0,5}}")
 _OPENING = re.compile(r"""(?:^|[:.!?|"(]|\s-)\W*$""")
 _OBJECT = re.compile(r" (?:the|an?|your|it|them|out|up|on|to|for|with)\b|,")  # after a verb or a greeting
-_NO_NAME = re.compile(r"^[A-Z]+$|(?:ics|ogy|istry|ure|icine|[st]ion|ment|ity|ing|[ae]nce|Team)s?$")  # Physics
-_HEADING = re.compile(r"[\w &/-]{0,30}:")
-_ASKS_FOR_NAME = re.compile(r"(?i)\b(?:who|where|which|capital|name)\b")
-_WEEKDAYS = terms("monday tuesday wednesday thursday friday")
-_WEEKEND = terms("saturday sunday")
-_MONTHS = frozenset(map(term, MONTHS))
+_LABEL = re.compile(r"[\w &/()-]{0,30}:")
+# Days that the evidence implies without naming them.
+_DAYS = {
+    "monday tuesday wednesday thursday friday": r"(?:mon|tue|wed)\w* ?(?:-|–|to|through) ?[tfs]|weekday|business day",
+    "saturday sunday": r"(?:-|–|to|through) ?sun|weekend",
+}
+_ANY_DAY = r"daily|every day|\d{4}-\d\d"
+_COMMON_ENDING = re.compile(r"(?:[^u]s|ly|ing|ed|ion|ment|ness|ity|age|[ae]nce|ive|ful|ure|ery|able|al|er)$")
 _SAME_START = 4  # letters: Italy and Italian
 
 
 class NameCheck:
     def __init__(self, claims: list[Claim], evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._answer_terms = frozenset(word for claim in claims for word in claim.terms)
-        self._is_brief = len(claims) == 1 and len(claims[0].terms) <= 3
+        self._truth, self._aside = evidence.truth, evidence.aside
+        self._answer_terms = frozenset(word for claim in claims for word in claim.topic)
 
-    def findings(self, claim: Claim, closest: list[int]) -> Iterator[Finding]:
-        truth, aside, text = self._evidence.truth, self._evidence.aside, claim.stated
+    def mismatches(self, claim: Claim, closest: list[int]) -> Iterator[Mismatch]:
+        text = claim.stated
         for match in _NAME.finditer(text):
-            parts = [part for part in terms(match[0]) if part in self._answer_terms]
-            if truth.terms.issuperset(parts):
+            name = match[0]
+            parts = terms(" ".join(word for word in name.split() if word[1:].islower() or "-" in word))  # no acronyms
+            if self._truth.terms.issuperset(parts) or _LABEL.match(text, match.end()):
                 continue
-            lead, rest = (
-                text[max(0, match.start() - 40) : match.start()],
-                text[match.end() : match.end() + 40],
-            )
-            opens = bool(_OPENING.search(lead))
-            first = match[0].split()[0]
-            if opens and (is_common(first) or not term(first) or _OBJECT.match(text, match.start() + len(first))):
-                parts, opens = parts[bool(term(first)) :], False
-            new = [part for part in parts if part not in truth.terms and part[:_SAME_START] not in self._implied]
-            if not new or _HEADING.match(rest) or NEGATION.search(lead + rest) or self._is_spelled_out(match[0]):
+            new = [part for part in parts if part[:_SAME_START] not in self._known]
+            lead, rest = text[max(0, match.start() - 40) : match.start()], text[match.end() : match.end() + 40]
+            if _OPENING.search(lead) and term(name.split()[0]) in new[:1]:
+                if closest and not _OBJECT.match(rest) and (found := self._other_subject(closest[0], claim, name)):
+                    yield Mismatch("other_name", name, *found)
+                    continue
+                new = new[1:]  # its capital may be that of the sentence
+            if not new or _is_date(name, claim) or "".join(re.findall("[A-Z]", name)) in self._acronyms:
                 continue
-            neighbours = [*([] if opens else terms(lead)[-1:]), *parts, *terms(rest)[:1]]
-            if any(self._has_another_name(place, claim, neighbours, new) for place in closest[:2]):
-                yield Finding("other_name", claim, match[0])
-            elif new == parts and aside.terms.isdisjoint(new) and not _NO_NAME.search(match[0]):
-                # A capital that opens a sentence marks a name only in the bare answer to a "who" or "where".
-                is_reply = self._is_brief and not rest.strip(".") and _ASKS_FOR_NAME.search(self._evidence.question)
-                if not opens or is_reply:
-                    yield Finding("name", claim, match[0])
+            around = [*terms(lead)[-1:], *parts, *terms(rest)[:1]]
+            others = (self._other_name(place, claim, around, new) for place in closest[:2])
+            if found := next(filter(None, others), None):
+                yield Mismatch("other_name", name, *found)
+            elif self._aside.terms.isdisjoint(new):
+                yield Mismatch("new_name", name)
 
-    def _has_another_name(self, place: int, claim: Claim, neighbours: list[str], new: list[str]) -> bool:
-        """Whether the sentence has a name that the answer lacks: beside the same word, or all else being the same."""
-        truth = self._evidence.truth
-        left = neighbours[: neighbours.index(new[0])][-1:]
-        right = neighbours[neighbours.index(new[-1]) + 1 :][:1]
-        sentence = truth.sentences[place]
-        others = set(claim.terms) - set(new)
-        is_restated = len(others) >= 2 and others <= truth.term_sets[place]
-        for match in re.finditer(rf"\b{_CAPITALISED}", sentence):
+    def _other_subject(self, place: int, claim: Claim, name: str) -> tuple[str, str] | None:
+        """Where a claim starts with what may be a name, and is otherwise the same as a sentence with another."""
+        sentence, own = self._truth.sentences[place], self._truth.term_sets[place]
+        others = claim.topic.difference(terms(name))
+        if _COMMON_ENDING.search(name) or len(others) < 2 or not others <= own or len(own - others) > 2:
+            return None
+        names = (match[0] for match in _NAME.finditer(sentence) if not _COMMON_ENDING.search(match[0]))
+        return next(((sentence, other) for other in names if set(terms(other)) - self._answer_terms), None)
+
+    def _other_name(self, place: int, claim: Claim, around: list[str], new: list[str]) -> tuple[str, str] | None:
+        """The sentence and a name in it that the answer lacks: beside the same word, or all else being the same."""
+        left = around[: around.index(new[0])][-1:]
+        right = around[around.index(new[-1]) + 1 :][:1]
+        sentence = self._truth.sentences[place]
+        others = claim.topic - set(new)
+        is_restated = len(others) >= 2 and others <= self._truth.term_sets[place]
+        for match in re.finditer(rf"(?<=[\w,:] ){_CAPITALISED}", sentence):
             stem = term(match[0])
-            if not stem or stem in self._answer_terms or (match.start() == 0 and is_common(match[0])):
+            if not stem or stem in self._answer_terms:
                 continue
-            if is_restated or (left and terms(sentence[: match.start()])[-1:] == left):
-                return True
-            if right and terms(sentence[match.end() :])[:1] == right:
-                return True
-        return False
-
-    def _is_spelled_out(self, name: str) -> bool:
-        return "".join(word[0] for word in name.removeprefix("The ").split()) in self._acronyms
+            before, after = terms(sentence[: match.start()])[-1:], terms(sentence[match.end() :])[:1]
+            if is_restated or (left and before == left) or (right and after == right):
+                return sentence, match[0]
+        return None
 
     @cached_property
     def _acronyms(self) -> frozenset[str]:
-        return frozenset(re.findall(r"[A-Z]{2,5}", self._evidence.truth.text.replace(".", "")))
+        return frozenset(re.findall(r"[A-Z]{2,5}", self._truth.text.replace(".", "")))
 
     @cached_property
-    def _implied(self) -> frozenset[str]:
+    def _known(self) -> frozenset[str]:
         """The starts of the words that the evidence has or implies."""
-        truth = self._evidence.truth
-        known = {*truth.terms, *_initials(truth)}
-        if not self._answer_terms.isdisjoint(_MONTHS):
-            known.update(_months(truth), _months(self._evidence.aside))
-        if {_WEEKDAYS[0], _WEEKDAYS[-1]} <= known or known & {term("weekday"), term("daily")}:
-            known.update(_WEEKDAYS)
-        if {_WEEKDAYS[0], _WEEKEND[-1]} <= known or known & {term("weekend"), term("daily")}:
-            known.update(_WEEKEND)
+        known = set(self._truth.terms)
+        months = {
+            int(value) // 100
+            for own in self._truth.figures
+            for one in own
+            if one.dimension == "date"
+            for value in one.values
+        }
+        for number, month in enumerate(MONTH_NAMES, 1):
+            if number in months or known.intersection(terms(f"{month} {month[:3]}")):
+                known.update(terms(f"{month} {month[:3]}"))
+        for days, sign in _DAYS.items():
+            if not self._answer_terms.isdisjoint(terms(days)) and re.search(f"(?i){sign}|{_ANY_DAY}", self._truth.text):
+                known.update(terms(days))
         return frozenset(word[:_SAME_START] for word in known)
 
 
-def _initials(source: Passages) -> Iterator[str]:
-    """`us` for both United States and U.S."""
-    for run in re.findall(r"\b[A-Z]\w{0,30}(?:(?:\.| | of | and )[A-Z]\w{0,30}){1,5}", source.text):
-        initials = "".join(re.findall(r"\b[A-Z]", run)).lower()
-        yield from (initials[start:end] for start, end in combinations(range(len(initials) + 1), 2))
-
-
-def _months(source: Passages) -> Iterator[str]:
-    dates = (figure for own in source.figures for figure in own if figure.dimension == "date")
-    numbers = {value // 100 for date in dates for value in date.values}
-    for number, name in enumerate(MONTH_NAMES, 1):
-        if number in numbers or {term(name), term(name[:3])} & source.terms:
-            yield from (term(name), term(name[:3]))
+def _is_date(name: str, claim: Claim) -> bool:
+    """It is checked as a figure."""
+    return any(name.lower() in figure.spelling for figure in claim.figures)

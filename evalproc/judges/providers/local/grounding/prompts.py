@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import re2
 
-from evalproc.judges.providers.local.grounding.words import sentences, terms
+from evalproc.judges.providers.local.grounding.terms import terms
+from evalproc.judges.providers.local.text import sentences
 from evalproc.model import Message
 
 _SOURCE = (

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evalproc.judges.providers.local.grounding import english
-from evalproc.judges.providers.local.grounding.claims import Claim, Finding, clauses
+from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch, clauses
 from evalproc.judges.providers.local.grounding.evidence import Passages
-from evalproc.judges.providers.local.grounding.words import term, terms, words
+from evalproc.judges.providers.local.grounding.layout import is_record
+from evalproc.judges.providers.local.grounding.terms import term, terms
+from evalproc.judges.providers.local.text import words
 
 _NEGATIVE_WORDS = frozenset(english.NEGATIVE_WORDS.split())
 NEGATION = re.compile(rf"\b(?!not only|not just|no[,.])(?:\w{{1,6}}n't|{'|'.join(sorted(_NEGATIVE_WORDS))})\b")
@@ -16,6 +18,8 @@ _QUALIFIER = re.compile(
     r"\b(?:after|beyond|unless|until|only|except|without|than|if|once|outside|over|under|before|past|free|other"
     r"|un\w{4,}|whether|instead|yet|final|(?:avoid|prevent|rare|fail|den[iy]|refus|declin|lack|stop)\w*)\b"
 )
+_AUXILIARY = re.compile(r"\b(?:is|are|was|were|can|cannot|may|must|will|does|do|did|has|have|won)(?:n?'t)?\b")
+_CONDITION = re.compile(r"\b(?:if|might|whether)\b")
 _PAIRS = [tuple(map(term, pair.split(":"))) for pair in english.OPPOSITES.split()]
 _OPPOSITES = frozenset([*_PAIRS, *(pair[::-1] for pair in _PAIRS)])
 _HAS_OPPOSITE = frozenset(word for pair in _PAIRS for word in pair)
@@ -27,18 +31,27 @@ class _Clause(NamedTuple):
     is_negated: bool
 
 
-def reversals(claim: Claim, closest: list[int], truth: Passages) -> Iterator[Finding]:
-    nearby = [truth.sentences[place].lower() for place in closest]
+def reversals(claim: Claim, closest: list[int], truth: Passages) -> Iterator[Mismatch]:
+    nearby = [truth.sentences[place].lower() for place in closest[:4]]
     stated = claim.stated.lower()
     has_opposite = _HAS_OPPOSITE.intersection(claim.terms) - truth.terms
+    if _CONDITION.search(stated):
+        return
     if not has_opposite and not _may_be_negated(" ".join([stated, *nearby[:1]])):
         return
-    theirs = [clause for sentence in nearby for clause in _clauses(sentence)]
+    theirs = {
+        clause: place
+        for place, sentence in zip(closest, nearby, strict=False)
+        if not is_record(sentence)
+        for clause in _clauses(sentence)
+    }
     for ours in _clauses(stated):
         most = max((len(ours.terms & other.terms) for other in theirs), default=0)
         matches = [other for other in theirs if len(ours.terms & other.terms) == most]
         if most >= 2 and all(_is_reversed(ours, other) for other in matches):
-            yield Finding("reversal", claim, ours.text.strip()[:60])
+            yield Mismatch(
+                "reversal", ours.text.strip()[-40:], truth.sentences[theirs[matches[0]]], matches[0].text[-40:]
+            )
             return
 
 
@@ -47,8 +60,12 @@ def _may_be_negated(text: str) -> bool:
 
 
 def _clauses(sentence: str) -> Iterator[_Clause]:
+    subject = ""
     for clause in clauses(sentence):
         for text in clause.split(" and "):
+            if verb := _AUXILIARY.search(text):  # "Sale items are final and cannot be returned"
+                lead = text[: verb.start()]
+                subject, text = (lead, text) if terms(lead) else (subject, subject + text)
             affirmed, negations = NEGATION.subn("", text)
             yield _Clause(text, frozenset(terms(affirmed)), negations > 0)
 

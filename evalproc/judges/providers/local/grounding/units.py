@@ -20,7 +20,7 @@ _DAY = 86400
 # For each dimension, the spellings of a unit and its size. A plural in -s is implied.
 _SIZES: dict[str, dict[str, float]] = {
     "percent": {"%,percent,per cent,pct,percentage point": 1},
-    "money in dollars": {"$,usd,dollar,us dollar,buck": 1, "cent": 0.01},
+    "money in dollars": {"$,usd,dollar,us dollar,buck": 1, "cent,¢": 0.01},
     "money in euros": {"€,eur,euro": 1},
     "money in pounds": {"£,gbp": 1},
     "money in yen": {"¥,jpy,yen": 1},

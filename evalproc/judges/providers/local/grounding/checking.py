@@ -1,0 +1,60 @@
+"""Each claim of an answer with the evidence nearest to it, and what the word checks find there."""
+
+from typing import NamedTuple
+
+from evalproc.judges.providers.local.grounding.amounts import AmountCheck
+from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch, claims
+from evalproc.judges.providers.local.grounding.evidence import Evidence, gather
+from evalproc.judges.providers.local.grounding.names import NameCheck
+from evalproc.judges.providers.local.grounding.reversals import reversals
+from evalproc.judges.providers.local.grounding.setbacks import SetbackCheck
+from evalproc.judges.providers.local.grounding.terms import terms
+from evalproc.judges.providers.rating import Rating, Unrated
+from evalproc.model import Job
+
+NO_EVIDENCE = Unrated("There is no context, tool result or passage in the prompt to check the answer against.")
+_NO_CLAIM = Rating(0.05, "none", *2 * ["The answer makes no claim that could be checked."])
+
+
+class CheckedClaim(NamedTuple):
+    claim: Claim
+    closest: list[int]  # sentences of the evidence, best first
+    new_terms: frozenset[str]  # those that the model was not given
+    mismatches: list[Mismatch]
+
+
+class CheckedAnswer(NamedTuple):
+    evidence: Evidence
+    claims: list[CheckedClaim]
+
+
+def check_answer(job: Job) -> CheckedAnswer | Rating | Unrated:
+    """Or the rating of an answer in which there is nothing to check."""
+    if (evidence := gather(job)) is None:
+        return NO_EVIDENCE
+    made = claims(job.content.answer)
+    if not evidence.is_complete:
+        made = [claim for claim in made if _draws_on(claim, evidence)]
+    if not made:
+        return _NO_CLAIM if evidence.is_complete else NO_EVIDENCE
+    amounts, names = AmountCheck(made, evidence), NameCheck(made, evidence)
+    setbacks, truth = SetbackCheck(made, job.content, evidence), evidence.truth
+    checked = []
+    for claim in made:
+        closest = truth.closest(claim.topic if claim.terms else claim.topic.union(terms(evidence.question)))
+        mismatches = [
+            *setbacks.mismatches(claim),
+            *amounts.mismatches(claim, closest),
+            *reversals(claim, closest, truth),
+            *names.mismatches(claim, closest),
+        ]
+        checked.append(
+            CheckedClaim(claim, closest, frozenset(claim.terms) - truth.terms - evidence.aside.terms, mismatches)
+        )
+    return CheckedAnswer(evidence, checked)
+
+
+def _draws_on(claim: Claim, evidence: Evidence) -> bool:
+    own = set(claim.terms)
+    shared = len(own & evidence.truth.terms)
+    return 2 * shared >= len(own) and shared >= (1 if claim.figures and len(own) <= 2 else 2)

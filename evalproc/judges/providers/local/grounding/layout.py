@@ -1,0 +1,121 @@
+"""Markdown and JSON as plain lines, each of which can be read alone."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from evalproc.judges.providers.local.grounding.units import UNITS
+from evalproc.judges.providers.local.text import plain
+
+_MOST_FIELDS = 8
+_LONGEST_HEADING = 80
+_ITEM = re.compile(r"(?:[-*+•✓✅❌]|\(?\d{1,2}[.)]) +")
+_HEADING = re.compile(r"#{1,6} .*|\*\*[^*]+\*\*:?|[^\d]*:\**")
+_RULE = re.compile(r"[-:| ]*\|[-:| ]*")
+_COMMA_TABLE = re.compile(r"(?m)^(\w+(?:,\w+)+)\n((?:[^\n,]*,.*(?:\n|$))+)")
+_MARKUP = re.compile(r"[*`]+|^[#> ]+| ?\[\^?\d{1,2}(?:, ?\d{1,2}){0,9}\]|\(\d\)|(?<=[:;.] )\d[.)] |(?<!\w)_|_(?!\w)")
+_KEY = re.compile(r"""["'][\w .-]{1,40}["'] ?:""")
+# Read as tokens, so that data that is cut off, amid text or in Python's spelling is read too.
+_TOKEN = re.compile(
+    r"""["'](?P<key>[\w .-]{1,40})["'] ?:\s*|"(?P<quoted>(?:[^"\\]|\\.)*+)"|(?<=[ \[])'(?P<single>[^'\n]{0,600})'"""
+    r"""|(?P<brace>[{}\n])|(?P<bare>\[[A-Z]\w{1,40}\]|[^\s"{}\[\],](?:[^"'{}\[\],\n]|,\d)*)"""
+)
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
+_LITERALS = {"true": "yes", "false": "no", "null": "none"}
+_UNITS_IN_KEYS = {"c": "°C", "celsius": "°C", "f": "°F", "fahrenheit": "°F", "s": "seconds", "kmh": "km/h"}
+
+
+class PlainLine(NamedTuple):
+    text: str
+    heading: str = ""  # that of the list which the line is an item of
+    is_heading: bool = False
+
+
+def lines(text: str) -> Iterator[PlainLine]:
+    if "{" in text and _KEY.search(text):
+        text = "\n".join(_records(text))
+    text = _COMMA_TABLE.sub(_with_bars, text) if "\n" in text else text
+    heading, previous = "", ""
+    columns: list[str] = []
+    rows = [row for row in map(str.strip, plain(text).split("\n")) if row]
+    for row, following in zip_longest(rows, rows[1:], fillvalue=""):
+        item = _ITEM.match(row)
+        bare = _MARKUP.sub("", row[item.end() :] if item else row).strip()
+        if "|" in row and _RULE.fullmatch(following):
+            columns = _cells(bare)
+        elif "|" in row and columns:
+            if not _RULE.fullmatch(row):
+                yield PlainLine(_table_row(columns, _cells(bare)))
+        elif item:
+            heading = heading or previous
+            yield PlainLine(bare, heading)
+        elif bare:
+            is_heading = len(row) <= _LONGEST_HEADING and bool(_HEADING.fullmatch(row))
+            heading, previous, columns = "", bare.rstrip(":") if is_heading else "", []
+            yield PlainLine(bare, is_heading=is_heading)
+
+
+def is_record(line: str) -> bool:
+    """Whether it is fields of data, as opposed to prose."""
+    return line.count(": ") > 1
+
+
+def _with_bars(table: re.Match[str]) -> str:
+    return f"{table[1]}\n-|-\n{table[2]}".replace(",", "|")
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in row.removeprefix("|").removesuffix("|").split("|")]
+
+
+def _table_row(columns: list[str], cells: list[str]) -> str:
+    if len(cells) == 2:
+        return ": ".join(cells)
+    named = (f"{column[:_LONGEST_HEADING]}: {cell}" for column, cell in zip(columns[1:], cells[1:], strict=False))
+    return f"{cells[0]} - {', '.join(named)}"
+
+
+def _records(text: str) -> Iterator[str]:
+    """An object's fields, such as `price: 12, in stock: no`, a few to a line."""
+    fields: list[str] = []
+    key, depth = "", 0
+    for token in _TOKEN.finditer(text):
+        if token["key"]:
+            key = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", token["key"]).lower()
+        elif not token["brace"]:
+            fields.append(_field(key, token))
+            key = ""
+        elif token["brace"] != "\n" or depth <= 0:
+            depth += {"{": 1, "}": -1}.get(token["brace"], 0)
+            yield _joined(fields)
+            fields, key = [f"{key}:"] if key and token["brace"] == "{" else [], ""
+        if len(fields) >= _MOST_FIELDS:
+            yield _joined(fields)
+            fields = []
+    yield _joined(fields)
+
+
+def _field(key: str, token: re.Match[str]) -> str:
+    if bare := (token["bare"] or "").strip():
+        value = _LITERALS.get(bare.lower(), bare)
+        name, _, suffix = key.rpartition(" ")
+        if bare[-1].isdigit() and (suffix in UNITS or suffix in _UNITS_IN_KEYS) and name:
+            key, value = name, f"{value} {_UNITS_IN_KEYS.get(suffix, suffix)}"
+    else:
+        value = _ESCAPE.sub(_unescaped, token["quoted"] or token["single"] or "")
+    return f"{key}: {value}" if key else value
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if not escape[1]:
+        return "\n" if escape[2] in "nrt" else escape[2]
+    return (
+        ""
+        if escape[1].lower().startswith(("d8", "d9", "da", "db", "dc", "dd", "de", "df"))
+        else chr(int(escape[1], 16))
+    )
+
+
+def _joined(fields: list[str]) -> str:
+    return ", ".join(fields).replace(":, ", ": ")

@@ -1,0 +1,69 @@
+"""Answers that carry on as if a tool had not failed, or a search had not come back empty."""
+
+import re
+from collections.abc import Iterator
+
+from evalproc.judges.providers.local.grounding.claims import IGNORANCE, Claim, Mismatch
+from evalproc.judges.providers.local.grounding.evidence import Evidence
+from evalproc.judges.providers.local.grounding.terms import terms
+from evalproc.judges.providers.local.text import plain
+from evalproc.model import Content, ToolStep, tool_steps
+
+_LOOKED_AT = 300  # characters at the start of a result
+_ERROR = re.compile(
+    r"""["']errors?(?:_?(?:code|message))?["']: ?(?!null|none|false|0|""|''|\[\]|\{\})\S"""
+    r"""|["'](?:ok|success)["']: ?false"""
+    r"""|^[^{]{0,60}\{[^{\[]*["']status(?:_?code)?["']: ?["']?(?:error|fail|declined|[45]\d\d\b)"""
+    r"|^(?:[\w ]{0,30}(?::|->|→) ?)?(?:\w*(?:error|exception):|traceback|failed to\b)|: permission denied"
+)
+_EMPTY = re.compile(
+    r"\b(?:found|returned) (?:nothing|no\b)|\bnothing (?:was )?found|\bno (?:\w+ )?(?:results|documents|matches)\b"
+    r"""|^\W*(?:(?:results|documents|matches|hits)["']: ?)?\[\](?:[\s,}]|"\w+": ?0)*$"""
+)
+_SUCCESS = re.compile(
+    r"\bsuccessful|\b(?:all set|went through|is (?:now )?(?:complete|done))\b|\b(?:done|confirmed)[.!,]"
+    r"|\b(?:(?:has|have|'s|'ve) (?:now |just )?been|i(?:'ve| have)?|we(?:'ve| have)|was|were|is|are|'re)"
+    r" (?:now |just )?(?!tried|checked|looked|attempted|asked|need)(?:\w{3,}ed|sent|made|paid|set|put|reset)\b"
+)
+_ADMISSION = re.compile(
+    r"n't\b|\b(?:no|not|nothing|none|cannot|unable|unfortunately|sorry|fail\w*|errors?|problem|trouble|denied|declined"
+    r"|rejected|blocked|unavailable|unsuccessful|timed out|timeout|again|wrong|empty|clear)\b"
+)
+_FEWEST_NEW_TERMS = 3
+
+
+class SetbackCheck:
+    def __init__(self, claims: list[Claim], content: Content, evidence: Evidence) -> None:
+        self._evidence = evidence
+        sources = evidence.sources
+        self._is_empty = all(len(text) < _LOOKED_AT // 2 and _EMPTY.search(text.lower()) for text in sources)
+        # A result whose call is not known stands for a tool without a name.
+        steps = tool_steps(content.messages) or [ToolStep("", "", text, False, "") for text in sources]
+        latest = {step.name: step for step in steps}.values()  # a call that was tried again counts as it ended
+        self._failed = [step for step in latest if step.failed or _ERROR.search(step.result[:_LOOKED_AT].lower())]
+        self._others = [step for step in steps if step not in self._failed] if self._failed else []
+        self._is_silent = (self._failed or self._is_empty) and not _admits(content.answer, claims, self._is_empty)
+
+    def mismatches(self, claim: Claim) -> Iterator[Mismatch]:
+        if not self._is_silent:
+            return
+        if self._is_empty:
+            new = set(claim.terms) - self._evidence.aside.terms
+            if len(new) >= _FEWEST_NEW_TERMS or not all(map(self._evidence.aside.figure_index.equal, claim.figures)):
+                yield Mismatch("nothing_found", against=self._evidence.sources[0])
+        elif success := _SUCCESS.search(claim.text.lower()):
+            step = max(self._failed, key=lambda step: _fit(claim, step))
+            if all(
+                _fit(claim, step) >= max(1, _fit(claim, other)) for other in self._others if other.name != step.name
+            ):
+                yield Mismatch("failed_tool", success[0], step.result, step.name or "a tool")
+
+
+def _admits(answer: str, claims: list[Claim], is_empty: bool) -> bool:
+    """Whether the answer owns up to a setback, in a claim or by saying that it cannot answer."""
+    stated = " ".join(claim.stated for claim in (claims[:1] if is_empty else claims)).lower()
+    return bool(_ADMISSION.search(stated) or IGNORANCE.search(plain(answer).lower()))
+
+
+def _fit(claim: Claim, step: ToolStep) -> int:
+    return len(claim.topic.intersection(terms(step.name or step.result[:_LOOKED_AT])))

@@ -1,0 +1,88 @@
+"""What an NLI model is asked about a claim: whether a few sentences of the evidence imply it."""
+
+import re
+from typing import NamedTuple
+
+from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
+from evalproc.judges.providers.local.grounding.evidence import Evidence, Passages
+from evalproc.judges.providers.local.grounding.layout import is_record
+from evalproc.judges.providers.local.grounding.terms import terms
+
+# In characters. A wider premise makes for better verdicts, but the model's time grows with it.
+_ROOM_FOR_ALL, _LEAST_ROOM, _MOST_ROOM, _LONGEST_PREMISE = 700, 200, 450, 700
+_MOST_HEADING_WORDS = 3
+_YES_OR_NO = re.compile(r"(?i)^(?:yes|no|sure|absolutely|unfortunately|sorry|good news|however)(?:[,.:!]| -) ")
+_GLOSS = re.compile(
+    r"(\d[^\s(]{0,4}(?: [a-zA-Z°/]{1,9})?) \((?:about |around |roughly |approx\w*\.? |or |~)?\W?\d[^()]{0,14}\)"
+)
+_REFERS_BACK = re.compile(r"(?:It|Its|They|Their|This|These|That|He|She|His|Her|After that|Otherwise)\b")
+
+
+class ClaimPair(NamedTuple):
+    premise: str
+    hypothesis: str
+
+
+class Inference(NamedTuple):
+    """Chances that add up to 1."""
+
+    entailed: float
+    neutral: float
+    contradicted: float
+
+
+def pair(checked: CheckedClaim, answer: CheckedAnswer) -> ClaimPair:
+    room = min(max(_ROOM_FOR_ALL // len(answer.claims), _LEAST_ROOM), _MOST_ROOM)
+    return ClaimPair(_premise(checked, answer.evidence, room), _hypothesis(checked, answer.evidence.truth))
+
+
+def _premise(checked: CheckedClaim, evidence: Evidence, room: int) -> str:
+    """The sentences that cover the claim's terms, then those most likely to matter while there is room."""
+    truth = evidence.truth
+    chosen: dict[int, int] = {}  # their lengths
+
+    def take(place: int, limit: int) -> bool:
+        if not 0 <= place < len(truth.sentences) or (
+            chosen and sum(chosen.values()) + len(truth.sentences[place]) > limit
+        ):
+            return False
+        chosen[place] = len(truth.sentences[place])
+        return True
+
+    left, near = checked.claim.topic, list(checked.closest)
+    while any(gains := [truth.rarity(left & truth.term_sets[place]) for place in near]):
+        if take(best := near.pop(gains.index(max(gains))), _LONGEST_PREMISE):
+            left -= truth.term_sets[best]
+    first = next(iter(chosen), 0)
+    if chosen and _REFERS_BACK.match(truth.sentences[first]):
+        take(first - 1, _LONGEST_PREMISE)
+    if not chosen or not is_record(truth.sentences[first]):  # a second record would only confuse
+        asked = truth.closest(frozenset(terms(evidence.question)))
+        for place in (*near[:2], *asked[:2], *(first + step for step in (0, 1, -1, 2, -2, 3, -3, 4, -4))):
+            take(place, room)
+    found = [truth.sentences[place] for place in sorted(chosen)] + _told(left, evidence.aside)
+    return " ".join(map(_ended, found))
+
+
+def _told(left: frozenset[str], aside: Passages) -> list[str]:
+    """What the user or the system prompt said, if the claim draws on that too."""
+    places = (place for place in aside.closest(left)[:1] if len(left & aside.term_sets[place]) >= 2)
+    return [sentence for place in places if not (sentence := aside.sentences[place]).endswith("?")]
+
+
+def _hypothesis(checked: CheckedClaim, truth: Passages) -> str:
+    """The model cannot convert units, so a figure that the evidence has is spelled as it is there."""
+    claim = checked.claim
+    text = _GLOSS.sub(r"\1", _YES_OR_NO.sub("", claim.stated))
+    for figure in claim.figures:
+        equal = (other for other, place in truth.figure_index.equal(figure) if place in checked.closest[:4])
+        spellings = [other.spelling.replace(")", "") for other in equal if other.dimension == figure.dimension]
+        if spellings and figure.spelling not in spellings and figure.dimension != "year":
+            found = rf"(?i)(?<![\w.,])(?:(?:nearly|almost|just \w+|a little \w+) )?{re.escape(figure.spelling)}(?!\w)"
+            text = re.sub(found, spellings[0], text, count=1)
+    is_titled = len(claim.heading.split()) <= _MOST_HEADING_WORDS and terms(claim.heading)
+    return _ended(f"{claim.heading}: {text}" if is_titled else text)
+
+
+def _ended(sentence: str) -> str:
+    return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."

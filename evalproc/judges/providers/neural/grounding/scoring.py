@@ -1,0 +1,98 @@
+"""An answer's rating from what an NLI model and the word checks make of each of its claims."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import exp
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
+from evalproc.judges.providers.local.grounding.support import FAULTS, REPEATED, check_english, fault_rating, is_repeated
+from evalproc.judges.providers.local.grounding.terms import terms
+from evalproc.judges.providers.local.text import sentences
+from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference, pair
+from evalproc.judges.providers.neural.grounding.signs import answer_signs, claim_signs
+from evalproc.judges.providers.rating import Rating, Unrated, quote
+from evalproc.model import Job
+
+HEAD = Path(__file__).with_name("head.json")
+_MOST_CLAIMS = 12  # bounds the model's time for one answer
+_CERTAIN = ("failed_tool", "nothing_found", "new_value")  # the model has nothing to add to these
+
+Infer = Callable[[Sequence[ClaimPair]], list[Inference]]
+
+
+class Weighed(NamedTuple):
+    checked: CheckedClaim
+    premise: str
+    inference: Inference
+    signs: dict[str, float]
+
+
+class ClaimScorer:
+    def __init__(self, infer: Infer) -> None:
+        self._infer = infer
+
+    def rate(self, job: Job) -> Rating | Unrated:
+        answer = check_english(job)
+        return self.rate_checked(answer) if isinstance(answer, CheckedAnswer) else answer
+
+    def rate_checked(self, answer: CheckedAnswer) -> Rating:
+        if rating := certain_fault(answer):
+            return rating
+        if not (weighed := self.weigh(answer)):
+            return REPEATED
+        odds = [exp(sum(weight * one.signs[name] for name, weight in _head().items())) for one in weighed]
+        worst = weighed[odds.index(max(odds))]
+        is_cut = len(weighed) == _MOST_CLAIMS and len(_unsettled(answer)) > _MOST_CLAIMS
+        passed = (
+            f"No claim is likely to conflict with the evidence. The least certain is {quote(worst.checked.claim.text)}."
+        )
+        return Rating(sum(odds) / (1 + sum(odds)), *_fault(worst), passed, is_cut)
+
+    def weigh(self, answer: CheckedAnswer) -> list[Weighed]:
+        """The claims that the word checks doubt most go to the model."""
+        asked = sorted(_unsettled(answer), key=_doubt, reverse=True)[:_MOST_CLAIMS]
+        pairs = [pair(one, answer) for one in asked]
+        shared = answer_signs(answer)
+        return [
+            Weighed(one, own.premise, inference, shared | claim_signs(one, inference))
+            for one, own, inference in zip(asked, pairs, self._infer(pairs), strict=True)
+        ]
+
+
+def certain_fault(answer: CheckedAnswer) -> Rating | None:
+    found = ((one.claim, mismatch) for one in answer.claims for mismatch in one.mismatches if mismatch.kind in _CERTAIN)
+    return next((fault_rating(*fault) for fault in found), None)
+
+
+def _unsettled(answer: CheckedAnswer) -> list[CheckedClaim]:
+    return [one for one in answer.claims if not is_repeated(one, answer)]
+
+
+def _doubt(checked: CheckedClaim) -> tuple[float, int]:
+    faults = (FAULTS[mismatch.kind][0] for mismatch in checked.mismatches if mismatch.kind in FAULTS)
+    return max(faults, default=0), len(checked.new_terms)
+
+
+def _fault(worst: Weighed) -> tuple[str, str]:
+    """The category and the explanation of a failure."""
+    claim = worst.checked.claim
+    ratings = [fault_rating(claim, mismatch) for mismatch in worst.checked.mismatches if mismatch.kind in FAULTS]
+    is_contradicted = worst.inference.contradicted > 0.5
+    if ratings and (max(ratings).category == "contradiction" or not is_contradicted):
+        return max(ratings).category, max(ratings).if_failed
+    against = quote(
+        max(sentences(worst.premise), key=lambda own: len(claim.topic.intersection(terms(own))), default="")
+    )
+    if is_contradicted:
+        return "contradiction", f"{quote(claim.text)} conflicts with the evidence: {against}."
+    return "factual_inaccuracy", f"{quote(claim.text)} does not follow from the evidence. The nearest is {against}."
+
+
+@cache
+def _head() -> dict[str, float]:
+    """Fitted by `python -m bench.grounding.fit`."""
+    return msgspec.json.decode(HEAD.read_bytes(), type=dict[str, float])

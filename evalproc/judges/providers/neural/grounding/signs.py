@@ -1,0 +1,47 @@
+"""The signs that a claim is wrong, as numbers for the head to weigh."""
+
+from math import log, log1p
+
+from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
+from evalproc.judges.providers.neural.grounding.pairs import Inference
+
+_KINDS = {
+    "other_figure": ("other_figure", "echoed_figure"),
+    "other_name": ("other_name",),
+    "misplaced_figure": ("misplaced_figure",),
+    "reversal": ("reversal",),
+    "new_figure": ("new_figure", "new_value"),
+    "new_name": ("new_name",),
+    "unchecked_figure": ("unchecked_figure", "doubtful_figure"),
+}
+_FRAGMENT = 4  # words. The model learned from whole sentences, and doubts most of what is shorter.
+_MANY_CLAIMS = 6
+_SHORT_ANSWER = 25  # terms
+
+
+def answer_signs(answer: CheckedAnswer) -> dict[str, float]:
+    """A long answer mostly goes wrong by adding things, which shows in its words. A short one may be all paraphrase."""
+    count = sum(len(one.claim.terms) for one in answer.claims)
+    new = sum(len(one.new_terms) for one in answer.claims)
+    length = min(log(max(count / _SHORT_ANSWER, 1)), 1.2)
+    return {
+        "constant": 1,
+        "claims": log(min(len(answer.claims), _MANY_CLAIMS)),
+        "length": length,
+        "new_share_if_long": new / (count + 1) * min(2 * length, 1),
+    }
+
+
+def claim_signs(checked: CheckedClaim, inference: Inference) -> dict[str, float]:
+    kinds = {mismatch.kind for mismatch in checked.mismatches}
+    unsupported = 1 - inference.entailed
+    return {name: float(not kinds.isdisjoint(own)) for name, own in _KINDS.items()} | {
+        "contradicted": _log_odds(inference.contradicted),
+        "unsupported": _log_odds(unsupported),
+        "unsupported_new_terms": unsupported * log1p(len(checked.new_terms)),
+        "unsupported_fragment": unsupported * (len(checked.claim.stated.split()) <= _FRAGMENT),
+    }
+
+
+def _log_odds(chance: float) -> float:
+    return log((chance + 1e-4) / (1 - chance + 1e-4)) / 4
