@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import grpc
 from google.rpc.error_details_pb2 import RetryInfo
 from google.rpc.status_pb2 import Status
-from opentelemetry.proto.collector.logs.v1 import logs_service_pb2, logs_service_pb2_grpc
+from opentelemetry.proto.collector.logs.v1 import logs_service_pb2
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,17 @@ class TakePartly:
     rejected: int
 
 
+@dataclass(frozen=True)
+class Page:
+    """An answer that need not be OTLP. Over gRPC only the body counts."""
+
+    body: bytes
+    content_type: str | None = None
+    http_status: int = 200
+
+
+LOGIN_PAGE = Page(b"<!DOCTYPE html><html><body>Please sign in</body></html>", "text/html; charset=utf-8")
+BROKEN = Refuse(grpc.StatusCode.INTERNAL, 500)
 DOWN = Refuse(grpc.StatusCode.UNAVAILABLE, 503)
 THROTTLED = Refuse(grpc.StatusCode.RESOURCE_EXHAUSTED, 429, retry_after=1)
 BAD_DATA = Refuse(grpc.StatusCode.INVALID_ARGUMENT, 400)
@@ -54,8 +65,8 @@ def flat_records(request):
     ]
 
 
-class Sink(logs_service_pb2_grpc.LogsServiceServicer):
-    """A context manager. `fault` takes a request's records, and returns None, a Refuse or a TakePartly."""
+class Sink:
+    """A context manager. `fault` takes a request's records, and returns None, Refuse, TakePartly or Page."""
 
     def __init__(self):
         self.fault = lambda records: None
@@ -65,7 +76,9 @@ class Sink(logs_service_pb2_grpc.LogsServiceServicer):
     def __enter__(self):
         self._pool = ThreadPoolExecutor(4)
         self._grpc = grpc.server(self._pool)
-        logs_service_pb2_grpc.add_LogsServiceServicer_to_server(self, self._grpc)
+        export = grpc.unary_unary_rpc_method_handler(self._export, logs_service_pb2.ExportLogsServiceRequest.FromString)
+        service = "opentelemetry.proto.collector.logs.v1.LogsService"
+        self._grpc.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service, {"Export": export})])
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _HttpHandler)
         self._http.sink = self
         self.endpoints = {
@@ -90,17 +103,17 @@ class Sink(logs_service_pb2_grpc.LogsServiceServicer):
         self.attempts.append((request, headers))
         records = flat_records(request)
         fault = self.fault(records)
-        if isinstance(fault, Refuse):
-            return fault
-        if fault:
-            return logs_service_pb2.ExportLogsServiceResponse(partial_success={"rejected_log_records": fault.rejected})
-        self.records += records
-        return logs_service_pb2.ExportLogsServiceResponse()
+        if isinstance(fault, TakePartly):
+            reply = logs_service_pb2.ExportLogsServiceResponse(partial_success={"rejected_log_records": fault.rejected})
+            return Page(reply.SerializeToString(), "application/x-protobuf")
+        if not fault:
+            self.records += records
+        return fault or Page(b"", http_status=204)  # as Loki answers
 
-    def Export(self, request, context):
+    def _export(self, request, context):
         reply = self.take(request, dict(context.invocation_metadata()))
         if not isinstance(reply, Refuse):
-            return reply
+            return reply.body
         if reply.retry_after:
             status = Status(code=reply.grpc_code.value[0], message="refused")
             status.details.add().Pack(RetryInfo(retry_delay={"seconds": reply.retry_after}))
@@ -115,8 +128,10 @@ class _HttpHandler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()} | {"path": self.path}
         reply = self.server.sink.take(logs_service_pb2.ExportLogsServiceRequest.FromString(body), headers)
         refused = isinstance(reply, Refuse)
-        body = b"" if refused else reply.SerializeToString()
-        self.send_response(reply.http_status if refused else 200 if body else 204)  # Loki says 204
+        body = b"" if refused else reply.body
+        self.send_response(reply.http_status)
+        if not refused and reply.content_type:
+            self.send_header("Content-Type", reply.content_type)
         if refused and reply.retry_after:
             self.send_header("Retry-After", str(reply.retry_after))
         self.send_header("Content-Length", str(len(body)))

@@ -10,8 +10,8 @@ from grpc import StatusCode
 from evalproc.emit.destination import Destination
 from evalproc.emit.encoding import Mode
 from evalproc.emit.record import Record
-from evalproc.emit.sinks.otlp import check_response, request_body
-from evalproc.emit.sinks.protocol import SinkDown, SinkRejected
+from evalproc.emit.sinks.otlp import PROTOBUF, check_response, request_body
+from evalproc.emit.sinks.protocol import SinkDown, SinkFailed, SinkRejected
 
 _RETRIED = {
     StatusCode.CANCELLED,
@@ -59,8 +59,8 @@ class GrpcSink:
                 )
                 raise SinkDown(cause, delay) from error
             about_content = code in (StatusCode.INVALID_ARGUMENT, StatusCode.RESOURCE_EXHAUSTED)
-            raise SinkRejected(code.name, final=not about_content) from error
-        check_response(reply)
+            raise (SinkRejected if about_content else SinkFailed)(code.name) from error
+        check_response(reply, PROTOBUF, len(records))
 
     async def aclose(self) -> None:
         await self._channel.close(None)

@@ -15,11 +15,19 @@ class SinkDown(Exception):
 
 
 class SinkRejected(Exception):
-    """These records will never be taken together. Unless `final`, some of them may be taken alone."""
+    """These records were not taken together. Unless `final`, some may be taken alone or later."""
 
     def __init__(self, cause: str, *, final: bool = False) -> None:
         super().__init__(cause)
         self.final = final
+
+
+class SinkFailed(SinkRejected):
+    """An error of the server's, which the records may or may not have caused."""
+
+
+class Unsendable(SinkRejected):
+    """The records could not be made into a request, so the sink was not asked."""
 
 
 class Sink(Protocol):
