@@ -12,6 +12,7 @@ from evalproc.queue.protocol import DEAD, Envelope, QueueUnavailable
 PUT_TIMEOUT = 3.8
 # Only a write can prove that writing works again, so a failure must not keep traffic away for long.
 _DISTRUST_AFTER_FAILURE = 3
+DEAD_LETTER_MARGIN = 2**18
 
 _Put = tuple[list[Envelope], asyncio.Future[list[Envelope]]]
 
@@ -22,7 +23,7 @@ def partition_of(key: bytes, partitions: int) -> int:
 
 def size_limit(settings: QueueSettings, lane: str) -> int:
     """A dead letter wraps a message, perhaps with its scores, so it may be a little larger."""
-    return settings.max_message_size + (2**18 if lane == DEAD else 0)
+    return settings.max_message_size + (DEAD_LETTER_MARGIN if lane == DEAD else 0)
 
 
 class Writer:

@@ -3,7 +3,10 @@ import inspect
 import json
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
+
+from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from evalproc.queue.protocol import Envelope, QueueUnavailable
 from tests.support.tools import ROOT
@@ -42,6 +45,21 @@ async def until_backlog(queue, expected, lane=LANE):
         return await backlog(queue, lane) == expected
 
     await until(reached)
+
+
+@asynccontextmanager
+async def admin_of(bootstrap_servers):
+    admin = AIOKafkaAdminClient(bootstrap_servers=bootstrap_servers)
+    try:
+        await admin.start()
+        yield admin
+    finally:
+        await admin.close()
+
+
+async def topic_settings(admin, topic):
+    [response] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])
+    return {name: value for name, value, *_ in response.resources[0][-1]}
 
 
 class Member:

@@ -7,8 +7,9 @@ from collections import Counter
 
 import pytest
 from aiokafka import TopicPartition
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic, RecordsToDelete
-from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.admin import NewTopic, RecordsToDelete
+from aiokafka.protocol.fetch import FetchRequest
+from aiokafka.record import MemoryRecords
 from pydantic import ValidationError
 
 from evalproc.config.queue import KafkaSettings
@@ -16,7 +17,7 @@ from evalproc.queue.kafka import consumer as kafka_consumer
 from evalproc.queue.protocol import DEAD, PARTS, Envelope, QueueUnavailable
 from evalproc.support import counts
 from evalproc.support.errors import InputError
-from tests.queue.support import LANE, Member, backlog, envelopes, numbers, until
+from tests.queue.support import LANE, Member, admin_of, backlog, envelopes, numbers, topic_settings, until
 from tests.support.kafka import Kafka
 from tests.support.tools import free_port
 
@@ -34,17 +35,13 @@ def topic(config, lane=LANE):
 
 @pytest.fixture
 async def admin(kafka):
-    client = AIOKafkaAdminClient(bootstrap_servers=kafka.bootstrap_servers)
-    await client.start()
-    yield client
-    await client.close()
+    async with admin_of(kafka.bootstrap_servers) as client:
+        yield client
 
 
 async def test_topics_are_created_with_a_stated_retention(queue, config, admin):
     for lane, days in {LANE: 7, PARTS: 1, DEAD: 30}.items():
-        [response] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic(config, lane))])
-        settings = {name: value for name, value, *_ in response.resources[0][-1]}
-        assert settings["retention.ms"] == str(days * DAY_MS)
+        assert (await topic_settings(admin, topic(config, lane)))["retention.ms"] == str(days * DAY_MS)
 
 
 async def test_a_topic_made_beforehand_keeps_its_partitions_and_size_limit(config, admin, connect):
@@ -70,19 +67,46 @@ async def test_a_judges_name_must_fit_a_topic(queue):
         await queue.start(["jobs.my judge"])
 
 
-async def test_a_deleted_topic_is_made_again(queue, config, admin, monkeypatch):
-    monkeypatch.setattr(kafka_consumer, "STALL_TIMEOUT", 2)
+async def test_a_deleted_topic_is_made_again_with_our_settings(queue, config, admin, monkeypatch):
+    monkeypatch.setattr(kafka_consumer, "TOPIC_CHECK_INTERVAL", 0.2)
     member = await Member.join(queue)
-    await queue.put(envelopes(range(5), key=b"same"))
-    await member.take(5)
     await admin.delete_topics([topic(config)])
 
     async def stored():
         return await queue.put(envelopes([5], key=b"same")) == [] and await backlog(queue)
 
-    await asyncio.sleep(1)
     await until(stored)
     assert numbers(await member.take(1)) == [5]
+    assert member.total == 4
+    assert (await topic_settings(admin, topic(config)))["message.timestamp.type"] == "LogAppendTime"
+
+
+async def test_a_topic_made_anew_under_a_busy_consumer_is_read_from_its_start(config, admin, connect, monkeypatch):
+    monkeypatch.setattr(kafka_consumer, "TOPIC_CHECK_INTERVAL", 0.2)
+    queue = await connect(config)
+    await queue.put(envelopes(range(-2000, 0)))
+    member = await Member.join(queue)
+    held = await member.take(1000)
+    await until(lambda: member.consumer._backlog == 2000)
+    before = counts.jobs_lost.values[LANE,]
+
+    await admin.delete_topics([topic(config)])
+    await (await connect(config)).put(envelopes(range(2000)))
+    member.ack(held)  # committed under the same name, if the consumer has not noticed yet
+    seen = set()
+    while not seen >= set(range(2000)):
+        seen.update(numbers(await member.take(1)))
+    assert counts.jobs_lost.values[LANE,] - before == 2000
+
+
+@pytest.mark.parametrize(("compression", "code"), [("none", 0), ("gzip", 1), ("snappy", 2), ("LZ4", 3), ("zstd", 4)])
+async def test_batches_are_stored_with_the_chosen_compression(config, connect, admin, compression, code):
+    config["kafka"] |= {"compression": compression, "partitions": 1}
+    queue = await connect(config)
+    await queue.put(envelopes(range(20), padding=b"words " * 100))
+    reply = await admin._client.send(1, FetchRequest(0, 0, 2**20, 0, [(topic(config), [(0, 0, 2**20)])]))
+    assert MemoryRecords(reply.topics[0][1][0][-1]).next_batch().compression_type == code
+    assert numbers([delivery async for delivery in queue.browse(LANE)]) == list(range(20))
 
 
 async def test_partitions_take_turns(queue):
@@ -176,6 +200,7 @@ async def test_work_survives_a_restart_and_a_frozen_broker_stops_no_close(tmp_pa
         await queue.put(envelopes([40]))
         taken = await member.take(1)
         os.kill(broker.pid, signal.SIGSTOP)
+        os.waitid(os.P_PID, broker.pid, os.WSTOPPED | os.WNOWAIT)
         member.ack(taken)
         with pytest.raises(QueueUnavailable):
             await queue.put(envelopes([41]))

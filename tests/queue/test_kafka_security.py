@@ -1,14 +1,22 @@
 import asyncio
+import base64
+import random
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.protocol.admin import CreateAclsRequest
+from pydantic import ValidationError
 
-from evalproc.queue.protocol import DEAD, QueueUnavailable
+from evalproc.config.queue import KafkaSettings
+from evalproc.queue.kafka.tokens import Tokens
+from evalproc.queue.protocol import DEAD, Envelope, QueueUnavailable
 from evalproc.support.errors import InputError
-from tests.queue.support import LANE, Member, envelopes, numbers, until_backlog
+from tests.queue.support import LANE, Member, admin_of, envelopes, numbers, topic_settings, until, until_backlog
 from tests.support.certificates import make_certificates
 from tests.support.kafka import PASSWORD, USERNAME, Kafka
+from tests.support.oauth import OAuthServer
+from tests.support.tools import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -17,13 +25,21 @@ def certificates(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def broker(tmp_path_factory, certificates):
-    authorizing = {
+def oauth():
+    with OAuthServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def broker(tmp_path_factory, certificates, oauth):
+    properties = {
+        "create.topic.policy.class.name": "HostedPolicy",
         "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
         "allow.everyone.if.no.acl.found": "true",
         "super.users": "User:ANONYMOUS",
     }
-    with Kafka(tmp_path_factory.mktemp("kafka"), certificates=certificates, properties=authorizing) as broker:
+    folder, plugins = tmp_path_factory.mktemp("kafka"), [ROOT / "tests/support/HostedPolicy.java"]
+    with Kafka(folder, certificates=certificates, oauth=oauth, properties=properties, plugins=plugins) as broker:
         yield broker
 
 
@@ -119,3 +135,99 @@ async def test_topics_made_beforehand_need_only_the_documented_acls(broker, secu
 async def test_a_missing_certificate_file_is_the_users_mistake(connect, tmp_path):
     with pytest.raises(InputError, match=r"absent\.pem"):
         await connect({"kafka": {"bootstrap_servers": "127.0.0.1:1", "tls": {"ca_file": tmp_path / "absent.pem"}}})
+
+
+async def test_topics_fit_themselves_to_a_providers_limits(broker, connect):
+    queue = await connect({"kafka": broker.settings(topic_prefix="hosted", partitions=1)})
+    async with admin_of(broker.bootstrap_servers) as admin:
+        jobs, dead = [int((await topic_settings(admin, f"hosted.{n}"))["max.message.bytes"]) for n in (LANE, DEAD)]
+    assert 7 * 2**20 < jobs < dead == 8 * 2**20
+    noise = random.Random(1).randbytes(8 * 2**20)
+    too_large = Envelope(LANE, b"", noise)
+    assert await queue.put([too_large]) == [too_large]
+    assert await queue.put([Envelope(LANE, b"", noise[: 7 * 2**20])]) == []
+
+
+def with_sasl(secured, sasl):
+    config = secured("SASLTLS", "ca")
+    config["kafka"]["sasl"] = sasl
+    return config
+
+
+async def test_work_goes_on_while_oauth_tokens_expire(secured, connect, oauth, monkeypatch):
+    monkeypatch.setattr(oauth, "life", 2)
+    oauth.forms.clear()
+    queue = await connect(with_sasl(secured, oauth.settings() | {"scope": "jobs", "extensions": {"pool": "a"}}))
+    member, sent, seen = await Member.join(queue), [], set()
+
+    async def third_token_is_in_use():
+        await queue.put(envelopes([len(sent)]))
+        sent.append(len(sent))
+        return len(oauth.forms) >= 3
+
+    async def all_are_done():
+        taken = await member.consumer.take(1000, 2**20)
+        member.ack(taken)
+        seen.update(numbers(taken))
+        return seen >= set(sent) and not any(lane.backlog for lane in await queue.status())
+
+    await until(third_token_is_in_use)
+    await until(all_are_done)
+    assert oauth.forms[0]["scope"] == "jobs"
+
+
+async def test_a_token_file_is_read_again_after_a_refusal(secured, connect, oauth, tmp_path):
+    file = tmp_path / "token"
+    queue = await connect(with_sasl(secured, {"mechanism": "oauthbearer", "token_file": file}), start=False)
+    with pytest.raises(QueueUnavailable, match=r"cannot read queue\.kafka\.sasl\.token_file"):
+        await queue.start([LANE])
+    file.write_text(oauth.token(audience="another service"))
+    with pytest.raises(QueueUnavailable, match="it refuses the token"):
+        await queue.start([LANE])
+    file.write_text(oauth.token() + "\r\n", encoding="utf-8-sig")
+    await queue.start([LANE])
+    assert await queue.put(envelopes([1])) == []
+
+
+async def test_a_wrong_client_secret_is_named_and_not_shown(secured, connect, oauth):
+    with pytest.raises(QueueUnavailable, match="token_url answers HTTP 401; check client_id") as raised:
+        await connect(with_sasl(secured, oauth.settings() | {"client_secret": "wrong-secret"}))
+    assert "wrong-secret" not in str(raised.value)
+
+
+@pytest.fixture
+def fake_aws(monkeypatch, tmp_path):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "AKIDFAKE")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "fake")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
+        monkeypatch.setenv(name, str(tmp_path / "absent"))
+
+
+@pytest.mark.parametrize("host", ["b-1.c.x1.c2.kafka.eu-west-1", "boot-x1.c1.kafka-serverless.eu-west-1"])
+async def test_msk_gets_tls_and_a_token_signed_for_its_region(fake_aws, host):
+    settings = KafkaSettings(bootstrap_servers=[f"{host}.amazonaws.com:9098"], sasl={"mechanism": "aws_msk_iam"})
+    url = urlsplit(base64.urlsafe_b64decode(await Tokens(settings.sasl, None).token() + "==").decode())
+    query = parse_qs(url.query)
+    assert settings.tls
+    assert (url.hostname, query["Action"]) == ("kafka.eu-west-1.amazonaws.com", ["kafka-cluster:Connect"])
+    assert query["X-Amz-Credential"][0].startswith("AKIDFAKE/")
+
+
+async def test_an_msk_token_is_offered_as_oauthbearer(fake_aws, secured, connect):
+    with pytest.raises(QueueUnavailable, match="it refuses the token"):  # only MSK can check it
+        await connect(with_sasl(secured, {"mechanism": "AWS_MSK_IAM", "region": "eu-west-1"}))
+
+
+@pytest.mark.parametrize(
+    ("sasl", "why"),
+    [
+        ({"mechanism": "PLAIN", "username": "a"}, "PLAIN needs password"),
+        ({"mechanism": "OAUTHBEARER"}, "needs client_id, client_secret, token_url, or token_file"),
+        ({"mechanism": "OAUTHBEARER", "token_file": "t", "password": "p"}, "password cannot be used with token_file"),
+        ({"mechanism": "AWS_MSK_IAM"}, "needs region"),
+    ],
+)
+def test_settings_must_fit_the_mechanism(sasl, why):
+    with pytest.raises(ValidationError, match=why):
+        KafkaSettings(bootstrap_servers="kafka:9092", sasl=sasl)

@@ -62,3 +62,13 @@ def test_a_message_in_hand_is_not_lost_when_the_broker_drops_it():
     progress = reading(range(3))
     assert progress.write_off(3, 5) == 2
     assert progress.commit_point == 0
+
+
+def test_a_commit_made_for_an_earlier_topic_of_the_name_is_ignored():
+    progress = Progress.restore(-1, "", "old")
+    for offset in range(10):
+        progress.admit(offset)
+    progress.finish(0)
+    commit = progress.commit_point, progress.metadata()
+    assert [Progress.restore(*commit, topic).commit_point for topic in ("old", "", "new")] == [1, 1, 0]
+    assert Progress.restore(*commit, "new").backlog(4) == 4

@@ -1,4 +1,4 @@
-"""A real Apache Kafka broker on loopback, fetched with Maven on first use."""
+"""Real Apache Kafka brokers on loopback, fetched with Maven on first use."""
 
 import fcntl
 import hashlib
@@ -6,11 +6,13 @@ import shutil
 import socket
 import subprocess
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives import serialization
 
+from tests.support.oauth import AUDIENCE
 from tests.support.tools import CACHE, free_port, require, wait_for
 
 POM = Path(__file__).with_name("kafka-pom.xml")
@@ -44,14 +46,18 @@ class Kafka:
     """One KRaft node that keeps its data in `folder`. Use it as a context manager, or `start` and `stop` it.
 
     With `certificates` (tests.support.certificates), `listeners` also has TLS, MTLS, SASL and SASLTLS,
-    where USERNAME and PASSWORD work for PLAIN and SCRAM. `properties` are further broker settings.
+    where USERNAME and PASSWORD work for PLAIN and SCRAM. With `oauth` (tests.support.oauth) as well,
+    SASLTLS takes that server's tokens. `properties` are further broker settings, and `plugins` Java source files.
     """
 
-    def __init__(self, folder, *, certificates=None, properties=None):
-        self._java = [require("java", "to run Kafka"), *_QUICK_JVM, "-cp", f"{fetch_jars()}/*"]
+    def __init__(self, folder, *, certificates=None, oauth=None, properties=None, plugins=()):
         self._folder = Path(folder)
-        self._certificates = certificates
-        self._properties = properties or {}
+        self._keys = self._folder / "oauth-keys.json"
+        self._classes = ["-cp", f"{fetch_jars()}/*:{self._folder}"]
+        trusted = f"-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls={self._keys.as_uri()}"
+        self._java = [require("java", "to run Kafka"), *_QUICK_JVM, *self._classes, trusted]
+        self._certificates, self._oauth, self._plugins = certificates, oauth, plugins
+        self.properties = properties or {}
         self._process = None
         names = ["PLAINTEXT", "CONTROLLER", *(_SECURE_LISTENERS if certificates else ())]
         ports = set()
@@ -122,7 +128,6 @@ class Kafka:
             "controller.listener.names": "CONTROLLER",
             "controller.quorum.voters": f"1@{self.listeners['CONTROLLER']}",
             "inter.broker.listener.name": "PLAINTEXT",
-            "auto.create.topics.enable": "false",
             "offsets.topic.replication.factor": 1,
             "offsets.topic.num.partitions": 1,
             "group.initial.rebalance.delay.ms": 0,
@@ -133,8 +138,11 @@ class Kafka:
             "num.network.threads": 1,
             "num.io.threads": 2,
             **(self._security() if self._certificates else {}),
-            **self._properties,
+            **self.properties,
         }
+        if self._plugins:
+            compiler = require("javac", "to build a plug-in for Kafka")
+            subprocess.run([compiler, *self._classes, "-d", self._folder, *self._plugins], check=True)
         config.write_text("".join(f"{name}={value}\n" for name, value in properties.items()))
         users = [f"--add-scram={scram}=[name={USERNAME},password={PASSWORD}]" for scram in _SCRAM]
         arguments = ["format", "--cluster-id=evalproc-tests-cluster0", f"--config={config}", *users]
@@ -158,11 +166,57 @@ class Kafka:
             "ssl.truststore.location": self._certificates.ca_file,
             "listener.name.mtls.ssl.client.auth": "required",
             "sasl.enabled.mechanisms": ",".join(logins),
+            **(self._token_checks(logins) if self._oauth else {}),
         } | {
             f"listener.name.{listener}.{mechanism.lower()}.sasl.jaas.config": login
             for listener in ("sasl", "sasltls")
             for mechanism, login in logins.items()
         }
+
+    def _token_checks(self, other_mechanisms):
+        self._keys.write_text(self._oauth.public_keys())
+        module, own = "org.apache.kafka.common.security.oauthbearer.OAuthBearer", "listener.name.sasltls.oauthbearer"
+        return {
+            "listener.name.sasltls.sasl.enabled.mechanisms": ",".join([*other_mechanisms, "OAUTHBEARER"]),
+            f"{own}.sasl.jaas.config": f"{module}LoginModule required;",
+            f"{own}.sasl.server.callback.handler.class": f"{module}ValidatorCallbackHandler",
+            f"{own}.connections.max.reauth.ms": 3_600_000,  # so a connection ends with its token
+            "sasl.oauthbearer.jwks.endpoint.url": self._keys.as_uri(),
+            "sasl.oauthbearer.jwt.validator.class": "org.apache.kafka.common.security.oauthbearer.BrokerJwtValidator",
+            "sasl.oauthbearer.expected.audience": AUDIENCE,
+            "sasl.oauthbearer.clock.skew.seconds": 0,
+        }
+
+
+class KafkaCluster:
+    """Three nodes, each a broker and a controller, as a context manager. Any one of them may be down."""
+
+    settings = Kafka.settings
+
+    def __init__(self, folder):
+        self.brokers = [Kafka(Path(folder) / f"node-{number}") for number in (1, 2, 3)]
+        self.bootstrap_servers = ",".join(broker.bootstrap_servers for broker in self.brokers)
+        voters = ",".join(f"{at}@{broker.listeners['CONTROLLER']}" for at, broker in enumerate(self.brokers, 1))
+        for number, broker in enumerate(self.brokers, 1):
+            broker.properties = {
+                "node.id": number,
+                "controller.quorum.voters": voters,
+                "offsets.topic.replication.factor": 3,
+                "offsets.topic.num.partitions": 3,
+            }
+
+    def __enter__(self):
+        try:
+            with ThreadPoolExecutor() as pool:  # none is ready before it has a quorum
+                list(pool.map(Kafka.start, self.brokers))
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        for broker in self.brokers:
+            broker.stop(kill=True)
 
 
 @pytest.fixture(scope="session")

@@ -18,11 +18,14 @@ from aiokafka.errors import (
     KafkaError,
     SaslAuthenticationFailed,
     TopicAuthorizationFailedError,
+    UnsupportedForMessageFormatError,
     UnsupportedSaslMechanismError,
 )
 from aiokafka.helpers import create_ssl_context
+from aiokafka.protocol.metadata import MetadataRequest
 
 from evalproc.config.queue import KafkaSettings
+from evalproc.queue.kafka.tokens import NoToken, Tokens
 from evalproc.queue.protocol import QueueUnavailable
 from evalproc.support.errors import InputError
 
@@ -38,6 +41,8 @@ def describe(error: BaseException) -> str:
     match error:
         case TopicAuthorizationFailedError() | GroupAuthorizationFailedError():
             return f"this user lacks an ACL ({error})"
+        case UnsupportedForMessageFormatError():
+            return "it does not take this compression; set queue.kafka.compression to none"
         case TimeoutError():
             return "no answer in time"
     return str(error) or type(error).__name__
@@ -64,19 +69,26 @@ class Brokers:
             except OSError as error:
                 files = ", ".join(str(file) for file in (tls.ca_file, tls.cert_file, tls.key_file) if file)
                 raise InputError(f"queue.kafka.tls: cannot load {files}: {error.strerror}") from error
+        self._tokens: Tokens | None = None
         if sasl := settings.sasl:
-            self._security.update(
-                security_protocol=f"SASL_{self._security['security_protocol']}",
-                sasl_mechanism=sasl.mechanism,
-                sasl_plain_username=sasl.username,
-                sasl_plain_password=sasl.password.get_secret_value(),
-            )
+            self._security["security_protocol"] = f"SASL_{self._security['security_protocol']}"
+            if sasl.password is None:
+                self._tokens = Tokens(sasl, tls.ca_file if tls else None)
+                self._security.update(sasl_mechanism="OAUTHBEARER", sasl_oauth_token_provider=self._tokens)
+            else:
+                self._security.update(
+                    sasl_mechanism=sasl.mechanism,
+                    sasl_plain_username=sasl.username,
+                    sasl_plain_password=sasl.password.get_secret_value(),
+                )
 
     async def connect(self, kind: Callable[..., Any], **options: Any) -> Any:
         """A started client of this kind, or QueueUnavailable."""
         client = kind(bootstrap_servers=self.addresses, client_id="evalproc", **self._security, **options)
         try:
             await client.start()
+            if self._tokens and not _network(client).cluster.brokers():
+                raise SaslAuthenticationFailed  # aiokafka takes the refusal of a token for a success
         except BaseException as error:
             await stop(client)
             if isinstance(error, FAILURES):
@@ -94,16 +106,31 @@ class Brokers:
             connection = await create_conn(host, port, request_timeout_ms=2000, **self._security)
         except ssl.SSLCertVerificationError as error:
             return f"its TLS certificate is not trusted ({error.verify_message}); check queue.kafka.tls.ca_file"
+        except NoToken as error:
+            return str(error)
         except SaslAuthenticationFailed:
-            return "authentication failed; check the username, password and mechanism in queue.kafka.sasl"
+            return self._why_it_refuses_us()
         except (UnsupportedSaslMechanismError, IllegalSaslStateError):
             return "this listener does not offer that SASL mechanism; check queue.kafka.sasl"
         except (ssl.SSLError, ConnectionResetError, KafkaConnectionError):
             return self._why_it_hangs_up()
         except FAILURES as error:
             return f"cannot connect ({describe(error)})"
-        await connection.close()
-        return None if self._settings.sasl else "it hangs up; if it wants a password, set queue.kafka.sasl"
+        try:
+            with suppress(*FAILURES):
+                if (await connection.send(MetadataRequest([]))).brokers:
+                    return None
+        finally:
+            await connection.close()
+        return self._why_it_refuses_us()
+
+    def _why_it_refuses_us(self) -> str:
+        if self._tokens:
+            self._tokens.forget()
+            return "authentication failed; it refuses the token that queue.kafka.sasl leads to"
+        if self._settings.sasl:
+            return "authentication failed; check the username, password and mechanism in queue.kafka.sasl"
+        return "it hangs up; if it wants a password, set queue.kafka.sasl"
 
     def _why_it_hangs_up(self) -> str:
         if self._settings.tls:
@@ -129,8 +156,7 @@ async def stop(client: Any) -> None:
 
 async def _abort(client: Any) -> None:
     """aiokafka has no public way to do this."""
-    is_producer = isinstance(client, AIOKafkaProducer)
-    if is_producer:
+    if isinstance(client, AIOKafkaProducer):
         client._message_accumulator.fail_all(KafkaConnectionError("the producer was stopped"))
         tasks = [client._sender.sender_task]
     elif isinstance(client, AIOKafkaConsumer) and client._fetcher:
@@ -142,7 +168,11 @@ async def _abort(client: Any) -> None:
     for task in filter(None, tasks):
         task.cancel()
     with suppress(*FAILURES):
-        await asyncio.wait_for((client.client if is_producer else client._client).close(), 0.3)
+        await asyncio.wait_for(_network(client).close(), 0.3)
+
+
+def _network(client: Any) -> Any:
+    return client.client if isinstance(client, AIOKafkaProducer) else client._client
 
 
 class Reconnecting:

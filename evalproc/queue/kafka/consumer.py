@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,12 +15,13 @@ from aiokafka.errors import NoOffsetForPartitionError, OffsetOutOfRangeError
 from evalproc.queue.consuming import ReadAheadConsumer, wait_until_set
 from evalproc.queue.kafka.clients import FAILURES, Brokers, Reconnecting, being_cancelled, describe, stop
 from evalproc.queue.kafka.progress import Progress
-from evalproc.queue.kafka.rereading import records_at
+from evalproc.queue.kafka.rereading import Place, records_at
 from evalproc.queue.kafka.topics import TIMEOUT, Topics
 from evalproc.queue.protocol import DEAD, Delivery, Owner, QueueUnavailable
 from evalproc.support import counts
 
 STALL_TIMEOUT = 15
+TOPIC_CHECK_INTERVAL = 2
 
 _OPTIONS = {
     "enable_auto_commit": False,
@@ -71,12 +73,17 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
         self._heard_at = time.time()
         self._trouble = ""
         self._large_records = False
+        self._topic_id = ""
+        self._topic_gone = False
+        self._backlog = 0  # of our partitions, when the topic was last seen
         # The group's own connections are taken up by fetches that wait for news.
         self._rereader = Reconnecting(brokers, AIOKafkaAdminClient, request_timeout_ms=5000)
         self._spawn(self._keep_reading())
+        self._spawn(self._watch_topic())
 
     async def read_back(self, receipts: Sequence[Delivery]) -> list[Delivery]:
-        places, records = sorted((each.partition, each.offset) for each in receipts), {}
+        places = sorted((each.partition, each.offset) for each in receipts)
+        records: dict[Place, Any] = {}
         for start in range(0, len(places), _REREADS_PER_TIMEOUT):
             async with self._rereader.use(TIMEOUT) as admin:
                 records |= await records_at(admin._client, self._topic, places[start : start + _REREADS_PER_TIMEOUT])
@@ -170,7 +177,10 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
 
     async def _read(self) -> None:
         waiting: set[TopicPartition] = set()  # those that have not had their turn in this round
+        self._topic_gone = False
         while True:
+            if self._topic_gone:
+                raise QueueUnavailable("the topic was deleted")
             if self._assignment and not self._held:
                 await self._take_over(self._assignment)
             if self._full:
@@ -190,11 +200,44 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
         if assignment is not self._assignment:
             return
         for where, restored in progress.items():
+            self._adopt_topic(restored.topic)
             self._partitions[where.partition] = _Partition(restored, restored.commit_point)
             self._client.seek(where, restored.commit_point)
         total = len(self._client.partitions_for_topic(self._topic) or assignment)
         self._heard_at = time.time()
         self._gain({where.partition: restored.note for where, restored in progress.items()}, total)
+
+    async def _watch_topic(self) -> None:
+        """aiokafka knows a topic by name, and would go on in a new one from the offsets of the old."""
+        while True:
+            await asyncio.sleep(TOPIC_CHECK_INTERVAL)
+            known, client = self._topic_id, self._client
+            with suppress(*FAILURES, QueueUnavailable):  # the reading task reports an outage
+                ends = await self._ends() if self._held else {}
+                found = await self._topics.identity(self._lane)
+                if known != self._topic_id or client is not self._client:
+                    continue
+                if found is None or (known and found and found != known):
+                    self._topic_gone = True
+                    self._adopt_topic(found or known)
+                elif ends.keys() == self._partitions.keys():
+                    self._backlog = sum(self._partitions[number].progress.backlog(end) for number, end in ends.items())
+
+    async def _ends(self) -> dict[int, int]:
+        with suppress(*FAILURES):
+            async with asyncio.timeout(1):
+                return {
+                    where.partition: end for where, end in (await self._client.end_offsets(self._assignment)).items()
+                }
+        return {}
+
+    def _adopt_topic(self, topic_id: str) -> None:
+        if self._topic_id and topic_id and topic_id != self._topic_id:
+            self._count_lost(
+                self._backlog, "the topic was deleted with its backlog; the new one is read from its start"
+            )
+            self._backlog = 0
+        self._topic_id = topic_id
 
     async def _fetch(self, among: set[TopicPartition], wait_ms: int) -> Collection[TopicPartition]:
         """Moves a few records to the inbox, and says from where. An empty `among` means anywhere."""
@@ -227,7 +270,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
         if partition.position > end:
             # The log was cut back or made anew, so our offsets now name other messages: start it again.
             log.error("a partition is shorter than what was read from it", lane=self._lane)
-            partition.progress = Progress.restore(first, "")
+            partition.progress = Progress.restore(first, "", partition.progress.topic)
             self._held[where.partition].epoch = next(self._epochs)
             partition.position = first
         elif partition.position < first:

@@ -39,7 +39,7 @@ class Inspector:
         self._topics = topics
         self._reader = _reader(brokers, fetch_bytes=1)  # a broker always sends at least one batch
         self._busy = asyncio.Lock()
-        self._oldest: dict[TopicPartition, tuple[int, float]] = {}  # spares a stalled lane the fetches
+        self._oldest: dict[TopicPartition, tuple[object, float]] = {}  # spares a stalled lane the fetches
 
     async def status(self) -> list[LaneStatus]:
         async with self._busy:
@@ -49,12 +49,9 @@ class Inspector:
                 for where, (progress, end) in extents.items():
                     if not progress.backlog(end):
                         self._oldest.pop(where, None)
-                    elif self._oldest.get(where, (None,))[0] != progress.commit_point:
+                    elif self._oldest.get(where, (None,))[0] != (place := (progress.topic, progress.commit_point)):
                         _read_from(client, where, progress.commit_point)
-                        self._oldest[where] = (
-                            progress.commit_point,
-                            (await client.getone(where)).timestamp / 1000,
-                        )
+                        self._oldest[where] = place, (await client.getone(where)).timestamp / 1000
                         client.pause(where)
             now = time.time()
             return [

@@ -12,6 +12,7 @@ class _Metadata(msgspec.Struct, omit_defaults=True):
     """Kept with a committed offset. This is a stored format."""
 
     note: str = ""
+    topic: str = ""  # its id: a commit names only the topic, and may land on a later one of that name
     # Distances from the committed offset to each further unfinished one in turn, and last to the frontier.
     steps: list[int] = []
 
@@ -25,16 +26,20 @@ class Progress:
 
     def __init__(self) -> None:
         self.note = ""
+        self.topic = ""
         self.frontier = 0
         self._unfinished: dict[int, None] = {}  # an ordered set
 
     @classmethod
-    def restore(cls, offset: int, metadata: str) -> Self:
+    def restore(cls, offset: int, metadata: str, topic: str = "") -> Self:
         try:
             stored = msgspec.json.decode(metadata or "{}", type=_Metadata)
         except msgspec.DecodeError:  # another tool moved the offset
             stored = _Metadata()
+        if topic and stored.topic not in ("", topic):
+            offset, stored.steps = 0, []
         progress = cls()
+        progress.topic = topic
         *unfinished, progress.frontier = accumulate(stored.steps, initial=max(offset, 0))
         progress._unfinished = dict.fromkeys(unfinished)
         progress.note = stored.note
@@ -71,6 +76,6 @@ class Progress:
         """A list that is too long is cut, which moves the stored frontier back: repeats, never a loss."""
         offsets = list(islice(chain(self._unfinished, [self.frontier]), MAX_METADATA // 2))
         steps = [later - earlier for earlier, later in pairwise(offsets)]
-        while len(text := msgspec.json.encode(_Metadata(self.note, steps))) > MAX_METADATA and steps:
+        while len(text := msgspec.json.encode(_Metadata(self.note, self.topic, steps))) > MAX_METADATA and steps:
             steps = steps[: len(steps) * 3 // 4]
         return text.decode() if len(text) <= MAX_METADATA else ""

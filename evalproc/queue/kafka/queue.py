@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Any
 
 from aiokafka import AIOKafkaProducer
@@ -26,6 +26,9 @@ from evalproc.queue.protocol import (
 from evalproc.queue.writing import PUT_TIMEOUT, Writer, partition_of
 
 _WRITE_TIMEOUT = PUT_TIMEOUT - 0.2  # so that the caller hears the cause, and not only that time ran out
+_SAFE_REQUEST_SIZE = 900_000  # Event Hubs hangs up on a request over 1 MB
+
+_Round = defaultdict[tuple[str, int], list[Envelope]]  # by lane and partition
 
 
 class KafkaQueue:
@@ -38,10 +41,11 @@ class KafkaQueue:
             self._brokers,
             AIOKafkaProducer,
             acks="all",
-            compression_type="snappy",  # aiokafka runs LZ4 at level 9, which takes ten times the CPU
+            compression_type=None if kafka.compression == "none" else kafka.compression,
             max_batch_size=2**19,
             request_timeout_ms=3000,
         )
+        self._round_size = max(settings.max_message_size, _SAFE_REQUEST_SIZE)
         self._writer = Writer(settings, self._write)
         self._consumers: list[Consumer] = []
 
@@ -80,16 +84,27 @@ class KafkaQueue:
             async with self._producer.use(_WRITE_TIMEOUT) as producer:
                 await self._topics.ensure(lanes)
                 sizes = {lane: len(await producer.partitions_for(self._topics.name(lane))) for lane in lanes}
-                groups: defaultdict[tuple[str, int], list[Envelope]] = defaultdict(list)
-                for envelope in envelopes:
-                    groups[envelope.lane, partition_of(envelope.key, sizes[envelope.lane])].append(envelope)
-                refused = await asyncio.gather(
-                    *(self._send(producer, partition, group) for (_, partition), group in groups.items())
-                )
+                refused: list[list[Envelope]] = []
+                for groups in self._rounds(envelopes, sizes):
+                    refused += await asyncio.gather(
+                        *(self._send(producer, partition, group) for (_, partition), group in groups.items())
+                    )
         except QueueUnavailable:
             self._topics.forget()
             raise
         return [envelope for group in refused for envelope in group]
+
+    def _rounds(self, envelopes: list[Envelope], sizes: dict[str, int]) -> Iterator[_Round]:
+        """aiokafka puts all that is in flight for a broker in one request, however large."""
+        groups: _Round = defaultdict(list)
+        room = self._round_size
+        for envelope in envelopes:
+            if groups and len(envelope.body) > room:
+                yield groups
+                groups, room = defaultdict(list), self._round_size
+            groups[envelope.lane, partition_of(envelope.key, sizes[envelope.lane])].append(envelope)
+            room -= len(envelope.body)
+        yield groups
 
     async def _send(self, producer: Any, partition: int, envelopes: list[Envelope]) -> list[Envelope]:
         """Whole batches spare a future and a hash in Python for each record. Returns the too large."""
