@@ -12,19 +12,22 @@ from cyclopts import App, Parameter
 from evalproc.cli.options import ConfigOption, JsonOption
 from evalproc.cli.output import print_json
 from evalproc.config import Settings, load_settings
-from evalproc.model import Call, DeadLetter, Job, Part
+from evalproc.model import Call, DeadLetter, Fragment, Job, Retrieval, Run
 from evalproc.queue import open_queue
-from evalproc.queue.protocol import DEAD, WAITING_LANES, Queue, QueueUnavailable, judge_lane
+from evalproc.queue.protocol import DEAD, Queue, QueueUnavailable, is_orphan
 from evalproc.queue.replay import Replay, open_letter
 from evalproc.support.errors import InputError
 from evalproc.support.logs import configure_logging
 from evalproc.support.terminal import one_line
 
-queue = App(name="queue", help="Show the backlog, and list or replay dead letters.")
+queue = App(name="queue", help="Show the backlog, and list, replay or purge dead letters.")
 
 Reasons = Annotated[
     tuple[str, ...],
     Parameter(negative="", help="Only dead letters with this reason. It can be given more than once."),
+]
+OrphanLane = Annotated[
+    str | None, Parameter(help="In place of the dead letters, the jobs of this lane, which no configured judge reads.")
 ]
 
 
@@ -32,13 +35,12 @@ Reasons = Annotated[
 def status(*, config: ConfigOption = None, json: JsonOption = False) -> None:
     """Show each lane's backlog and the age of its oldest message."""
     settings = load_settings(config)
-    configured = {*WAITING_LANES, DEAD, *map(judge_lane, settings.judges)}
 
     async def show(backend: Queue) -> None:
         lanes = await backend.status()
         if json:
             for lane in lanes:
-                print_json(msgspec.structs.asdict(lane) | {"configured": lane.lane in configured})
+                print_json(msgspec.structs.asdict(lane) | {"configured": not is_orphan(lane.lane, settings.judges)})
         elif not lanes:
             kafka = settings.queue.kafka
             place = f"under the prefix {kafka.topic_prefix}" if kafka else f"at {settings.queue.sqlite.path}"
@@ -48,7 +50,7 @@ def status(*, config: ConfigOption = None, json: JsonOption = False) -> None:
             print(f"{'lane':{width}}  {'backlog':>9}  {'oldest':>9}")
             for lane in lanes:
                 age = str(timedelta(seconds=round(lane.oldest_age))) if lane.backlog else "-"
-                remark = "" if lane.lane in configured else "no configured judge reads this lane"
+                remark = "no configured judge reads this lane" if is_orphan(lane.lane, settings.judges) else ""
                 if lane.lane == DEAD and lane.backlog:
                     remark = "see `evalproc queue dead`"
                 print(f"{one_line(lane.lane):{width}}  {lane.backlog:9,}  {age:>9}  {remark}".rstrip())
@@ -78,6 +80,7 @@ def replay(
     *,
     reason: Reasons = (),
     judge: Annotated[str | None, Parameter(help="Send the jobs to this judge in place of their own.")] = None,
+    lane: OrphanLane = None,
     config: ConfigOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -85,13 +88,41 @@ def replay(
     settings = load_settings(config)
     if judge is not None and judge not in settings.judges:
         raise InputError(f"--judge: there is no judge {judge!r}; the config has {', '.join(settings.judges)}")
-    run = Replay(reason, judge)
+    run = Replay(reason, judge, _source(lane, reason, settings))
+    if run.lane != DEAD and judge is None:
+        raise InputError("--lane needs --judge, to say which judge takes its jobs")
     _with_queue(settings, run.run)
     if json:
-        print_json({"replayed": run.replayed, **run.kept})
+        print_json({"replayed": run.taken, **run.kept})
     else:
         kept = [f"{count:,} {why.replace('_', ' ')}" for why, count in run.kept.items() if count]
-        print(f"Replayed: {run.replayed:,}" + (f". Still dead letters: {', '.join(kept)}" if kept else ""))
+        left = "Still dead letters" if run.lane == DEAD else "Still in the lane"
+        print(f"Replayed: {run.taken:,}" + (f". {left}: {', '.join(kept)}" if kept else ""))
+
+
+@queue.command
+def purge(
+    *, reason: Reasons = (), lane: OrphanLane = None, config: ConfigOption = None, json: JsonOption = False
+) -> None:
+    """Delete dead letters for good."""
+    settings = load_settings(config)
+    run = Replay(reason, lane=_source(lane, reason, settings), purge=True)
+    _with_queue(settings, run.run)
+    kept = run.kept["not_selected"]
+    if json:
+        print_json({"purged": run.taken, "not_selected": kept})
+    else:
+        print(f"Purged: {run.taken:,}" + (f". Still dead letters: {kept:,} not selected" if kept else ""))
+
+
+def _source(lane: str | None, reasons: Reasons, settings: Settings) -> str:
+    if lane is None or lane == DEAD:
+        return DEAD
+    if not is_orphan(lane, settings.judges):
+        raise InputError("--lane takes a lane that `evalproc queue status` marks as read by no configured judge")
+    if reasons:
+        raise InputError("--reason is for dead letters, so it cannot be used with --lane")
+    return lane
 
 
 def _with_queue(settings: Settings, work: Callable[[Queue], Awaitable[None]]) -> None:
@@ -109,8 +140,9 @@ def _with_queue(settings: Settings, work: Callable[[Queue], Awaitable[None]]) ->
         sys.exit(f"evalproc: {error}")
 
 
-def _summary(letter: DeadLetter, message: Job | Part | None) -> dict[str, Any]:
-    span = message.origin if isinstance(message, Job | Call) else message
+def _summary(letter: DeadLetter, message: object) -> dict[str, Any]:
+    piece = message if isinstance(message, Fragment | Retrieval) else None
+    span = message.origin if isinstance(message, Job | Call | Run) else piece
     job = message if isinstance(message, Job) else None
     evaluators = (*job.evaluators, *(outcome.evaluator for outcome in job.checked + job.unsent)) if job else ()
     return {

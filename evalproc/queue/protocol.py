@@ -21,6 +21,11 @@ def judge_lane(judge: str) -> str:
     return f"jobs.{judge}"
 
 
+def is_orphan(lane: str, judges: Collection[str]) -> bool:
+    """Whether this is the lane of a judge that is not among these."""
+    return lane.startswith(judge_lane("")) and lane not in map(judge_lane, judges)
+
+
 class QueueUnavailable(Exception):
     """Down, full or too slow: try again later. Some of the messages may have been stored."""
 

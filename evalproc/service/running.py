@@ -14,6 +14,7 @@ from evalproc.config.serving import host_and_port, is_loopback
 from evalproc.emit.destination import destination
 from evalproc.emit.emitter import Emitter
 from evalproc.emit.sinks import open_sinks
+from evalproc.evaluators.checks import Checks
 from evalproc.judges.evaluation import Evaluation
 from evalproc.queue import open_queue
 from evalproc.queue.outages import through_outages
@@ -84,11 +85,13 @@ class Service:
         # A receiver may have neither the judges' keys nor a way to them.
         evaluation = None
         if self._role != "receiver":
-            evaluation = await stack.enter_async_context(aclosing(Evaluation(settings, waits=True)))
+            evaluation = await stack.enter_async_context(
+                aclosing(Evaluation(settings, waits=True, checks=self._checks))
+            )
         sinks = open_sinks(settings.export, console=True)
         emitter = await stack.enter_async_context(aclosing(Emitter(sinks, self._pulses.watch("emitter"))))
         await stack.enter_async_context(self.loops.running(emitter.run()))
-        judging = await stack.enter_async_context(aclosing(JudgeChoice(settings, evaluation)))
+        judging = await stack.enter_async_context(aclosing(JudgeChoice(settings, evaluation, self._checks)))
         api = Api(lambda: self._admission.planner, judging, emitter)
 
         # The ports open before the queue does, so that they can say why spans are not taken.
@@ -98,6 +101,10 @@ class Service:
         if await self.loops.unless_stopped(through_outages(partial(self._queue.start, lanes))):
             await stack.enter_async_context(self.loops.running(*self._queue_loops(evaluation, emitter)))
             await self._announce(emitter)
+
+    def _checks(self) -> Checks:
+        """Of the config as it was last reloaded."""
+        return self._admission.planner.rulebook.catalogue.checks
 
     async def _listen(self, stack: AsyncExitStack, metrics: MetricsPublisher, api: Api) -> None:
         settings = self._settings
@@ -130,7 +137,7 @@ class Service:
 
     def _queue_loops(self, evaluation: Evaluation | None, emitter: Emitter) -> list[Loop]:
         settings, queue = self._settings, self._queue
-        loops: list[Loop] = [self._watch_readiness(), watch_backlog(queue)]
+        loops: list[Loop] = [self._watch_readiness(), watch_backlog(queue, settings.judges)]
         if self._role != "worker":
             loops += intake_loops(settings, self._admission, queue, self._pulses)
         if evaluation:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from evalproc.model import DeadLetter
 from evalproc.queue.codec import decode_job, encode_dead_letter, encode_job, encode_part
 from evalproc.queue.protocol import DEAD, PARTS, Envelope
-from evalproc.queue.replay import Replay
+from evalproc.queue.replay import Replay, open_letter
 from tests.queue import samples
 from tests.queue.support import LANE, Member, backlog, envelopes
 from tests.support.tools import free_port
@@ -103,7 +103,7 @@ async def test_replay_ends_although_its_jobs_die_again(queue):
     replay = Replay()
     await replay.run(queue)
     failing.cancel()
-    assert replay.replayed == 600
+    assert replay.taken == 600
 
 
 async def test_a_letter_too_large_for_its_lane_stays(sqlite_config, connect):
@@ -111,7 +111,7 @@ async def test_a_letter_too_large_for_its_lane_stays(sqlite_config, connect):
     await queue.put([letter("timeout")])
     replay = Replay()
     await replay.run(queue)
-    assert (replay.replayed, replay.kept["too_large"], await backlog(queue, DEAD)) == (0, 1, 1)
+    assert (replay.taken, replay.kept["too_large"], await backlog(queue, DEAD)) == (0, 1, 1)
 
 
 @pytest.mark.parametrize(
@@ -127,3 +127,24 @@ async def test_failures_are_one_plain_line(run, sqlite_config):
     down = await run({"kafka": {"bootstrap_servers": f"127.0.0.1:{free_port()}"}}, "status", status=1)
     assert down.startswith("evalproc: Kafka at 127.0.0.1")
     assert down.count("\n") == 1
+
+
+async def test_purge_deletes_the_selected_letters(run, queue, config):
+    await queue.put([letter("timeout"), letter("invalid_reply"), letter("timeout"), Envelope(DEAD, b"", b"\xff")])
+    assert await run(config, "purge", "--reason", "timeout", "--json") == [{"purged": 2, "not_selected": 2}]
+    assert {open_letter(each)[0].reason async for each in queue.browse(DEAD)} == {"invalid_reply", "undecodable"}
+    await Replay(purge=True).run(queue)
+    assert (await backlog(queue, DEAD), await backlog(queue)) == (0, 0)
+
+
+async def test_a_lane_with_no_judge_can_be_moved_or_purged(run, queue, config):
+    await queue.put([Envelope("jobs.retired", b"key", encode_job(JOB)), Envelope("jobs.retired", b"key", b"\xff")])
+    moved = await run(config, "replay", "--lane", "jobs.retired", "--judge", "second")
+    assert moved == "Replayed: 1. Still in the lane: 1 undecodable\n"
+    assert [decode_job(each.body) async for each in queue.browse("jobs.second")] == [replace(JOB, judge="second")]
+    await Replay(lane="jobs.retired", purge=True).run(queue)
+    assert await backlog(queue, "jobs.retired") == 0
+
+
+async def test_a_lane_that_a_judge_reads_cannot_be_purged(run, sqlite_config):
+    assert "no configured judge" in await run(sqlite_config, "purge", "--lane", LANE, status=2)

@@ -10,6 +10,7 @@ import pytest
 from evalproc.queue.codec import decode_dead_letter, decode_job, decode_part
 from evalproc.queue.protocol import DEAD, PARTS, QueueUnavailable
 from evalproc.queue.sqlite import queue as sqlite_queue
+from evalproc.support import counts
 from evalproc.support.errors import InputError
 from tests.queue import samples
 from tests.queue.support import Member, backlog, envelopes, numbers, other_process, until, until_backlog
@@ -132,6 +133,17 @@ async def test_dead_letters_expire_and_jobs_do_not(config, connect):
     await queue.put(envelopes([1]) + envelopes([2], lane=DEAD))
     await until_backlog(queue, 0, DEAD)
     assert await backlog(queue) == 1
+
+
+async def test_dead_letters_do_not_fill_the_queue_and_have_a_limit_of_their_own(config, connect):
+    config["sqlite"] |= {"max_size": "100KB", "max_dead_size": "1MB"}
+    queue, before = await connect(config), counts.jobs_lost.values[DEAD,]
+    await queue.put(envelopes(range(1000, 1300), lane=DEAD, padding=b"x" * 9995))
+    await queue.intake(envelopes([1]))
+    await until_backlog(queue, 100, DEAD)
+    assert numbers([letter async for letter in queue.browse(DEAD)]) == list(range(1200, 1300))
+    await until(lambda: counts.jobs_lost.values[DEAD,] - before == 200)
+    assert await queue.accepting()
 
 
 def write_database(path, script):

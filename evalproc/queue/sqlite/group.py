@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-from itertools import count
 from pathlib import Path
 
 from evalproc.queue.sqlite.store import PARTITIONS
@@ -27,15 +26,14 @@ class ConsumerGroup:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._partitions: dict[int, int] = {}
-        for path in (folder.parent, folder):
-            path.mkdir(mode=0o700, exist_ok=True)
-        for self._seat in count():
-            if (descriptor := _try_lock(folder / f"seat-{self._seat}")) is not None:
-                self._seat_lock = descriptor
-                break
+        self._seat, self._seat_lock = self._take_seat()
 
     def share(self) -> set[int]:
         """The partitions that this member should hold now."""
+        if not os.fstat(self._seat_lock).st_nlink:  # the folder was deleted, and our locks keep nobody out
+            lost, (self._seat, self._seat_lock) = self._seat_lock, self._take_seat()
+            os.close(lost)
+            return set()
         seats = [int(name[5:]) for name in os.listdir(self._folder) if name.startswith("seat-")]  # noqa: PTH208
         members = sorted({self._seat, *filter(self._is_taken, seats)})
         return set(range(members.index(self._seat), PARTITIONS, len(members)))
@@ -56,6 +54,14 @@ class ConsumerGroup:
     def leave(self) -> None:
         self.keep_only(set())
         os.close(self._seat_lock)
+
+    def _take_seat(self) -> tuple[int, int]:
+        for path in (self._folder.parent, self._folder):
+            path.mkdir(mode=0o700, exist_ok=True)
+        seat = 0
+        while (descriptor := _try_lock(self._folder / f"seat-{seat}")) is None:
+            seat += 1
+        return seat, descriptor
 
     def _is_taken(self, seat: int) -> bool:
         if seat == self._seat:

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
+from urllib.parse import quote
 
 import structlog
 
@@ -23,9 +23,11 @@ from evalproc.queue.protocol import (
 )
 from evalproc.queue.sqlite.consumer import SqliteConsumer
 from evalproc.queue.sqlite.group import ConsumerGroup
-from evalproc.queue.sqlite.store import PARTITIONS, Store, create_file
+from evalproc.queue.sqlite.rebuilding import UNFINISHED, remove_damaged
+from evalproc.queue.sqlite.store import PARTITIONS, Damaged, Store, beside, create_file
 from evalproc.queue.sqlite.threads import News, StoreThread, translated_errors
 from evalproc.queue.writing import Writer
+from evalproc.support import counts
 
 TIDY_INTERVAL = 3
 
@@ -37,7 +39,8 @@ log = structlog.get_logger()
 class SqliteQueue:
     def __init__(self, settings: QueueSettings) -> None:
         self._settings = settings
-        self._path = settings.sqlite.path
+        self._path = settings.sqlite.path.resolve()
+        self._unfinished_rebuild = beside(self._path, UNFINISHED)
         # Two connections, so that reading never waits for a commit to reach the disk.
         self._reader = StoreThread(self._path)
         self._writer = StoreThread(self._path)
@@ -48,9 +51,16 @@ class SqliteQueue:
         self._tidying: asyncio.Task[None] | None = None
 
     async def start(self, lanes: Sequence[str]) -> None:
-        with translated_errors(self._path, opening=True):
-            create_file(self._path)
-        await self._writer.run(lambda store: [store.lane_id(lane) for lane in (*lanes, PARTS, DEAD)])
+        def prepare(store: Store) -> None:
+            store.check_writable()
+            for lane in (*lanes, PARTS, DEAD):
+                store.lane_id(lane)
+
+        if not self._tidying:
+            with translated_errors(self._path, opening=True):
+                create_file(self._path)
+        await self._writer.run(prepare)
+        await self._reader.run(Store.newest)  # opened later, it might find the file deleted
         self._tidying = self._tidying or asyncio.create_task(self._keep_tidy())
 
     async def put(self, envelopes: Sequence[Envelope]) -> list[Envelope]:
@@ -60,9 +70,9 @@ class SqliteQueue:
         return await self._intakes.put(envelopes)
 
     async def consume(self, lane: str, owner: Owner) -> Consumer:
-        lane_id = await self._writer.run(lambda store: store.lane_id(lane))
+        await self._writer.run(lambda store: store.lane_id(lane))
         with translated_errors(self._path, opening=True):
-            group = ConsumerGroup(Path(f"{self._path.resolve()}-locks", f"lane-{lane_id}"))
+            group = ConsumerGroup(beside(self._path, "-locks") / f"lane-{quote(lane, safe='')}")
         self._news.start()
         self._consumers.append(SqliteConsumer(lane, owner, group, self._reader, self._writer, self._news))
         return self._consumers[-1]
@@ -81,11 +91,15 @@ class SqliteQueue:
         return await self._reader.run(Store.status) if self._exists() else []
 
     async def accepting(self) -> bool:
+        def check(store: Store) -> None:
+            self._check_room(store)
+            store.check_writable()
+
         if not self._exists() or self._intakes.failing:
             return False
         try:
             async with asyncio.timeout(1.8):
-                await self._writer.run(self._check_room)
+                await self._writer.run(check)
             return shutil.disk_usage(self._path).free >= _MIN_FREE_DISK
         except (QueueUnavailable, OSError):
             return False
@@ -103,11 +117,12 @@ class SqliteQueue:
 
     def _exists(self) -> bool:
         with translated_errors(self._path, opening=True):
-            return self._path.exists()
+            return bool(self._tidying) or self._path.exists()  # once started, a missing file is made again
 
     def _check_room(self, store: Store) -> None:
-        limit = self._settings.sqlite.max_size
-        if store.used_bytes() >= limit and any(lane.backlog for lane in store.status()):
+        if self._unfinished_rebuild.exists():
+            raise Damaged("an earlier rebuild did not finish")
+        if store.waiting_bytes() >= (limit := self._settings.sqlite.max_size):
             raise QueueUnavailable(f"the queue is full: queue.sqlite.max_size is {limit.human_readable()}")
 
     async def _append(self, envelopes: list[Envelope], *, limited: bool) -> list[Envelope]:
@@ -123,8 +138,13 @@ class SqliteQueue:
         while True:
             await asyncio.sleep(TIDY_INTERVAL)
             cutoff = time.time() - self._settings.dead_retention
+            remove_damaged(self._path, before=cutoff)
             with suppress(QueueUnavailable):  # puts and acks report a failing file
                 if expired := await self._writer.run(partial(Store.expire_dead_letters, before=cutoff)):
                     log.warning("dead letters passed queue.dead_retention and were deleted", count=expired)
+                trim = partial(Store.trim_dead_letters, max_size=self._settings.sqlite.max_dead_size)
+                while trimmed := await self._writer.run(trim):
+                    counts.jobs_lost.add(DEAD, amount=trimmed)
+                    log.error("dead letters passed queue.sqlite.max_dead_size; the oldest were deleted", count=trimmed)
                 while await self._writer.run(Store.tidy):  # noqa: ASYNC110
                     await asyncio.sleep(0.02)  # other processes need the write lock too

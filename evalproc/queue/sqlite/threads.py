@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from evalproc.queue.protocol import QueueUnavailable
-from evalproc.queue.sqlite.store import Store
+from evalproc.queue.sqlite.rebuilding import folder_lock, rebuild
+from evalproc.queue.sqlite.store import Store, create_file, is_damage
 from evalproc.support.errors import InputError
 
 T = TypeVar("T")
@@ -43,13 +44,19 @@ def translated_errors(path: Path, *, opening: bool = False) -> Iterator[None]:
         raise QueueUnavailable(f"{path}: {cause}") from error
 
 
+def _open(path: Path) -> Store:
+    with folder_lock(path):
+        return Store(path)
+
+
 class StoreThread:
-    """A connection, opened at first use, and the one thread that uses it."""
+    """A connection, opened at first use, and the one thread that uses it. It mends a file that has gone bad."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._thread = ThreadPoolExecutor(1, "queue")
         self._store: Store | None = None
+        self._has_worked = False
         self._closed = False
 
     async def run(self, work: Callable[[Store], T]) -> T:
@@ -68,11 +75,37 @@ class StoreThread:
     def _disconnect(self) -> None:
         if self._store:
             self._store.close()
+            self._store = None
 
     def _run(self, work: Callable[[Store], T]) -> T:
-        with translated_errors(self._path, opening=self._store is None):
-            self._store = self._store or Store(self._path)
-            return work(self._store)
+        with translated_errors(self._path, opening=not self._has_worked):
+            try:
+                return self._attempt(work)
+            except sqlite3.Error as error:
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_READONLY:
+                    self._disconnect()  # the connection would stay read-only after the file is mended
+                if self._store is None or not is_damage(error):
+                    raise
+                self._has_worked = True
+                with translated_errors(self._path):
+                    rebuild(self._store, str(error))
+                    self._disconnect()
+                    return self._attempt(work)
+
+    def _attempt(self, work: Callable[[Store], T]) -> T:
+        if self._store is None:
+            if self._has_worked:
+                create_file(self._path)
+            self._store = _open(self._path)
+            self._store.add_sizes()
+            if self._has_worked:
+                self._store.skip_used_ids()
+        try:
+            result = work(self._store)
+        finally:
+            self._store.check_in_place()  # afterwards, so that no write to a lost file is confirmed
+        self._has_worked = True
+        return result
 
 
 class News:
@@ -112,8 +145,8 @@ class News:
     def _poll(self, loop: asyncio.AbstractEventLoop) -> None:
         while not self._stop.wait(_POLL_INTERVAL):
             # The other connections report a failing file; this one only tries again.
-            with suppress(sqlite3.Error, OSError), closing(Store(self._path)) as store:
-                while not self._stop.wait(_POLL_INTERVAL):
+            with suppress(sqlite3.Error, OSError, InputError), closing(_open(self._path)) as store:
+                while not self._stop.wait(_POLL_INTERVAL) and not store.replaced():
                     known = self._polled[1]
                     self._polled = time.time(), store.newest()
                     if self._polled[1] != known:
