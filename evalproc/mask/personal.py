@@ -150,6 +150,7 @@ _PHONE_LENGTHS = (
 _NATIONAL = re.compile(rb"(1[ .-])?\(?[2-9]\d\d\)?[ .-]?\d{3}[ .-]\d{4}\b|.*\d")
 _DATE_OR_AMOUNT = re.compile(rb"\+(\d{4}-\d\d-\d\d\b|\d+\.\d+$|\d+\.\d+ |\d{1,3}([ .]\d{3})*([ .]?000){2}$)")
 _LONGEST_SPELLING = 80
+_SUBSCRIBER_DIGITS = 9  # these are the same with the country code and without
 
 
 @cache
@@ -165,7 +166,7 @@ def _international(start: int, spelling: bytes, dial_out: int = 0) -> Iterator[H
     while len(number) > most and (last := _LAST_GROUP.search(spelling)):
         spelling, number = spelling[: last.start()], number[: -len(last[1])]
     if len(number) >= least:
-        yield start, start + len(spelling), number
+        yield start, start + len(spelling), number[-_SUBSCRIBER_DIGITS:]
 
 
 def _phone(match: Match) -> Iterator[Hit]:
@@ -188,7 +189,7 @@ def _labelled_phone(match: Match) -> Iterator[Hit]:
             national[0],
         )
         if 7 <= len(digits) <= 12 and is_named and not is_figure and not after(match, 1).isalnum():
-            yield match.start(2), match.start(2) + national.end(), digits
+            yield match.start(2), match.start(2) + national.end(), digits[-_SUBSCRIBER_DIGITS:]
 
 
 def _security_code(match: Match) -> Iterator[Hit]:
