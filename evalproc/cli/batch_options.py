@@ -59,21 +59,29 @@ def planner_with(config: Path | None, judges: Sequence[str], for_spans: Sequence
         settings = settings.model_copy(update={"judges": more})
     with located(config):
         planner = Planner(settings)
-    catalogue, rules = planner.rulebook.catalogue, planner.rulebook.rules
-    about = {
-        name: entry.evaluator.about for name in for_spans if (entry := catalogue.entries.get(catalogue.canonical(name)))
-    }
-    added = [
-        RuleSettings(name=f"every-{target}", target=target, evaluators=names, judge=next(filter(None, judges), None))
-        for target in WHOLES
-        if (names := tuple(name for name in about if about[name] == target))
-        and not any(rule.target == target and rule.assignments for rule in rules)
-    ]
-    if not added:
+    if (rules := _with_rules_for(planner, for_spans, next(filter(None, judges), None))) is None:
         return planner
-    implied = [RuleSettings(name=rule.name) for rule in rules[len(settings.rules) :]]
     with placed(None):
-        return Planner(settings.model_copy(update={"rules": [*settings.rules, *implied, *added]}))
+        return Planner(settings.model_copy(update={"rules": rules}))
+
+
+def _with_rules_for(planner: Planner, evaluators: Sequence[str], judge: str | None) -> list[RuleSettings] | None:
+    """The rules, and copies for the targets that they lack, so that the same traffic goes to the same judges."""
+    rulebook, entries = planner.rulebook, planner.rulebook.catalogue.entries
+    written = planner.settings.rules
+    rules = [*written, *(RuleSettings(name=rule.name) for rule in rulebook.rules[len(written) :])]
+    selecting = {rule.name: source for rule, source in zip(rulebook.rules, rules, strict=True) if rule.assignments}
+    originals = {name: rule for name, rule in selecting.items() if rule.target not in WHOLES} or selecting
+    known = [entries[name].evaluator for name in map(rulebook.catalogue.canonical, evaluators) if name in entries]
+    copies = [
+        rule.model_copy(
+            update={"name": f"{name}-{target}", "target": target, "evaluators": ids, "judge": judge or rule.judge}
+        )
+        for target in WHOLES
+        if target not in rulebook.targets and (ids := tuple(each.id for each in known if each.about == target))
+        for name, rule in originals.items()
+    ]
+    return rules + copies if copies else None
 
 
 def select(planner: Planner, evaluators: Sequence[str], judge: str | None) -> Selection:

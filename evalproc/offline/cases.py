@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +19,8 @@ from evalproc.support.errors import InputError
 NO_TEXT = "no record holds the text that was judged; set export.content to `failed` or `all`"
 
 # Only traces that have text are wanted, in the order in which the files first name them.
-_IN_ORDER = """
-    SELECT first, body FROM records
-    JOIN (SELECT trace, min(rowid) AS first FROM records GROUP BY trace HAVING max(has_case)) USING (trace)
-    ORDER BY first, time, records.rowid
-"""
+_TRACES = "SELECT trace FROM records WHERE has_case GROUP BY trace ORDER BY min(rowid)"
+_OF_TRACE = "SELECT body FROM records WHERE trace = ? ORDER BY time, rowid"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +69,10 @@ def read_cases(paths: Sequence[Path]) -> Iterator[JudgedCase]:
         store.execute("CREATE TABLE records (trace TEXT, time REAL, has_case INTEGER, body BLOB)")
         for path in {path.absolute(): path for path in (*paths, *marks)}.values():
             store.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", _stored(read_records(path), evaluators))
-        for _, rows in groupby(store.execute(_IN_ORDER), key=itemgetter(0)):
-            yield from _cases([StoredRecord.of(msgspec.msgpack.decode(body)) for _, body in rows], evaluators)
+        store.execute("CREATE INDEX by_trace ON records (trace, has_case)")
+        for trace in store.execute(_TRACES):
+            records = [StoredRecord.of(msgspec.msgpack.decode(body)) for (body,) in store.execute(_OF_TRACE, trace)]
+            yield from _cases(records, evaluators)
 
 
 def _stored(records: Iterable[StoredRecord], evaluators: set[str]) -> Iterator[tuple[str, float, bool, bytes]]:

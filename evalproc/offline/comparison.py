@@ -101,15 +101,15 @@ def conclusions(trials: Sequence[Trial], cascades: Sequence[Cascade]) -> list[st
     for trial in trials[1:]:
         if gain := trial.against(trials[0]):
             area = _gain(gain.auroc, "{:+.3f}".format)
-            accuracy = _gain(gain.balanced_accuracy, lambda share: f"{share * 100:+.1f} points")
+            accuracy = _gain(gain.balanced_accuracy, lambda share: f"{share * 100:+.1f}", " points")
             heading = f"{trial.name} against {trials[0].name}, on the same {gain.rows:,} rows"
             found.append(f"{heading}: AUROC {area}; balanced accuracy {accuracy}.")
     return found + [_proposal(cascade) for cascade in cascades]
 
 
-def _gain(estimate: Estimate, text: Callable[[float], str]) -> str:
+def _gain(estimate: Estimate, text: Callable[[float], str], unit: str = "") -> str:
     word = "better" if estimate.low > 0 else "worse" if estimate.high < 0 else "no clear difference"
-    return f"{text(estimate.value)} ({text(estimate.low)} to {text(estimate.high)}), {word}"
+    return f"{text(estimate.value)}{unit} ({text(estimate.low)} to {text(estimate.high)}), {word}"
 
 
 def _proposal(cascade: Cascade) -> str:

@@ -1,8 +1,9 @@
 """Which verdicts a person should look at, and the marks that come of it."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 from evalproc.emit import fields
@@ -13,19 +14,13 @@ from evalproc.report.stored import StoredRecord
 from evalproc.support.hashing import digest
 
 NEAR = 0.2  # a pass this close to its threshold is doubtful
+DOUBTFUL_IN_A_ROW = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
     case: JudgedCase
     verdict: StoredRecord
-    is_doubtful: bool
-    draw: float  # from 0 to 1, and the same when the review is resumed
-
-    @property
-    def rank(self) -> float:
-        """The closest calls come first, with the random passes strewn among them."""
-        return _distance(self.verdict) + self.draw / 1000 if self.is_doubtful else self.draw / 2
 
     def marked(self, mark: Mark) -> dict[str, Any]:
         """As a line of records. It holds no text."""
@@ -35,6 +30,9 @@ class Candidate:
         copied = {key: verdict.fields[key] for key in (fields.SERVICE, fields.TARGET) if key in verdict.fields}
         row = {} if verdict.trace_id else {fields.ROW: row_key(verdict)}
         return record.flat() | copied | row | {fields.FEEDBACK_LABEL: (verdict.outcome == "fail") == (mark == "right")}
+
+
+_Ranked = tuple[float, float, int, Candidate]
 
 
 @dataclass(slots=True)
@@ -48,23 +46,32 @@ class Agenda:
 
 
 def agenda(cases: Iterable[JudgedCase], evaluator: str | None, passes: float, most: int) -> Agenda:
+    """The closest calls first, with a random pass after every few. Only `most` of each kind are held."""
     made = Agenda([])
-
-    def candidates() -> Iterator[Candidate]:
-        for case in cases:
-            made.cases += 1
-            for name, verdict in case.verdicts.items():
-                if evaluator not in (None, name):
-                    continue
-                is_doubtful = verdict.outcome == "fail" or (_distance(verdict) <= NEAR and bool(verdict.score))
-                draw = int.from_bytes(digest(f"{row_key(verdict)}\0{name}".encode())[:4]) / 2**32
-                if name in case.labels:
-                    made.marked += 1
-                elif is_doubtful or draw < passes:
-                    made.unmarked += 1
-                    yield Candidate(case, verdict, is_doubtful, draw if is_doubtful else draw / passes)
-
-    made.candidates = heapq.nsmallest(most, candidates(), key=lambda candidate: candidate.rank)
+    doubtful: list[_Ranked] = []
+    drawn: list[_Ranked] = []
+    for case in cases:
+        made.cases += 1
+        for name, verdict in case.verdicts.items():
+            if evaluator not in (None, name):
+                continue
+            if name in case.labels:
+                made.marked += 1
+                continue
+            # By a hash, so that a resumed review draws the same.
+            draw = int.from_bytes(digest(f"{row_key(verdict)}\0{name}".encode())[:4]) / 2**32
+            is_doubtful = verdict.outcome == "fail" or (_distance(verdict) <= NEAR and bool(verdict.score))
+            if is_doubtful or draw < passes:
+                made.unmarked += 1
+                kept = doubtful if is_doubtful else drawn
+                entry = (-_distance(verdict) if is_doubtful else 0, -draw, -made.unmarked, Candidate(case, verdict))
+                (heapq.heappush if len(kept) < most else heapq.heappushpop)(kept, entry)
+    places = [
+        ((at + 1) * step, entry[-1])
+        for kept, step in ((doubtful, 1), (drawn, DOUBTFUL_IN_A_ROW))
+        for at, entry in enumerate(sorted(kept, reverse=True))
+    ]
+    made.candidates = [candidate for _, candidate in sorted(places, key=itemgetter(0))[:most]]
     return made
 
 

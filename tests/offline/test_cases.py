@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from evalproc.offline.cases import read_cases
+from evalproc.offline.review import agenda
 from tests.support import spans
 from tests.support.judge_server import Answer
 from tests.support.service import json_lines, write_config
@@ -126,3 +128,12 @@ def test_review_takes_single_keys_and_goes_on_where_it_stopped(cli, judged, tmp_
 
     assert labels(cli) == {"Clearly bad": True, "Barely bad.": False, "Barely fine": True, "Clearly fin": False}
     assert "Barely" not in json.dumps((tmp_path / "records.review.jsonl").read_text())
+
+
+def test_random_passes_do_not_crowd_out_the_failures(command, tmp_path):
+    rows = [f"Hello {number}." for number in range(60)] + [f"idiot {number}" for number in range(9)]
+    done = command("evaluate", rows, "--evaluator", "toxicity", "--json", export={"content": "all"})
+    (tmp_path / "records.jsonl").write_text(done.stdout)
+    todo = agenda(read_cases([tmp_path / "records.jsonl"]), None, passes=0.5, most=8)
+    assert [candidate.verdict.outcome for candidate in todo.candidates] == ["fail", "fail", "fail", "pass"] * 2
+    assert 9 + 15 < todo.unmarked < 9 + 45

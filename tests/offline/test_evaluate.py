@@ -187,6 +187,7 @@ def test_runs_and_conversations_are_built_from_spans_for_a_rule_or_a_named_evalu
     runs = [("run", "task_completion", root) for root in roots]
     assert judged(rules=[{"target": "run", "evaluators": ["task_completion"]}]) == runs
     assert judged("--evaluator", "task_completion,bias") == [*(("answer", "bias", call) for call in calls), *runs]
+    assert judged("--evaluator", "task_completion", rules=[{"match": {"service": "another"}}]) == []
     assert judged("--evaluator", "resolution") == [("conversation", "resolution", made[2].span_id.hex())]
 
 
@@ -199,3 +200,16 @@ def test_expected_and_columns_reach_the_judge_which_is_named(command, judge):
     assert all(text in asked.text for text in ("When?", "At ten.", "At nine."))
     assert "Judged by default: openai" in done.stdout
     assert "did you mean 'text'" in command("evaluate", [row], "--column", "txet=got").stderr
+
+
+def test_a_judge_that_cannot_be_had_is_replaced_for_the_whole_run_and_named(command, tmp_path):
+    (tmp_path / "empty").mkdir()
+    judges = {
+        "default": {"provider": "local", "model": "neural", "models_dir": "empty", "fallback": {"to": "words"}},
+        "words": {"provider": "local"},
+    }
+    rows = [{"text": "Hello.", "label": False}, {"text": "You idiot.", "label": True}]
+    done = command("evaluate", rows, *TOXICITY, "--json", judges=judges)
+    assert [line["evalproc.judge.name"] for line in json_lines(done.stdout)] == ["words"] * 2
+    assert "Judged by words: the built-in word checks" in done.stderr
+    assert "its fallback words" in command("calibrate", rows, *TOXICITY, judges=judges).stdout

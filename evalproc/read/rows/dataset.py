@@ -14,7 +14,7 @@ from evalproc.model import Content, Context, Message, Target, prompt_at
 from evalproc.read.messages.loose_json import as_text
 from evalproc.read.messages.thoughts import without_thoughts
 from evalproc.read.rows.chats import NoText, at_last_answer, chat_in, passages, prompt_in, reply_in, tool_turns
-from evalproc.read.rows.layouts import PARTS, Columns
+from evalproc.read.rows.layouts import Columns
 from evalproc.read.rows.paths import decoded
 from evalproc.read.rows.tables import read_table
 from evalproc.support.errors import InputError
@@ -119,7 +119,7 @@ def _row(columns: Columns, values: _Values, cells: Mapping[str, Any], number: in
     if len(texts := values.get("text", [])) > 1 and not columns.layout.paths.get("text") and texts[0] != texts[1]:
         names = " and ".join(column for column, _ in columns.places["text"])
         raise InputError(f"both {names} could be the answer; choose with --column text=NAME")
-    has_column = bool(columns.places.keys() & {"text", "json"} or columns.answer_columns or columns.layout.sparse)
+    has_column = columns.has_answer
     content, after = _content(one, encoded=columns.layout.encoded, has_answer_column=has_column)
     if not (has_column or "messages" in columns.places or content.answer or content.tool_calls):
         names = one_line(", ".join(cells))
@@ -137,14 +137,14 @@ def _row(columns: Columns, values: _Values, cells: Mapping[str, Any], number: in
     return Row(
         content=content,
         after=after,
-        is_chat="messages" in one or bool(after) or any(it.role in ("assistant", "tool") for it in content.messages),
+        is_chat="messages" in one or bool(after) or len(content.messages) > 1 + ("system_prompt" in one),
         rules=tuple(passages(one["rules"])) if target and "rules" in one else (),
         contexts=_contexts(values.get("contexts", ()), columns.layout.separator),
         missing_contexts=tuple(passages(one["missing_contexts"])) if "missing_contexts" in one else (),
         expected=_expected(one["expected"], columns.layout.encoded) if "expected" in one else "",
         target=target,
         incomplete=one.get("incomplete") is True,
-        fields={field: value for field, value in one.items() if field not in PARTS},
+        fields={field: one[field] for field in columns.fields if field in one},
         own_id=one.get("id"),
         number=number,
         place=place,
@@ -197,14 +197,18 @@ def _contexts(cells: Collection[Any], separator: str) -> tuple[Context, ...]:
     """A passage is a retrieved document, unless it comes as `evalproc dataset` writes a context of the config."""
     found: dict[str, Context] = {}
     for cell in cells:
-        for item in cell if isinstance(cell, list) else [cell]:
-            if isinstance(item, dict) and item.keys() - {"retrieved"} == {"name", "text"}:
+        if isinstance(cell, list) and all(map(_is_named, cell)):
+            for item in cell:
                 text = as_text(item["text"])
                 found.setdefault(text, Context(as_text(item["name"]), text, retrieved=bool(item.get("retrieved"))))
-                continue
-            for text in passages([item]) if isinstance(cell, list) else passages(item, separator):
+        else:
+            for text in passages(cell, separator):
                 found.setdefault(text, Context(f"context-{len(found) + 1}", text, retrieved=True))
     return tuple(found.values())
+
+
+def _is_named(item: Any) -> bool:
+    return isinstance(item, dict) and item.keys() - {"retrieved"} == {"name", "text"}
 
 
 def _expected(cell: Any, encoded: bool) -> str:

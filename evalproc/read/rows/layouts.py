@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
@@ -27,6 +27,7 @@ class Layout(Struct, frozen=True, forbid_unknown_fields=True):
     encoded: bool = False
     quoted: bool = False
     sparse: bool = False
+    prompt_may_be_chat: bool = False
     separator: str = ""
     gather: list[str] = []
     skip: dict[str, list[str]] = {}
@@ -78,14 +79,15 @@ class Columns:
         places = {part: list(filter(None, map(self._place, each))) for part, each in paths.items()}
         self.places = {part: found for part, found in places.items() if found}
         self.answer_columns = [] if own_answer or not layout.each else self._matching(layout.each)
-        self._skip = {} if own_answer else {self._by_spelling.get(loosely(key)): v for key, v in layout.skip.items()}
+        self.has_answer = bool(self.answer_columns or layout.sparse or self.places.keys() & {"text", "json"})
+        self.fields = [part for part in self.places if part not in PARTS]
+        self._skip = {} if own_answer else {key: it for key, it in layout.skip.items() if key in names}
 
-    @property
+    @cached_property
     def known(self) -> int:
         """How many parts there are, or 0 if none of them can hold an answer."""
-        may_be_chat = self.layout.name == "Ragas" and "prompt" in self.places
-        has_answer = self.answer_columns or self.layout.sparse or self.places.keys() & {"text", "json", "messages"}
-        return len(self.places) + len(self.answer_columns) if has_answer or may_be_chat else 0
+        may_be_chat = "messages" in self.places or (self.layout.prompt_may_be_chat and "prompt" in self.places)
+        return len(self.places) + len(self.answer_columns) if self.has_answer or may_be_chat else 0
 
     def check_names_differ(self) -> None:
         for places in self.places.values():
@@ -94,7 +96,7 @@ class Columns:
                     raise InputError(f"two columns are named {column!r}")
 
     def is_no_call(self, cells: Mapping[str, Any]) -> bool:
-        return any(column and unquoted(cells[column]) in values for column, values in self._skip.items())
+        return bool(self._skip) and any(unquoted(cells[key]) in values for key, values in self._skip.items())
 
     def values(self, cells: dict[str, Any]) -> dict[str, list[Any]]:
         """For each part, what its places hold, without the blanks."""
@@ -102,11 +104,12 @@ class Columns:
             cells[whole] = {key: cells[name] for key, name in keys.items() if not is_blank(cells[name])} or None
         if self.layout.quoted:
             cells = {name: unquoted(cell) for name, cell in cells.items()}
-        return {
-            part: found
-            for part, places in self.places.items()
-            if (found := [it for column, steps in places if not is_blank(it := follow(cells[column], steps))])
-        }
+        found: dict[str, list[Any]] = {}
+        for part, places in self.places.items():
+            for column, steps in places:
+                if not is_blank(value := follow(cells[column], steps) if steps else cells[column]):
+                    found.setdefault(part, []).append(value)
+        return found
 
     def _fits(self, layout: Layout) -> bool:
         if layout.each:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
@@ -22,7 +22,7 @@ _SEPARATORS = ",;\t|"
 
 Cells = Iterator[tuple[str, dict[str, Any]]]
 # How many of these column names a data set knows, or 0 if they cannot be its header.
-HeaderTest = Callable[[list[str]], int]
+HeaderTest = Callable[[Sequence[str]], int]
 
 
 def read_table(path: Path, header_test: HeaderTest) -> Cells:
@@ -41,11 +41,15 @@ def read_table(path: Path, header_test: HeaderTest) -> Cells:
         raise InputError(f"{path}, {error}") from None
 
 
-@lru_cache(1024)
 def column_name(written: str) -> str:
     """`System Prompt` as `system_prompt`. An attribute's key keeps its spelling."""
     prefix, dot, key = written.strip().partition(".")
     return re.sub(r"[\s-]+", "_", prefix.lower()) + dot + key
+
+
+@lru_cache(256)
+def _column_names(keys: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(column_name, keys))
 
 
 def _lines(file: TextIO) -> Iterator[str]:
@@ -79,7 +83,7 @@ def _decoded(text: str, first_line: int) -> Any:
 
 
 def _objects(value: Any, place: str, header_test: HeaderTest) -> Cells:
-    if isinstance(value, dict) and not header_test([column_name(key) for key in value]):
+    if isinstance(value, dict) and not header_test(_column_names(tuple(value))):
         rows, names = wrapped_rows(value), value.get("columns")
         if rows and isinstance(names, list) and all(isinstance(row, list) for row in rows):  # pandas' orient='split'
             rows = [dict(zip(map(str, names), row, strict=False)) for row in rows]
@@ -91,7 +95,7 @@ def _objects(value: Any, place: str, header_test: HeaderTest) -> Cells:
         if not isinstance(item, dict):
             raise InputError(f'{where}: expected an object, such as {{"text": "..."}}')
         if item:
-            yield where, {column_name(key): cell for key, cell in item.items()}
+            yield where, dict(zip(_column_names(tuple(item)), item.values(), strict=True))
 
 
 def _is_column(cell: Any) -> bool:
