@@ -4,11 +4,15 @@ FROM ${BASE} AS build
 WORKDIR /src
 COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY evalproc evalproc
-# With --build-arg EXTRAS=huggingface, the image also has PyTorch.
-ARG EXTRAS=""
+# With `huggingface` among them, the image also has PyTorch.
+ARG EXTRAS=aws,azure,google
 RUN python -m venv --without-pip /opt/evalproc
 RUN --mount=type=cache,target=/root/.cache/pip \
     python -m pip --python /opt/evalproc/bin/python install --constraint constraints.txt ".${EXTRAS:+[$EXTRAS]}"
+# The default judge's models, so that a container needs no network. --build-arg MODELS=no leaves out their 400 MB.
+ARG MODELS=yes
+RUN --mount=type=cache,target=/root/.cache/huggingface \
+    [ "$MODELS" = no ] || /opt/evalproc/bin/evalproc models pull --to /opt/evalproc/models
 
 FROM ${BASE}
 RUN groupadd --gid 10001 evalproc \
@@ -18,6 +22,7 @@ COPY --from=build /opt/evalproc /opt/evalproc
 # These addresses are beyond loopback, so the service starts only once receiver.auth is set.
 # A container has one role, so a worker can answer on the receiver's port.
 ENV PATH=/opt/evalproc/bin:$PATH \
+    EVALPROC_MODELS_DIR=/opt/evalproc/models \
     EVALPROC_RECEIVER__GRPC=0.0.0.0:14317 \
     EVALPROC_RECEIVER__HTTP=0.0.0.0:14318 \
     EVALPROC_WORKER__HTTP=0.0.0.0:14318 \
