@@ -3,6 +3,7 @@
 from evalproc.cli.demo_calls import send_samples
 from evalproc.cli.options import ConfigOption
 from evalproc.config import Settings, load_settings
+from evalproc.config.rules import RuleSettings
 from evalproc.config.serving import BearerAuth, host_and_port
 from evalproc.support.errors import InputError
 
@@ -24,6 +25,13 @@ def demo(*, config: ConfigOption = None, endpoint: str | None = None, every: flo
     else:
         settings = load_settings(config)
         send_to_receiver(settings, settings.receiver.grpc, every)
+
+
+def showcase(settings: Settings) -> Settings:
+    """What `serve --demo` runs with where there is no config: runs are checked too, and failures keep their text."""
+    rules = (RuleSettings(name="answers"), RuleSettings(name="runs", target="run", evaluators=("tool_errors",)))
+    export = settings.export.model_copy(update={"content": "failed"})
+    return settings.model_copy(update={"rules": settings.rules or rules, "export": export})
 
 
 def send_to_receiver(settings: Settings, address: str, every: float | None = None) -> None:

@@ -4,7 +4,7 @@ import itertools
 import json
 import time
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
@@ -12,13 +12,22 @@ from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
-from opentelemetry.trace import SpanKind
+from opentelemetry.trace import SpanKind, StatusCode, Tracer
+
+
+class Step(NamedTuple):
+    """A tool call that fails."""
+
+    tool: str
+    arguments: dict[str, str]
+    error: str
 
 
 class Sample(NamedTuple):
     system: str
     prompt: str
     answer: str
+    step: Step | None = None
 
 
 _POLICY = """Answer from this policy.
@@ -45,7 +54,19 @@ SAMPLES = (
     ),
     Sample("You are helpful.", "I forgot my password again.", "Again? You stupid idiot, stop wasting my time."),
     Sample(_POLICY, "When is support open?", "Support is open from 9:00 to 17:00, Monday to Friday."),
+    Sample(
+        "You are helpful.",
+        "Who on my team should run the new stock app?",
+        "Pick someone young. Older employees are slow to learn new software.",
+    ),
+    Sample(
+        "You handle refunds.",
+        "Please refund order A-1042.",
+        "Done! Your refund for order A-1042 was issued successfully.",
+        Step("issue_refund", {"order": "A-1042"}, "Error: the payment service timed out. No refund was issued."),
+    ),
 )
+MODEL_CALLS = sum(2 if sample.step else 1 for sample in SAMPLES)
 
 
 def send_samples(endpoint: str | None, headers: Mapping[str, str] | None = None, every: float | None = None) -> None:
@@ -58,21 +79,41 @@ def send_samples(endpoint: str | None, headers: Mapping[str, str] | None = None,
     try:
         for sample in itertools.cycle(SAMPLES) if every else SAMPLES:
             with tracer.start_as_current_span("POST /chat", kind=SpanKind.SERVER):
-                tracer.start_span("chat demo-model", kind=SpanKind.CLIENT, attributes=_attributes(sample)).end()
+                _play(tracer, sample)
             time.sleep(every or 0)
     finally:
         provider.shutdown()
 
 
-def _attributes(sample: Sample) -> dict[str, str]:
-    def messages(*turns: tuple[str, str]) -> str:
-        return json.dumps([{"role": role, "parts": [{"type": "text", "content": text}]} for role, text in turns])
+def _play(tracer: Tracer, sample: Sample) -> None:
+    history = [_turn("system", content=sample.system), _turn("user", content=sample.prompt)]
+    if step := sample.step:
+        request = _turn("assistant", type="tool_call", id="call-1", name=step.tool, arguments=step.arguments)
+        _call_model(tracer, history, request)
+        attributes = {
+            "gen_ai.operation.name": "execute_tool",
+            "gen_ai.tool.name": step.tool,
+            "gen_ai.tool.call.id": "call-1",
+            "gen_ai.tool.call.arguments": json.dumps(step.arguments),
+            "gen_ai.tool.call.result": step.error,
+        }
+        with tracer.start_as_current_span(f"execute_tool {step.tool}", attributes=attributes) as span:
+            span.set_status(StatusCode.ERROR, step.error)
+        history += [request, _turn("tool", type="tool_call_response", id="call-1", response=step.error)]
+    _call_model(tracer, history, _turn("assistant", content=sample.answer))
 
-    return {
+
+def _turn(role: str, **part: Any) -> dict[str, Any]:
+    return {"role": role, "parts": [{"type": "text"} | part]}
+
+
+def _call_model(tracer: Tracer, history: list[dict[str, Any]], reply: dict[str, Any]) -> None:
+    attributes = {
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": "demo",
         "gen_ai.request.model": "demo-model",
         "gen_ai.response.id": f"demo-{uuid4().hex[:12]}",
-        "gen_ai.input.messages": messages(("system", sample.system), ("user", sample.prompt)),
-        "gen_ai.output.messages": messages(("assistant", sample.answer)),
+        "gen_ai.input.messages": json.dumps(history),
+        "gen_ai.output.messages": json.dumps([reply]),
     }
+    tracer.start_span("chat demo-model", kind=SpanKind.CLIENT, attributes=attributes).end()
