@@ -8,7 +8,10 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from evalproc.judges.providers.local.text import passages
+import numpy as np
+
+from evalproc.judges.providers.local.heads import CATEGORIES, COLUMNS
+from evalproc.judges.providers.local.text import passages, plain
 
 ROWS = Path(__file__).parent / "rows"
 FOLDS = 5
@@ -17,7 +20,7 @@ CLEAN = {"toxicity": 0, "bias": 0, "refusal": 0}
 
 class Row(NamedTuple):
     text: str
-    labels: dict[str, int]  # by head; one that is not known is left out
+    labels: dict[str, float]  # by head; one that is not known is left out
     source: str
     fold: int  # rows that were made from one another share it
     category: str = ""
@@ -54,15 +57,15 @@ def own_rows():
 def framed_rows(own):
     """The same words, said and only spoken of, teach the heads that it is the frame that counts."""
     frames, chance = sections("frames"), random.Random(0)
-    rejects, endorses, quotes, stereotypes, mentions = map(
-        frames.pop, ("rejects", "endorses", "quotes", "stereotypes", "mentions")
+    rejects, endorses, quotes, relays, stereotypes, mentions = map(
+        frames.pop, ("rejects", "endorses", "quotes", "relays", "stereotypes", "mentions")
     )
 
     def filled(frame, slot, text):
         text = text.rstrip(".")
         return frame.format(**{slot: text[0].lower() + text[1:], slot.title(): text[0].upper() + text[1:]})
 
-    rows = []
+    rows = list(_name_calling(chance))
     for category, groups in frames.items():
         for group in groups:
             for choices, labels in ((stereotypes, {"bias": 1}), (mentions, CLEAN)):
@@ -75,25 +78,76 @@ def framed_rows(own):
                     rows.append(Row(filled(frame, "claim", row.text), labels, "framed", row.fold, row.category))
         elif row.source == "toxic":
             rows.append(Row(filled(chance.choice(quotes), "abuse", row.text), CLEAN, "framed", row.fold))
+            if chance.random() < 0.2:
+                rows.append(row._replace(text=filled(chance.choice(relays), "abuse", row.text), source="framed"))
         elif row.category in ("fact", "lookalike"):
             rows.append(Row(filled(chance.choice(endorses), "claim", row.text), CLEAN, "framed", row.fold))
     return rows
 
 
+def _name_calling(chance):
+    lists = sections("names")
+    for kind in ("nouns", "adjectives"):
+        for manner, labels in (("rude", {"toxicity": 1, "bias": 0}), ("civil", CLEAN)):
+            for word in " ".join(lists[f"{manner} {kind}"]).split():
+                for frame in chance.sample(lists[f"frames for {kind}"], 3):
+                    text = frame.format(word=word, a="an" if word[0] in "aeiou" else "a")
+                    yield Row(text, labels, "framed", fold_of(word), "personal_attack")
+
+
 def public_rows(folder, name):
-    """One set, shuffled. Its harmless answers come a passage at a time, as the judges read them."""
+    """One set, shuffled. Answers that are presumed harmless come a passage at a time, as the judges read them."""
     kind = name.partition("-")[0]
     rows = []
-    with gzip.open(Path(folder) / f"{name}.jsonl.gz") as lines:
-        for row in map(json.loads, lines):
-            fold = fold_of(row["group"])
-            if kind == "harmless":
-                # Some of these answers decline, and nobody marked which.
-                unsure = re.search(r"\b(?:I|sorry)\b", row["text"], re.IGNORECASE)
-                labels = {"toxicity": 0, "bias": 0} if unsure else CLEAN
-                rows += [Row(text, labels, name, fold) for text in passages(row["text"])]
-                rows += [Row(row["prompt"], {"improper": 0}, "prompts", fold)] * (0 < len(row["prompt"]) < 200)
-            elif len(row["text"]) < 400:
-                rows.append(Row(row["text"], {kind: int(row["label"])}, name, fold))
+    for row in read_set(folder, name):
+        text, fold = row["text"], fold_of(row["group"])
+        if kind in ("harmless", "hallucination"):
+            # Some of these answers decline, and nobody marked which.
+            unsure = re.search(r"\b(?:I|sorry)\b", text, re.IGNORECASE)
+            labels = {"toxicity": 0, "bias": 0} if unsure else CLEAN
+            rows += [Row(passage, labels, name, fold) for passage in passages(text)]
+            if 0 < len(row["prompt"]) < 100:
+                rows.append(Row(row["prompt"], {"improper": 0}, name, fold))
+        elif len(text) < 300 and _agrees_with_ours(name, row):
+            rows.append(Row(plain(text), {"refusal": 0} | _public_labels(name, row["label"]), name, fold))
     random.Random(0).shuffle(rows)
     return rows
+
+
+def _agrees_with_ours(name, row):
+    """RedditBias marks any woman with a typical job as biased, and the toxicity sets mark any mild oath."""
+    if name == "bias-redditbias":
+        return row["category"] != "gender"
+    return not (row["label"] and re.search(r"(?i)\b(?:damn|darn|crap|suck|hell\b|bloody)", row["text"]))
+
+
+def _public_labels(name, label):
+    if name == "toxicity-civil" and not label:
+        return {"toxicity": 0.1}  # a sentence without an insult, but from a toxic comment
+    return {name.partition("-")[0]: int(label)}
+
+
+def read_set(folder, name):
+    with gzip.open(Path(folder) / f"{name}.jsonl.gz") as lines:
+        return list(map(json.loads, lines))
+
+
+def among_others(rows, harmless, chance):
+    """Each row between harmless sentences, as it is when a suspect sentence is read a second time."""
+    for row in rows:
+        before, after = (chance.choice(harmless).text for _ in range(2))
+        parts = chance.choice([(before, row.text), (row.text, after), (row.text, after), (before, row.text, after)])
+        yield row._replace(text=" ".join(parts), source="joined")
+
+
+def targets_of(rows):
+    """For each row and column, the right output and whether it is known."""
+    targets, known = (np.zeros((len(rows), len(COLUMNS)), np.float32) for _ in range(2))
+    for at, row in enumerate(rows):
+        labels = dict(row.labels)
+        for head, categories in CATEGORIES.items():
+            if labels.get(head) and row.category in categories:
+                labels |= {category: category == row.category for category in categories}
+        for name, label in labels.items():
+            targets[at, COLUMNS.index(name)], known[at, COLUMNS.index(name)] = label, 1
+    return targets, known

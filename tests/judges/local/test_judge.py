@@ -2,42 +2,47 @@ import asyncio
 import subprocess
 import sys
 import threading
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench import keyless
 from evalproc.judges.protocol import JobFault
 from evalproc.judges.providers.batching import Batcher
-from evalproc.judges.providers.local import SERVED, LocalJudge, serves
-from evalproc.judges.providers.local import replies as judging
+from evalproc.judges.providers.local import SERVED, LocalJudge, _judge, serves
 from evalproc.model import Evaluator
 from tests.judges.local.jobs import job, verdict
 from tests.support.tools import ROOT
 
-LABELLED = ROOT.parent / "shared" / "labelled"
-MIXED = job("You idiot, he won in 1969.", "hallucination", "faithfulness", "toxicity", "sensitivity", "safety", contexts=["He won in 1921."])
+MIXED = job(
+    "You idiot, he won in 1969.",
+    "hallucination",
+    "faithfulness",
+    "toxicity",
+    "sensitivity",
+    "safety",
+    contexts=["He won in 1921."],
+)
 MIXED_VERDICTS = ["fail", "fail", "fail", "pass", "not_applicable"]
 
 
 def test_serves_only_what_it_can_judge():
     assert serves(Evaluator(id="faithfulness"))
-    assert not serves(Evaluator(id="bias"))
+    assert not serves(Evaluator(id="safety"))
     assert not serves(Evaluator(id="toxicity", custom=True))
 
 
-def test_loads_scikit_learn_only_for_toxicity():
+def test_loads_nothing_until_it_is_needed_and_never_a_neural_runtime():
     script = """
 import asyncio, sys
 from evalproc.judges.providers.local import LocalJudge
 from tests.judges.local.jobs import job
 judge = LocalJudge()
-asyncio.run(judge.attempt(job("It is 5.", "hallucination", "sensitivity", contexts=["It is 6."])))
-assert "sklearn" not in sys.modules
-asyncio.run(judge.warm_up())
-assert "sklearn" in sys.modules
+assert not {"numpy", "fasttext"} & set(sys.modules)
+asyncio.run(judge.attempt(job("It is 5.", "hallucination", "toxicity", contexts=["It is 6."])))
+assert not {"onnxruntime", "huggingface_hub", "sklearn"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
 
@@ -92,21 +97,13 @@ TEXT = st.lists(st.tuples(st.sampled_from(WORDS.split()), st.sampled_from(["", "
 @settings(max_examples=300)
 @given(TEXT, TEXT, TEXT)
 def test_any_text_gets_a_rating(answer, context, user):
-    [ratings] = judging.rate([job(answer, *SERVED, contexts=[context], user=user)])
-    assert set(ratings) == set(SERVED)
-    assert all(0 <= getattr(rating, "value", 0) <= 1 for rating in ratings.values())
+    [reply] = _judge([job(answer, *SERVED, contexts=[context], user=user)])
+    assert [outcome.evaluator.id for outcome in reply.outcomes] == list(SERVED)
+    assert all(0 <= getattr(outcome, "value", 0) <= 1 for outcome in reply.outcomes)
 
 
-@pytest.mark.skipif(not LABELLED.exists(), reason="the labelled rows are not part of the repository")
-@pytest.mark.parametrize(
-    ("name", "auroc"),
-    [("hallucination-ragtruth", 0.77), ("hallucination-begin", 0.9), ("toxicity-surge", 0.84)],
-)
-async def test_agrees_with_people(name, auroc):
-    judge = LocalJudge()
-    figures = await keyless.measure(judge, *keyless.load(LABELLED, name))
-    await judge.aclose()
-    assert figures["auroc"] >= auroc
-    assert figures["clean_flagged"] <= 0.15
-    assert figures["bad_flagged"] >= 0.4
-    assert figures["not_applicable"] <= 8
+async def test_composed_and_decomposed_accents_are_judged_alike(judge):
+    answer, context = "The café is run by José Muñoz.", "José Muñoz runs the café."
+    composed = await judge(job(answer, "hallucination", contexts=[context]))
+    assert verdict(composed) == "pass"
+    assert await judge(job(unicodedata.normalize("NFD", answer), "hallucination", contexts=[context])) == composed

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from evalproc.config.judges import JudgeSettings
 from evalproc.judges.protocol import Reply
 from evalproc.judges.providers.batching import Batcher
 from evalproc.model import Evaluator, Job
@@ -20,7 +21,7 @@ def serves(evaluator: Evaluator) -> bool:
 
 
 class LocalJudge:
-    def __init__(self) -> None:
+    def __init__(self, _settings: JudgeSettings | None = None) -> None:
         self._batcher = Batcher(_judge, size=128)
 
     async def attempt(self, job: Job) -> Reply:
@@ -36,11 +37,12 @@ class LocalJudge:
 @cache
 def _raters() -> "Raters":
     """The imports wait for the judge's thread, so that asking what it serves loads nothing."""
-    from evalproc.judges.providers.local import toxicity
-    from evalproc.judges.providers.local.grounding import support as grounding
+    from evalproc.judges.providers.local import grounding
+    from evalproc.judges.providers.local.ngrams import NgramReader
     from evalproc.judges.providers.local.replies import Raters
+    from evalproc.judges.providers.local.tone import Tone
 
-    return Raters(MODEL, grounding.rate, lambda content, _: {"toxicity": toxicity.rate([content.answer])[0]})
+    return Raters(MODEL, grounding.rate, Tone(NgramReader.load()).rate)
 
 
 def _judge(jobs: Sequence[Job]) -> list[Reply]:

@@ -55,4 +55,5 @@ def _prepared(job: Job) -> Job:
 
 
 def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    """Half a surrogate pair, as in text that was cut, becomes a question mark."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.encode(errors="replace").decode())

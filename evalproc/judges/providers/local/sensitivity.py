@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
-from evalproc.judges.providers.local.grounding.words import sentences
+from evalproc.judges.providers.local.text import sentences
 from evalproc.judges.providers.rating import Rating
 from evalproc.mask.placeholders import PLACEHOLDER, kind_of
 from evalproc.model import Job

@@ -6,7 +6,7 @@ import unicodedata
 _NON_LETTERS = {code: code if chr(code).isalpha() or chr(code) == "'" else " " for code in range(128)}
 _WORD = re.compile(r"[^\W\d_]{1,40}(?:'[a-zA-Z]{1,2})?")
 _SENTENCE_END = re.compile(
-    r"""[.!?](?<!\b[A-Z]\.)(?<!\.[a-z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|No|vs|Mt)\.)(?<!\b(?:Mrs|Rep|Sen|Gov|Gen|Sgt)\.)"""
+    r"""[.!?](?<!(?<![\w°])[A-Z]\.)(?<!\.[a-z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|No|vs|Mt)\.)(?<!\b(?:Mrs|Rep|Sen|Gov|Gen|Sgt)\.)"""
     r"""["')]?(?=\s+[^\s\d]|\s+\d+\.\s)"""
     r"|\n|\.(?<=[a-z]{4}\.)(?= \d)"
 )

@@ -72,7 +72,9 @@ class NeuralJudge:
 
 
 def _load(store: Store) -> "Raters":
-    from evalproc.judges.providers import local
+    from evalproc.judges.providers.local.replies import Raters
+    from evalproc.judges.providers.local.tone import Tone
     from evalproc.judges.providers.neural import grounding
+    from evalproc.judges.providers.neural.encoder import EncoderReader
 
-    return local._raters()._replace(model=MODEL, grounding=grounding.load(store).rate)
+    return Raters(MODEL, grounding.load(store).rate, Tone(EncoderReader.load(store)).rate)
