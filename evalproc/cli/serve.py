@@ -9,6 +9,7 @@ from cyclopts import Parameter
 from evalproc.cli.options import ConfigOption
 from evalproc.cli.setup import load_planner
 from evalproc.config import config_file, located
+from evalproc.rules.planner import Planner
 from evalproc.service.process import run_service
 from evalproc.service.running import ProcessRole, Service
 from evalproc.support.errors import InputError
@@ -30,6 +31,10 @@ def serve(
     if demo and role == "worker":
         raise InputError("--demo needs a receiver to send to")
     planner = load_planner(config)
+    if demo and config_file(config) is None:
+        from evalproc.cli.demo import showcase
+
+        planner = Planner(showcase(planner.settings))
     configure_logging(planner.settings.log.level)
 
     async def send_demo(service: Service) -> None:
