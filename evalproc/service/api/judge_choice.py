@@ -18,9 +18,7 @@ class CannotJudge(Exception):
 
 
 class JudgeChoice:
-    def __init__(
-        self, settings: Settings, workers: Evaluation | None, checks: Callable[[], Checks] | None = None
-    ) -> None:
+    def __init__(self, settings: Settings, workers: Evaluation | None, checks: Callable[[], Checks]) -> None:
         self._checks = checks
         self._settings = settings
         self._workers = workers

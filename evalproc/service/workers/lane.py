@@ -73,7 +73,8 @@ class LaneWorker:
         if not self._has_room():
             self._room.clear()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._room.wait(), 1)
+                async with asyncio.timeout(1):  # `wait_for` can swallow a cancel on Python 3.11
+                    await self._room.wait()
         bytes_free = MAX_BYTES_IN_HAND - self._bytes_in_hand
         return await consumer.take(self._slots - len(self._running) if bytes_free > 0 else 0, max(bytes_free, 0))
 
@@ -97,7 +98,8 @@ async def _wind_down(tasks: list[asyncio.Task[None]], grace: float) -> None:
     """Jobs that only wait end at once, and the others within `grace`. Unfinished ones stay queued."""
     try:
         with suppress(TimeoutError):
-            await asyncio.wait_for(_urge(tasks, interrupt), grace)
+            async with asyncio.timeout(grace):
+                await _urge(tasks, interrupt)
     finally:
         await _urge(tasks, asyncio.Task.cancel)
 
