@@ -37,11 +37,13 @@ def chat_in(value: Any) -> list[Message]:
     return without_notes([message for at, item in enumerate(items, 1) for message in _turn(_unflattened(item), at)])
 
 
-def prompt_in(value: Any) -> list[Message]:
-    """Text, a chat, a provider's request, or the arguments of an application."""
+def prompt_in(value: Any, *, encoded: bool) -> list[Message]:
+    """Text, a chat, a provider's request, or an application's arguments. Unless `encoded`, those are no string."""
     parsed = decoded(value)
     if _is_chat(parsed):
         return chat_in(parsed)
+    if isinstance(value, str) and not encoded and not (isinstance(parsed, dict) and "messages" in parsed):
+        return [Message("user", value)]
     if isinstance(parsed, dict) and isinstance(parsed.get("messages"), str):  # a cell of its own, in Phoenix
         parsed = parsed | {"messages": decoded(parsed["messages"])}
     if isinstance(parsed, dict | list) and (draft := Draft()).read_input(parsed) and draft.messages:
@@ -49,7 +51,7 @@ def prompt_in(value: Any) -> list[Message]:
     if isinstance(parsed, dict):
         arguments = parsed.get("kwargs") or parsed
         if isinstance(arguments, dict) and (asked := inside(arguments, "prompt")) is not None:
-            return prompt_in(asked)
+            return prompt_in(asked, encoded=False)
     return [Message("user", as_text(value))]
 
 

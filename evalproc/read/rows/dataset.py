@@ -116,6 +116,10 @@ def _answers(columns: Columns, cells: dict[str, Any]) -> list[_Values]:
 
 def _row(columns: Columns, values: _Values, cells: Mapping[str, Any], number: int, place: str) -> Row:
     one = {part: found[0] for part, found in values.items()}
+    if "messages" in one and columns.has_answer and not _may_be_list(one["messages"]):
+        del one["messages"]  # a column of the author's own, such as a count
+    if "messages" not in one:
+        one.pop("target", None)
     if len(texts := values.get("text", [])) > 1 and not columns.layout.paths.get("text") and texts[0] != texts[1]:
         names = " and ".join(column for column, _ in columns.places["text"])
         raise InputError(f"both {names} could be the answer; choose with --column text=NAME")
@@ -164,14 +168,16 @@ def row_of(text: str | None, prompt: str | None, messages: Any, contexts: Iterab
 
 def _content(one: Mapping[str, Any], *, encoded: bool, has_answer_column: bool) -> tuple[Content, tuple[Message, ...]]:
     chat = chat_in(one["messages"]) if "messages" in one else []
-    if "prompt" in one:
-        chat = _with_prompt(chat, prompt_in(one["prompt"]))
+    if "prompt" in one and not (chat and Content(tuple(chat)).prompt == one["prompt"]):
+        chat = _with_prompt(chat, prompt_in(one["prompt"], encoded=encoded))
     if "system_prompt" in one and not any(message.role == "system" for message in chat):
         chat.insert(0, Message("system", as_text(one["system_prompt"])))
     if "tools_called" in one:
         chat += tool_turns(one["tools_called"])
     if "json" in one:
         chat.append(Message("assistant", as_text(decoded(one["json"]))))
+    elif "target" in one and isinstance(one.get("text"), str):  # a record's case, which needs no unwrapping
+        return Content(tuple(chat), one["text"]), ()
     elif reply := reply_in(one["text"], encoded=encoded) if "text" in one else None:
         chat = _with_reply(chat, reply)
     elif has_answer_column and ("target" in one or not chat or chat[-1].role != "assistant"):
@@ -205,6 +211,10 @@ def _contexts(cells: Collection[Any], separator: str) -> tuple[Context, ...]:
             for text in passages(cell, separator):
                 found.setdefault(text, Context(f"context-{len(found) + 1}", text, retrieved=True))
     return tuple(found.values())
+
+
+def _may_be_list(cell: Any) -> bool:
+    return isinstance(cell, list) or as_text(cell).lstrip().startswith("[")
 
 
 def _is_named(item: Any) -> bool:

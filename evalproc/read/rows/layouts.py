@@ -75,7 +75,7 @@ class Columns:
         paths |= {part: own and own + paths.get(part, []) for part, own in layout.paths.items()}
         paths["contexts"] = paths["contexts"] + list(filter(_NUMBERED_CONTEXT.fullmatch, names))
         own_answer = not chosen.keys().isdisjoint(("text", "json", "messages"))
-        paths |= ({"text": []} if own_answer else {}) | {part: [path] for part, path in chosen.items()}
+        paths |= ({"text": []} if "json" in chosen else {}) | {part: [path] for part, path in chosen.items()}
         places = {part: list(filter(None, map(self._place, each))) for part, each in paths.items()}
         self.places = {part: found for part, found in places.items() if found}
         self.answer_columns = [] if own_answer or not layout.each else self._matching(layout.each)

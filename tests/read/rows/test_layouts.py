@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from evalproc.model import tool_steps
+from evalproc.model import Content, Message, tool_steps
 from evalproc.read.rows import read_rows
 from evalproc.support.errors import InputError
 
@@ -70,8 +70,8 @@ EXPORTS = {
     "langfuse-decorator": (lines({"input": {"args": [], "kwargs": {"question": Q}}, "output": {"answer": A}}), [], ""),
     "langfuse-observations": (
         lines(
-            {"type": "SPAN", "input": "x", "output": {"hits": 2}},
-            {"type": "GENERATION", "input": {"messages": [USER]}, "output": COMPLETION},
+            {"type": "SPAN", "traceId": "t", "input": "x", "output": {"hits": 2}},
+            {"type": "GENERATION", "traceId": "t", "input": {"messages": [USER]}, "output": COMPLETION},
         ),
         [],
         "",
@@ -174,6 +174,8 @@ def test_column_reaches_into_any_row(tmp_path):
     for text in (lines(odd), table(odd, cell=lambda value: json.dumps(value) if isinstance(value, dict) else value)):
         (row,) = read(tmp_path, text, **paths)
         assert (str(row.id), row.content.prompt, row.content.answer, row.contexts[0].text) == ("7", Q, A, RIGHT)
+    (row,) = read(tmp_path, lines({"history": [USER], "text": A}), messages="history")
+    assert (row.content.prompt, row.content.answer) == (Q, A)
     with pytest.raises(InputError, match=r"no row has anything at --column text=got\.sad"):
         read(tmp_path, lines(odd), text="got.sad")
 
@@ -201,3 +203,17 @@ def test_an_answer_in_json_is_judged_as_such_when_it_is_text_or_is_named(tmp_pat
 def test_an_earlier_answer_does_not_stand_in_for_an_empty_one(tmp_path):
     (row,) = read(tmp_path, lines({"messages": [USER, ASSISTANT, USER], "text": ""}))
     assert (row.content.answer, len(row.content.messages)) == ("", 3)
+
+
+@pytest.mark.parametrize("answer", ["text", "response", "output"])
+def test_columns_of_the_authors_own_change_nothing(tmp_path, answer):
+    own = {"messages": 3, "target": "run", "type": "TOOL", "error": "typo"}
+    (row,) = read(tmp_path, table({"prompt": Q, answer: A} | own))
+    assert (row.content, row.target, row.is_chat) == (Content((Message("user", Q),), A), None, False)
+
+
+def test_a_prompt_that_is_written_in_json_stays_whole(tmp_path):
+    prompt = '{"question": "Why?", "tone": "dry"}'
+    for more in ({}, {"messages": [{"role": "user", "content": prompt}]}):
+        (row,) = read(tmp_path, lines({"prompt": prompt, "text": A} | more))
+        assert row.content.messages == (Message("user", prompt),)
