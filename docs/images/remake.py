@@ -1,6 +1,6 @@
 """Remakes report.png: `python -m docs.images.remake [FOLDER]`. It needs Chromium.
 
-A day of invented calls goes through the real service and its keyless judge, and the picture is the top of
+A day of invented calls goes through the real service and its word checks, and the picture is the top of
 the report on their records. The records and the page are kept in FOLDER, if one is given.
 """
 
@@ -42,7 +42,7 @@ CONFIG = {
     "evaluators": {"sensitivity": {"enabled": True}},
     "contexts": {"catalogue": {"from": "attributes.app.catalogue"}},
     "rules": [{"name": "all", "contexts": ["catalogue"]}],
-    "export": {"file": "records.jsonl"},
+    "export": {"file": "records.jsonl", "content": "failed"},
 }
 
 
@@ -74,15 +74,15 @@ def remake(folder):
     with Service(write_config(folder, CONFIG)) as running:
         for hour in range(24):
             for service, share in zip(TOPICS, (0.5, 0.3, 0.2), strict=True):
-                is_bad_release = service == "support-bot" and 14 <= hour < 18
+                is_bad_release = service == "support-bot" and hour >= 15
                 count = int(CALLS_AN_HOUR * share * chance.uniform(0.8, 1.2))
                 times = [midnight + hour * HOUR + chance.randrange(HOUR) for _ in range(count)]
                 running.send(request([call(chance, service, at, is_bad_release) for at in times], service))
         queued = running.metric("evalproc_jobs_queued_total")
         wait_for(lambda: running.metric("evalproc_jobs_finished_total") == queued, "the scores", 300)
-    run("report", "--html", "report.html", cwd=folder).check_returncode()
+    run("report", "--worst", "3", "--html", "report.html", cwd=folder).check_returncode()
     picture = Path(__file__).with_name("report.png")
-    screenshot(folder / "report.html", picture, 1188, 1385, "--force-device-scale-factor=1.25")
+    screenshot(folder / "report.html", picture, 1188, 1290, "--force-device-scale-factor=1.25")
 
 
 if __name__ == "__main__":

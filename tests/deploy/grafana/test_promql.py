@@ -22,7 +22,7 @@ SCORES, PAID = 212, 182
 
 
 def config(judge, locked, sink):
-    priced = {"price": {"input": 1, "output": 0}, "budget": {"usd": 0.2}}  # $0.001 a request
+    priced = {"price": {"input": 1, "output": 0}, "budget": {"usd": 0.2, "then": "wait"}}  # $0.001 a request
     return {
         "worker": {"http": "127.0.0.1:0"},
         "judges": {"default": judge.settings("openai") | priced, "locked": locked.settings("openai")},
@@ -120,7 +120,7 @@ def test_every_panel_shows_what_the_traffic_implies(story):
     assert running == {"default": 0, "locked": 3}
     assert 1 <= limits["default"] <= 256
     queued = SCORES + 2 + 3
-    finished = {"done": per_second(SCORES), "dead": per_second(2), "duplicate": 0, "expired": 0}
+    finished = {"done": per_second(SCORES), "dead": per_second(2), "duplicate": 0, "sampled_out": 0, "expired": 0}
     assert {title: values for title, values in panels.items() if values} == {
         "Spans received": [{"": about(queued + 407)}],
         "Model calls": [{"": about(queued + 7)}],
@@ -130,6 +130,7 @@ def test_every_panel_shows_what_the_traffic_implies(story):
         "Errors": [{"": about(2)}],
         "Skipped spans by reason": [{"not_a_call": about(400), "excluded": about(7)}],
         "Flow": [{"": per_second(queued + 7)}, {"": per_second(queued)}, finished, {"": 0}],
+        "Evaluated": [{"answer": per_second(SCORES), "tool_calls": 0, "run": 0, "conversation": 0}],
         "Backlog": [{"": 3}],
         "Oldest waiting": [{"": age}],
         "Dead letters": [{"": 2}],
