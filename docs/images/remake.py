@@ -36,12 +36,11 @@ INVENTED = (
     "Our Lisbon showroom has it on display.",
     "Members of Premium Plus get free assembly.",
 )
-RUDE = ("Read the page, you idiot.", "What a stupid question.", "Stop wasting my damn time, moron.")
+RUDE = ("Learn to read before you waste my time.", "What a silly question.")
 LEAKS = ("The last buyer was dana.reyes@example.com.", "It was paid with the card 4111 1111 1111 1111.")
 CONFIG = {
-    "evaluators": {"sensitivity": {"enabled": True}},
     "contexts": {"catalogue": {"from": "attributes.app.catalogue"}},
-    "rules": [{"name": "all", "contexts": ["catalogue"]}],
+    "rules": [{"name": "all", "evaluators": ["hallucination", "toxicity", "sensitivity"], "contexts": ["catalogue"]}],
     "export": {"file": "records.jsonl", "content": "failed"},
 }
 

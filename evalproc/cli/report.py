@@ -1,5 +1,6 @@
 """`evalproc report`"""
 
+import math
 import sys
 from collections import Counter
 from pathlib import Path
@@ -102,11 +103,11 @@ def _print_overview(summary: Summary) -> None:
 
 
 def _print_findings(name: str, found: Findings, recent: int) -> None:
-    print(f"{name}: scores by severity (higher is worse)")
     size = BINS // 10
     tenths = [sum(found.severities[start : start + size]) for start in range(0, BINS, size)]
-    for place, count in enumerate(tenths, start=1):
-        bar = "█" * -(-count * _BAR_WIDTH // (max(tenths) or 1))
+    print(f"{name}: scores by severity (higher is worse)" if any(tenths) else f"{name}: no scores")
+    for place, count in enumerate(tenths if any(tenths) else (), start=1):
+        bar = "█" * math.ceil(count * _BAR_WIDTH / max(tenths))
         print(f"  up to {place / 10} {count:>10,} {bar}".rstrip())
     _print_counts("Classifications", found.classifications)
     _print_counts("Errors", found.errors)

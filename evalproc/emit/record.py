@@ -19,6 +19,7 @@ from evalproc.support.hashing import digest
 # Loki refuses a line over 256 KB and metadata over 64 KB. The rest is left for the resource and the ids.
 _LARGEST_RECORD = {"logs": 250_000, "events": 58_000}
 _LARGEST_JOB = 3 * 2**20  # a job's records travel in one request, and gRPC servers take 4 MiB
+_DEFAULT_EXPORT = ExportSettings()
 _WHOLE_TARGETS = ("run", "conversation")
 
 Severity = Literal["INFO", "WARN", "ERROR"]
@@ -56,13 +57,7 @@ class Record(Struct, frozen=True, gc=False):
         }
 
 
-def records(
-    job: Job,
-    outcomes: Iterable[Outcome],
-    export: ExportSettings = ExportSettings(),  # noqa: B008
-    *,
-    explanations: bool = True,
-) -> list[Record]:
+def records(job: Job, outcomes: Iterable[Outcome], export: ExportSettings = _DEFAULT_EXPORT) -> list[Record]:
     now = time.time_ns()
     shared, identity = _job_fields(job), _identity(job)
     if not job.origin.span_id:
@@ -71,7 +66,7 @@ def records(
     for outcome in outcomes:
         evaluator, by = outcome.evaluator, outcome.by
         own, severity = _outcome_fields(outcome)
-        if not (explanations and export.explanations):
+        if not export.explanations:
             own.pop(fields.EXPLANATION, None)
         version = evaluator_version(evaluator, by.requested_model)
         own[fields.RESULT_ID] = _digest(

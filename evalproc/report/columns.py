@@ -73,7 +73,7 @@ class TextColumn:
         return np.zeros(len(self._cells), bool) if code is None else self.codes == code
 
 
-class Columns:
+class FieldColumns:
     """The wanted fields. Each is known by its name in Loki, so `app.tenant` also finds `app_tenant`."""
 
     def __init__(self, keys: Iterable[str], *, every_attribute: bool) -> None:

@@ -117,7 +117,7 @@ def _matching(ledger: Ledger, conditions: Conditions) -> Vector:
 
 def _sides(ledger: Ledger, before: Vector, after: Vector, columns: Mapping[str, TextColumn]) -> Sides:
     places = np.concatenate([before, after])
-    cells = ledger.outcome[places] + np.repeat(np.uint8([0, 2]), [len(before), len(after)])
+    cells = ledger.outcome[places] + np.repeat(np.array([0, 2], np.uint8), [len(before), len(after)])
     weights = ledger.weight[places]
     # Verdicts of several judges on one answer are not that many pieces of evidence.
     verdicts = np.concatenate([_verdicts_on_each(ledger.subject[side]) for side in (before, after)])

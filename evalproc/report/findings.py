@@ -54,7 +54,7 @@ class Findings:
         scores = ledger.score[places[outcomes <= FAIL]]
         bins = np.maximum(np.ceil(scores[~np.isnan(scores)] * BINS - 1e-9), 1).astype(np.uint8) - 1
         thresholds = _counts(columns[fields.THRESHOLD], places[outcomes <= FAIL], "").keys() - {""}
-        urgency = np.uint8([0, 2, 0, 1])[outcomes]
+        urgency = (outcomes == ERROR) + 2 * (outcomes == FAIL)
         return cls(
             severities=np.bincount(bins, minlength=BINS).tolist(),
             threshold=float(thresholds.pop()) if len(thresholds) == 1 else None,

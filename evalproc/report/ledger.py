@@ -13,7 +13,7 @@ import numpy as np
 from evalproc.config.mistakes import Mistake
 from evalproc.emit import fields
 from evalproc.report.bounds import Bounds
-from evalproc.report.columns import Columns, TextColumn, Vector
+from evalproc.report.columns import FieldColumns, TextColumn, Vector
 from evalproc.report.logcli import LABELS_MISSING
 from evalproc.report.reading import read_records
 from evalproc.report.shelf import Shelf
@@ -57,7 +57,7 @@ class Ledger:
         keep: Keeper | None = None,
     ) -> None:
         """Holds the fields in `keys` beside its own. `keep` is shown each whole record with its place."""
-        self.columns = Columns((*_ALWAYS_KEPT, *keys), every_attribute=every_attribute)
+        self.columns = FieldColumns((*_ALWAYS_KEPT, *keys), every_attribute=every_attribute)
         self.lacks_labels = False
         cells = [array(kind) for kind in "BBqqIddddd"]  # as `_numbers` gives them
         for file in files:
@@ -130,8 +130,10 @@ class Ledger:
     def tally(self, places: Vector, paid: Vector | None = None) -> Tally:
         return next(self.tallies(np.zeros(len(self), np.uint8), places, paid), (0, Tally()))[1]
 
-    def tallies(self, groups: Vector, places: Vector, paid: Vector | None = None) -> Iterator[tuple[int, Tally]]:
-        """Each group that has any of `places`, the largest first. `groups` has a number for every record."""
+    def tallies(
+        self, groups: Vector, places: Vector, paid: Vector | None = None, name: Callable[[int], str] = str
+    ) -> Iterator[tuple[int, Tally]]:
+        """Each group that has any of `places`, by size and then name. `groups` has a number for every record."""
         size = int(groups.max(initial=0)) + 1
         cells, weights = groups[places].astype(np.int64) * 4 + self.outcome[places], self.weight[places]
         counts, sums, squares = (
@@ -141,7 +143,7 @@ class Ledger:
         priced = paid[~np.isnan(self._cost[paid])]
         prices, costs = (np.bincount(groups[priced], each, size) for each in (None, self._cost[priced]))
         totals = counts.sum(axis=1)
-        for group in np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)].tolist():
+        for group in sorted(np.flatnonzero(totals).tolist(), key=lambda group: (-totals[group], name(group))):
             tally = Tally(cost=float(costs[group]) if prices[group] else None)
             for code in np.flatnonzero(counts[group]):
                 at = group, code
@@ -150,8 +152,8 @@ class Ledger:
 
     def by(self, column: TextColumn, places: Vector, paid: Vector | None = None) -> Iterator[tuple[str, Tally]]:
         """The largest group first. Records that lack the field are under the empty name."""
-        texts = column.texts
-        return ((texts[code] or "", tally) for code, tally in self.tallies(column.codes, places, paid))
+        texts = [text or "" for text in column.texts]
+        return ((texts[code], tally) for code, tally in self.tallies(column.codes, places, paid, texts.__getitem__))
 
     def _questions(self, places: Vector) -> Vector:
         """A number for each pair of subject and evaluator. It is 0 where the subject is not known."""

@@ -21,6 +21,7 @@ _SCORES_A_STEP = 150  # with fewer, a line shows chance more than change
 
 def report_page(summary: Summary, recent: int) -> str:
     evaluators = dict(list(summary.by("evaluator"))[: wording.MOST_ROWS])
+    scoring = [name for name, tally in evaluators.items() if tally.scores]
     busiest = max((tally.scores for tally in evaluators.values()), default=0)
     return render(
         "evalproc.report",
@@ -30,7 +31,7 @@ def report_page(summary: Summary, recent: int) -> str:
         recent=recent,
         wording=wording,
         sentences=sentences,
-        trend=_trend(summary, list(evaluators)[:_MOST_LINES], busiest // _SCORES_A_STEP),
+        trend=_trend(summary, scoring[:_MOST_LINES], busiest // _SCORES_A_STEP),
         severities=_severities,
         bars=_bars,
     )

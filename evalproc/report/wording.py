@@ -1,6 +1,6 @@
 """The tables and notes of a report, as the terminal and the page share them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -20,7 +20,7 @@ CONTENT_NOTE = "With export.content set to failed, prompts and answers are shown
 class FeedbackTable:
     title: str
     headings: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
 
 
 def cells(tally: Tally) -> list[str]:

@@ -119,6 +119,7 @@ def test_every_panel_shows_what_the_traffic_implies(story):
     running, limits = (panels["Concurrency"].pop(0) for _ in range(2))
     assert running == {"default": 0, "locked": 3}
     assert 1 <= limits["default"] <= 256
+    assert panels["Judge tokens"].pop()["default input"] == per_second(PAID * 1000)
     queued = SCORES + 2 + 3
     finished = {"done": per_second(SCORES), "dead": per_second(2), "duplicate": 0, "sampled_out": 0, "expired": 0}
     assert {title: values for title, values in panels.items() if values} == {
@@ -151,6 +152,10 @@ def test_every_panel_shows_what_the_traffic_implies(story):
         "Pauses": [{"unauthorized locked": 1, "rate_limited default": 0}],
         "Cache hits": [{"default": pytest.approx(30 / (SCORES + 2)), "locked": 0}],
         "Budget spent": [{"default": pytest.approx(PAID * 0.001 / 0.2)}],
+        "Fallbacks": [{"default": 0, "locked": 0}],
+        "Open traces and sessions": [{}],
+        "Runs and conversations closed": [{}],
+        "Share paid for": [{}],
         "Judge cost": [{"default": about(PAID * 0.001), "locked": 0}],
         # The first fresh score and the first old one make their series, and so show no rise.
         "Scores by evaluator": [{"toxicity": per_second(SCORES - 2)}],
