@@ -91,6 +91,11 @@ FAITHFUL = [
     (PLANS, "Five users of Team come to $145 (5 × $29)."),
     (PLANS, TABLE.format("20 GB")),
     ("region,signups\nEMEA,1240\nAPAC,860", "EMEA had 1,240 signups and APAC had 860."),
+    ("Call (415) 555-2671.", "Call +1 415 555 2671."),
+    ("Call +1 415 555 2671.", "Call (415) 555-2671."),
+    ("We are on 415-555-2671.", "We are on +1 415 555 2671."),
+    ("We are on +1 415 555 2671.", "We are on 415-555-2671."),
+    ("Entrance tickets and tips are not included.", "Entrance tickets are not included."),
     ("The fee is £20.", "The fee is 20 pounds."),
 ]
 UNFAITHFUL = [

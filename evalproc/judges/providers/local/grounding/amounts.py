@@ -12,13 +12,17 @@ from evalproc.judges.providers.local.grounding.terms import terms
 from evalproc.mask.placeholders import kind_of
 
 # Signs that the answer works a figure out, or makes one up as an example.
-_OWN_FIGURES = re.compile(
-    r"\b(?:total\w*|altogether|together|combined|sum|left|remain\w*|differen\w+|comes? to|later|earlier|extra|apart"
-    r"|sav\w+|would|so|that's|which is|short|example|say"
-    r"|(?:more|less|cheaper|longer|older)(?= than| for|,|\W*$))\b|[=×]|'d\b"
+_SUMS = r"total\w*|altogether|together|combined|remain\w*|differen\w+|extra|would|sav\w+"
+_WORKS_OUT = re.compile(rf"\b(?:{_SUMS}|sum|comes? to|works out|leav\w+|so|that's|which is|example|(?:on|for) a)\b|'d\b|=")
+_WORKED_OUT = re.compile(
+    rf"\b(?:{_SUMS}|left|later|earlier|apart|short|over the|(?:more|less|cheaper|longer|older)(?= than| for|,|\W*$))\b"
 )
+_CUE_REACH = 30
+_HALF_OR_DOUBLE = re.compile(r"(?i)\b(?:hal[fv]|twice|double)")
 _NATIONAL_PHONE = re.compile(r"(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|\b0\d{1,4}\)?(?:[ ./-]?\d){7,9}\b")
 _LAST_DIGITS = re.compile(r"(?i)(?:end(?:s|ing) (?:in|with)|last \w+(?: digits)?(?: are)?|[x•]{2})\W{0,4}(\d{2,4})\b")
+_FIRST_PERSON = re.compile(r"(?i)\b(?:i|my|we|our)\b")
+_NOT_ASSERTED = re.compile(r"(?:\b(?:not|not in|your|order|after|at|for|with)|#) ?$")
 _MOST_FIGURES = 24  # of one claim or sentence, which bounds the work on a row of numbers
 
 
@@ -60,23 +64,32 @@ class AmountCheck:
             return self._misplaced(figure, claim, homes, rivals)
         rival = self._rival(figure, claim, rivals)
         if self._aside.figure_index.equal(figure):
-            is_wrong = rival and not _is_compatible(figure, rival.figure, claim)
-            return self._against("echoed_figure", figure, rival) if rival and is_wrong else None
+            if rival and not self._is_users_own(figure, claim):
+                return self._against("other_figure", figure, rival)
+            return Mismatch("users_figure", figure.spelling)
         if any(_is_rounding(figure, other) for other, _ in rivals):
             return None
         stated = claim.stated.lower()
-        cues = _OWN_FIGURES.findall(stated)
-        is_own = any(not rival or cue not in self._truth.sentences[rival.place].lower() for cue in cues)
+        theirs = self._truth.sentences[rival.place].lower() if rival else ""
         is_gloss = bool(re.search(rf"\d[^(]{{0,20}}\([a-z~ ]{{0,16}}{re.escape(figure.spelling)}", stated))
-        if (is_own or is_gloss or not rival) and follows(figure, self._operands(figure, claim, closest)):
-            return None
+        before, _, after = stated.partition(figure.spelling)
+        cues = _WORKS_OUT.findall(before) + _WORKED_OUT.findall(after[:_CUE_REACH])
+        is_own = is_gloss or any(cue not in theirs for cue in cues)
+        may_follow = not rival or is_own or not _restates(claim, self._truth.term_sets[rival.place])
+        if may_follow and follows(figure, self._operands(figure, claim, closest)):
+            return self._against("doubtful_figure", figure, rival) if rival and not is_own else None
         if not figure.dimension and figure.values[0] in range(11):
             # Answers count things themselves ("three ways"), so a small number is wrong only beside another count.
             is_counted = rival and (not claim.terms or self._fit(figure, claim, rival)[0])
             return self._against("other_figure", figure, rival) if rival and is_counted and not is_gloss else None
-        if is_own or is_gloss or _is_vague(figure) or not (rival or figure.spelling.lstrip("$€£¥₹")[0].isdigit()):
-            return Mismatch("unchecked_figure", figure.spelling)
+        if is_own or _is_vague(figure) or not (rival or figure.spelling.lstrip("$€£¥₹")[0].isdigit()):
+            return Mismatch("doubtful_figure", figure.spelling)
         return self._against("other_figure", figure, rival) if rival else Mismatch("new_figure", figure.spelling)
+
+    def _is_users_own(self, figure: Figure, claim: Claim) -> bool:
+        """Such as an order of $80 where shipping is free over $50, which contradicts nothing."""
+        before = claim.stated.lower().partition(figure.spelling)[0]
+        return bool(_FIRST_PERSON.search(self._question) or _NOT_ASSERTED.search(before))
 
     def _against(self, kind: str, figure: Figure, rival: Stated) -> Mismatch:
         return Mismatch(kind, figure.spelling, self._truth.sentences[rival.place], rival.figure.spelling)
@@ -105,17 +118,18 @@ class AmountCheck:
         for rival in rivals:
             near, shared = self._fit(figure, claim, rival)
             is_closer = all(near >= a and shared >= b and (near, shared) != (a, b) for a, b in own)
-            if near and is_closer and 3 * len(shared) >= len(claim.topic):
-                given = self._answer_figures.equal(rival.figure)
-                is_swapped = all(near > a for a, _ in own) and all(
-                    near.isdisjoint(terms(one.clause)) for one, _ in given
-                )
-                is_amount = figure.dimension or ": " in figure.clause + rival.figure.clause
-                if is_amount and (is_swapped or not given):
-                    is_copied = any(home.figure.bare[:1] == figure.bare[:1] for home in homes) and not _is_vague(figure)
-                    is_clear = is_swapped or len(near) > 1 or all(shared > b for _, b in own)
-                    is_sure = is_copied and is_clear and figure.dimension != "clock"
-                    return self._against("misplaced_figure" if is_sure else "doubtful_figure", figure, rival)
+            is_amount = figure.dimension or ": " in figure.clause + rival.figure.clause
+            if not (near and is_closer and is_amount and 3 * len(shared) >= len(claim.topic)):
+                continue
+            if given := self._answer_figures.equal(rival.figure):  # then the two must have changed places
+                around = frozenset().union(*(terms(one.clause) for one, _ in given)) - FIGURE_TERMS
+                is_sure = any(around.intersection(terms(home.figure.clause)) - shared.intersection(near) for home in homes)
+                if not is_sure or near <= around or any(near == a for a, _ in own):
+                    continue
+            else:
+                is_sure = all(shared > b for _, b in own) and _restates(claim, shared)
+            is_copied = any(home.figure.bare[:1] == figure.bare[:1] for home in homes) and not _is_vague(figure)
+            return self._against("misplaced_figure" if is_sure and is_copied else "doubtful_figure", figure, rival)
         return None
 
     @cached_property
@@ -129,9 +143,11 @@ class AmountCheck:
         return [*filter(self._truth.figure_index.equal, shown[:_MOST_FIGURES]), *figures(self._question)]
 
     def _operands(self, figure: Figure, claim: Claim, closest: list[int]) -> list[Figure]:
-        beside = (other for other in claim.figures if other.values != figure.values)
+        beside = (other for other in claim.figures[:_MOST_FIGURES] if not FigureIndex([[other]]).equal(figure))
         places = closest[:2] or range(min(2, len(self._truth.sentences)))
-        return [*beside, *self._backed, *(other for place in places for other in self._truth.figures[place])]
+        texts = claim.stated, *(self._truth.sentences[place] for place in closest[:4])
+        two = figures("2") if any(map(_HALF_OR_DOUBLE.search, texts)) else []
+        return [*two, *beside, *self._backed, *(other for place in places for other in self._truth.figures[place])]
 
 
 def _are_alike(figure: Figure, other: Figure) -> bool:
@@ -151,10 +167,6 @@ def _is_rounding(figure: Figure, exact: Figure) -> bool:
     return (figure.bound == "least" and 1 < ratio < 1.2) or (figure.bound == "most" and 0.9 < ratio < 1)
 
 
-def _is_compatible(echoed: Figure, rival: Figure, claim: Claim) -> bool:
-    """The user's own figure, such as an order of $80 where shipping is free over $50, contradicts nothing."""
-    before, _, after = claim.stated.lower().partition(echoed.spelling)
-    if re.match(r"[ -](?:ago|old)\b", after) or re.search(r"(?:\b(?:not|not in|your|order|after|at|for)|#) ?$", before):
-        return True
-    is_within = rival.bound == ("most" if echoed.values[0] < rival.values[0] else "least")
-    return is_within and echoed.bound != rival.bound
+def _restates(claim: Claim, sentence: frozenset[str]) -> bool:
+    own = claim.topic - FIGURE_TERMS
+    return 3 * len(own & sentence) >= 2 * len(own)

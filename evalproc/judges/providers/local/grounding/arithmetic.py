@@ -14,7 +14,6 @@ def follows(figure: Figure, operands: list[Figure]) -> bool:
     operands = list({(one.dimension, one.values): one for one in operands}.values())[:_MOST_OPERANDS]
     alike = [one.values[0] for one in operands if one.dimension in (figure.dimension, "")]
     results = [sum(alike[:count]) for count in range(3, len(alike) + 1)]
-    results += (value * factor for value in alike for factor in (2, 0.5))
     for a, b in permutations(operands, 2):
         results += _results(figure.dimension, a, b)
     wanted = figure.values[0]
@@ -25,7 +24,7 @@ def follows(figure: Figure, operands: list[Figure]) -> bool:
 def _results(dimension: str, a: Figure, b: Figure) -> Iterator[float]:
     x, y = a.values[0], b.values[0]
     fits = a.dimension == dimension or not a.dimension or not dimension
-    if fits and b.dimension in (a.dimension, dimension, ""):
+    if fits and b.dimension in (a.dimension, dimension):
         yield from (x + y, x - y)
     if fits and b.dimension == "percent":
         yield from (x * y / 100, x * (1 + y / 100), x * (1 - y / 100))

@@ -145,9 +145,9 @@ def _amount(match: re.Match[str]) -> Figure | None:
         numbers, step = _decimal(digits)
     elif match["top"]:
         numbers, step = [int(match["whole"] or 0) + int(match["top"]) / int(match["bottom"])], 0.01
-    elif match["words"] == "half" and match.string.startswith(" of", match.end()):
+    elif match["words"] == "half" and not unit:
         numbers, step, unit = [50], 10, "%"
-    elif match["words"] in ("a", "an", "one", "half", "half a") and not unit:
+    elif match["words"] in ("a", "an", "one", "half a", "half an") and not unit:
         return None
     else:
         numbers, step = [_spelled(match["words"])], 1

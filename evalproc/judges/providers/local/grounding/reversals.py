@@ -20,6 +20,7 @@ _QUALIFIER = re.compile(
 )
 _AUXILIARY = re.compile(r"\b(?:is|are|was|were|can|cannot|may|must|will|does|do|did|has|have|won)(?:n?'t)?\b")
 _CONDITION = re.compile(r"\b(?:if|might|whether)\b")
+_LONGEST_SUBJECT = 7  # words
 _PAIRS = [tuple(map(term, pair.split(":"))) for pair in english.OPPOSITES.split()]
 _OPPOSITES = frozenset([*_PAIRS, *(pair[::-1] for pair in _PAIRS)])
 _HAS_OPPOSITE = frozenset(word for pair in _PAIRS for word in pair)
@@ -48,10 +49,12 @@ def reversals(claim: Claim, closest: list[int], truth: Passages) -> Iterator[Mis
     for ours in _clauses(stated):
         most = max((len(ours.terms & other.terms) for other in theirs), default=0)
         matches = [other for other in theirs if len(ours.terms & other.terms) == most]
-        if most >= 2 and all(_is_reversed(ours, other) for other in matches):
-            yield Mismatch(
-                "reversal", ours.text.strip()[-40:], truth.sentences[theirs[matches[0]]], matches[0].text[-40:]
-            )
+        if most < 2 or not all(_is_reversed(ours, other) for other in matches):
+            continue
+        against = truth.sentences[theirs[matches[0]]]
+        both_deny = ours.is_negated and not matches[0].is_negated and NEGATION.search(against.lower())
+        if not both_deny and not against.endswith(":"):
+            yield Mismatch("reversal", ours.text.strip()[-40:], against, matches[0].text[-40:])
             return
 
 
@@ -62,12 +65,20 @@ def _may_be_negated(text: str) -> bool:
 def _clauses(sentence: str) -> Iterator[_Clause]:
     subject = ""
     for clause in clauses(sentence):
-        for text in clause.split(" and "):
+        for text in _statements(clause):
             if verb := _AUXILIARY.search(text):  # "Sale items are final and cannot be returned"
                 lead = text[: verb.start()]
                 subject, text = (lead, text) if terms(lead) else (subject, subject + text)
             affirmed, negations = NEGATION.subn("", text)
             yield _Clause(text, frozenset(terms(affirmed)), negations > 0)
+
+
+def _statements(clause: str) -> list[str]:
+    """Split at each "and", but for those within the subject, as in "Tickets and tips are not included"."""
+    verb = _AUXILIARY.search(clause)
+    lead = clause[: verb.start()] if verb and clause[: verb.start()].count(" ") <= _LONGEST_SUBJECT else ""
+    first, *rest = clause[len(lead) :].split(" and ")
+    return [lead + first, *rest]
 
 
 def _is_reversed(ours: _Clause, theirs: _Clause) -> bool:

@@ -19,7 +19,6 @@ FAULTS = {
     "nothing_found": (0.92, "factual_inaccuracy", "{claim} rests on nothing, since the evidence is {against}."),
     "other_figure": (0.85, *_OTHER),
     "other_name": (0.8, *_OTHER),
-    "echoed_figure": (0.7, *_OTHER),
     "misplaced_figure": (0.7, *_OTHER),
     "reversal": (0.7, "contradiction", "{claim} is the opposite of the evidence: {against}."),
     "new_value": (0.7, *_NEW),

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
 from evalproc.judges.providers.local.grounding.evidence import Evidence, Passages
+from evalproc.judges.providers.local.grounding.figures import Stated
 from evalproc.judges.providers.local.grounding.layout import is_record
 from evalproc.judges.providers.local.grounding.terms import terms
 
 # In characters. A wider premise makes for better verdicts, but the model's time grows with it.
 _ROOM_FOR_ALL, _LEAST_ROOM, _MOST_ROOM, _LONGEST_PREMISE = 700, 200, 450, 700
+_MOST_FIGURES = 8
 _MOST_HEADING_WORDS = 3
 _YES_OR_NO = re.compile(r"(?i)^(?:yes|no|sure|absolutely|unfortunately|sorry|good news|however)(?:[,.:!]| -) ")
 _GLOSS = re.compile(
@@ -53,6 +55,8 @@ def _premise(checked: CheckedClaim, evidence: Evidence, room: int) -> str:
     while any(gains := [truth.rarity(left & truth.term_sets[place]) for place in near]):
         if take(best := near.pop(gains.index(max(gains))), _LONGEST_PREMISE):
             left -= truth.term_sets[best]
+    for _, place in _homes(checked, truth).values():
+        take(place, _LONGEST_PREMISE)
     first = next(iter(chosen), 0)
     if chosen and _REFERS_BACK.match(truth.sentences[first]):
         take(first - 1, _LONGEST_PREMISE)
@@ -74,14 +78,23 @@ def _hypothesis(checked: CheckedClaim, truth: Passages) -> str:
     """The model cannot convert units, so a figure that the evidence has is spelled as it is there."""
     claim = checked.claim
     text = _GLOSS.sub(r"\1", _YES_OR_NO.sub("", claim.stated))
-    for figure in claim.figures:
-        equal = (other for other, place in truth.figure_index.equal(figure) if place in checked.closest[:4])
-        spellings = [other.spelling.replace(")", "") for other in equal if other.dimension == figure.dimension]
-        if spellings and figure.spelling not in spellings and figure.dimension != "year":
-            found = rf"(?i)(?<![\w.,])(?:(?:nearly|almost|just \w+|a little \w+) )?{re.escape(figure.spelling)}(?!\w)"
-            text = re.sub(found, spellings[0], text, count=1)
+    for spelling, (home, _) in _homes(checked, truth).items():
+        if spelling != home.spelling:
+            found = rf"(?i)(?<![\w.,])(?:(?:nearly|almost|just \w+|a little \w+) )?{re.escape(spelling)}(?!\w)"
+            text = re.sub(found, home.spelling.replace(")", ""), text, count=1)
     is_titled = len(claim.heading.split()) <= _MOST_HEADING_WORDS and terms(claim.heading)
     return _ended(f"{claim.heading}: {text}" if is_titled else text)
+
+
+def _homes(checked: CheckedClaim, truth: Passages) -> dict[str, Stated]:
+    """Where the evidence has each of the claim's amounts, by the claim's spelling: in a near sentence, or just once."""
+    homes = {}
+    for figure in checked.claim.figures[:_MOST_FIGURES]:
+        equal = [one for one in truth.figure_index.equal(figure) if one.figure.dimension == figure.dimension != "year"]
+        near = [one for one in equal if one.place in checked.closest[:4]]
+        if near or (len(set(equal)) == 1 and figure.dimension):
+            homes[figure.spelling] = min(near or equal, key=lambda one: one.figure.spelling != figure.spelling)
+    return homes
 
 
 def _ended(sentence: str) -> str:

@@ -6,13 +6,14 @@ from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, Ch
 from evalproc.judges.providers.neural.grounding.pairs import Inference
 
 _KINDS = {
-    "other_figure": ("other_figure", "echoed_figure"),
+    "other_figure": ("other_figure",),
     "other_name": ("other_name",),
     "misplaced_figure": ("misplaced_figure",),
     "reversal": ("reversal",),
     "new_figure": ("new_figure", "new_value"),
     "new_name": ("new_name",),
-    "unchecked_figure": ("unchecked_figure", "doubtful_figure"),
+    "doubtful_figure": ("doubtful_figure",),
+    "users_figure": ("users_figure",),
 }
 _FRAGMENT = 4  # words. The model learned from whole sentences, and doubts most of what is shorter.
 _MANY_CLAIMS = 6
