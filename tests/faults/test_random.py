@@ -1,6 +1,6 @@
 """The short form of `python -m bench.faults`. `pytest -rP` shows each run's figures."""
 
-from tests.faults.driver import PROCESS_FAULTS, Driver, every_fault
+from tests.faults.driver import PROCESS_FAULTS, QUEUE_FAULTS, Driver
 
 
 def assert_nothing_lost(figures, call_count):
@@ -11,9 +11,11 @@ def assert_nothing_lost(figures, call_count):
 
 
 def test_nothing_is_lost_on_sqlite(tmp_path):
-    assert_nothing_lost(Driver(tmp_path, seed=1).run(1200, every_fault("sqlite")), 1200)
+    outages = ("judge_down", "rate_limit", "judge_html", "sink_html", "sink_broken")
+    faults = (*PROCESS_FAULTS, *outages, *QUEUE_FAULTS["sqlite"])
+    assert_nothing_lost(Driver(tmp_path, seed=1).run(1200, faults), 1200)
 
 
 def test_nothing_is_lost_on_kafka(tmp_path, restartable_kafka):
     driver = Driver(tmp_path, seed=1, kafka=restartable_kafka)
-    assert_nothing_lost(driver.run(1000, (*PROCESS_FAULTS, "kafka_restart")), 1000)
+    assert_nothing_lost(driver.run(1000, (*PROCESS_FAULTS, "kill_broker")), 1000)
