@@ -98,3 +98,14 @@ def test_stale_jobs_expire_in_hand_and_in_the_queue(services, judge, sink):
     judge.script = None
     wait_for(lambda: records_of(sink, send_calls(service, 1)) or sink.records, "a fresh call's records")
     assert records_of(sink, stale) == []
+
+
+def test_jobs_of_a_judge_that_was_renamed_are_reported_and_can_be_moved(services, judge, sink):
+    receiver = services.start(role="receiver", judges={"default": judge.settings("openai")})
+    acknowledged = send_calls(receiver, 5)
+    receiver.kill()
+    service = services.start(judges={"renamed": judge.settings("openai")})
+    warning = service.wait_for_log("a lane has jobs and no judge")
+    assert (warning["lane"], warning["jobs"]) == ("jobs.default", 5)
+    assert service.queue("replay", "--lane", "jobs.default", "--judge", "renamed")[0]["replayed"] == 5
+    wait_for_scores(sink, acknowledged)
