@@ -42,7 +42,7 @@ def test_a_rebalance_abandons_no_request_that_it_could_wait_for(services, judge,
 @pytest.mark.parametrize("cause", ["quota_spent", "budget_spent"])
 def test_a_paused_judge_is_not_waited_for(services, judge, cause):
     judge.script = lambda _: Answer(fault="quota") if cause == "quota_spent" else None
-    budgeted = judge.settings(price={"input": 1000}, budget={"usd": 0.5})
+    budgeted = judge.settings(price={"input": 1000}, budget={"usd": 0.5, "then": "wait"})
     service = services.start(worker=ENDLESS_DRAIN, judges={"default": budgeted})
     send_calls(service, 10)
     wait_for_metric(service, "judge_paused", 1, cause=cause)

@@ -6,9 +6,13 @@ import time
 from collections import Counter
 
 import pytest
+import uvloop
 from aiokafka import TopicPartition
 from aiokafka.admin import NewTopic, RecordsToDelete
+from aiokafka.conn import create_conn
+from aiokafka.errors import KafkaConnectionError
 from aiokafka.protocol.fetch import FetchRequest
+from aiokafka.protocol.metadata import MetadataRequest
 from aiokafka.record import MemoryRecords
 from pydantic import ValidationError
 
@@ -151,6 +155,18 @@ async def test_a_client_that_stops_fetching_is_replaced(queue, monkeypatch):
     await asyncio.sleep(0.5)
     await queue.put(envelopes([1]))
     assert numbers(await member.take(1)) == [1]
+
+
+def test_a_socket_that_has_just_closed_is_a_failed_connection_on_uvloop(kafka):
+    async def send_on_a_closed_socket():
+        host, port = kafka.bootstrap_servers.split(":")
+        connection = await create_conn(host, int(port))
+        connection._writer.transport.abort()
+        await asyncio.sleep(0)
+        with pytest.raises(KafkaConnectionError):
+            await connection.send(MetadataRequest([]))
+
+    uvloop.run(send_on_a_closed_socket())
 
 
 async def test_a_broker_that_is_not_there_is_named(connect):

@@ -78,9 +78,10 @@ async def test_a_bad_page_costs_only_its_own_messages_and_they_are_counted(pages
     assert await queue.accepting()
 
 
-@pytest.mark.parametrize("table", ["messages_in_order", "sqlite_sequence", "notes", "sqlite_autoindex_lanes_1"])
-async def test_damage_outside_the_messages_costs_none(pages, config, connect, path, table):
-    overwrite(path, pages[table], bytes(PAGE))
+@pytest.mark.parametrize("size", [PAGE, 4096])
+@pytest.mark.parametrize("table", ["messages", "messages_in_order", "sqlite_autoindex_lanes_1"])
+async def test_damage_to_a_page_that_holds_no_message_costs_none(pages, config, connect, path, table, size):
+    overwrite(path, pages[table], bytes(size), at=PAGE - size)
     queue = await connect(config)
     await queue.intake(envelopes([COUNT]))
     assert len(await drain(queue, await Member.join(queue))) == COUNT + 1

@@ -25,6 +25,7 @@ from aiokafka.helpers import create_ssl_context
 from aiokafka.protocol.metadata import MetadataRequest
 
 from evalproc.config.queue import KafkaSettings
+from evalproc.queue.kafka.patches import patch_aiokafka
 from evalproc.queue.kafka.tokens import NoToken, Tokens
 from evalproc.queue.protocol import QueueUnavailable
 from evalproc.support.errors import InputError
@@ -35,6 +36,7 @@ _STOP_TIMEOUT = 1.5
 
 # In an outage it logs ten lines a second, and at debug level the messages themselves. We log each cause once.
 logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
+patch_aiokafka()
 
 
 def describe(error: BaseException) -> str:

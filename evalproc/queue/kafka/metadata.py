@@ -1,17 +1,11 @@
 """Asks the brokers about topics, in ways that aiokafka does not."""
 
 import random
-from functools import partial
 from typing import Any
 
-import aiokafka.client
 from aiokafka.errors import KafkaConnectionError, KafkaError, UnknownTopicOrPartitionError, for_code
 from aiokafka.protocol.api import Request, RequestStruct, Response
-from aiokafka.protocol.metadata import MetadataRequest
 from aiokafka.protocol.types import Boolean, CompactArray, CompactString, Int16, Int32, Int64, Schema
-
-# Its clients have no setting for this, and would have a deleted topic made again with the broker's defaults.
-aiokafka.client.MetadataRequest = partial(MetadataRequest, allow_auto_topic_creation=False)
 
 _TEXT, _NODES = CompactString("utf-8"), CompactArray(Int32)
 _TOPIC_ID = ("id_high", Int64), ("id_low", Int64)

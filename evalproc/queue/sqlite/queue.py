@@ -52,7 +52,7 @@ class SqliteQueue:
 
     async def start(self, lanes: Sequence[str]) -> None:
         def prepare(store: Store) -> None:
-            store.check_writable()
+            store.check_usable()
             for lane in (*lanes, PARTS, DEAD):
                 store.lane_id(lane)
 
@@ -93,7 +93,7 @@ class SqliteQueue:
     async def accepting(self) -> bool:
         def check(store: Store) -> None:
             self._check_room(store)
-            store.check_writable()
+            store.check_usable()
 
         if not self._exists() or self._intakes.failing:
             return False

@@ -12,7 +12,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ from evalproc.support import counts
 
 UNFINISHED, DAMAGED = "-rebuilding", ".damaged"  # endings of files beside the queue's
 
-_ROWS = "SELECT partition, id, key, body, appended_at, lane FROM messages"
+_COLUMNS = "partition, id, key, body, appended_at, lane"
 _ROWS_AT_ONCE = 8
 
 _Row = tuple[Any, ...]
@@ -137,28 +137,57 @@ def _lane_by_content(body: bytes) -> str:
 
 
 def _readable_rows(db: sqlite3.Connection) -> Iterator[_Row]:
-    """Walks the table, and then asks for each row that the index knows and the walk missed."""
+    """Walks the table, and then looks on every page for the rows that the index knows and the walk missed."""
     seen: set[int] = set()
-    start, end = 0, next_id() * 2
+    for row in _walk(db, 0):
+        seen.add(row[1])
+        yield row
+    indexed = _read(db, "SELECT id FROM messages INDEXED BY messages_in_order") or ()
+    if missing := {number for (number,) in indexed if isinstance(number, int)} - seen:
+        # A transaction that has met damage may not write, and others may write before the next begins.
+        db.rollback()
+        _read(db, "BEGIN IMMEDIATE")
+        strays = (row for row in _stray_rows(db, min(missing), max(missing)) if row[1] in missing)
+        for row in chain(strays, _walk(db, max(seen, default=0) + 1)):
+            if row[1] not in seen:
+                seen.add(row[1])
+                yield row
+
+
+def _walk(db: sqlite3.Connection, start: int) -> Iterator[_Row]:
+    end = next_id() * 2
     while start < end:
         rows = _rows_from(db, start, _ROWS_AT_ONCE)
         if (rows := _rows_from(db, start, 1) if rows is None else rows) == []:
-            break
+            return
+        before = start
         for row in rows or ():
             if start <= row[1] < end:
-                seen.add(row[1])
                 start = row[1] + 1
                 yield row
-        if not rows or rows[0][1] not in seen:
+        if start == before:
             start = _past_damage(db, start, end)
-    for (number,) in _read(db, "SELECT id FROM messages INDEXED BY messages_in_order") or ():
-        if isinstance(number, int) and number not in seen:
-            seen.add(number)
-            yield from (row for row in _rows_from(db, number, 1) or () if row[1] == number)
+
+
+def _stray_rows(db: sqlite3.Connection, first: int, last: int) -> Iterator[_Row]:
+    """A bad inner page cuts off thousands of good ones. Each page is declared a table, which is never committed."""
+    [(pages,)] = _read(db, "PRAGMA page_count") or [(0,)]
+    declare = """WITH RECURSIVE pages(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM pages WHERE n < ?)
+        INSERT INTO sqlite_master SELECT 'table', 'page' || n, 'page' || n, n,
+        'CREATE TABLE page' || n || ' (id INTEGER PRIMARY KEY, lane, partition, appended_at REAL, key, body)'
+        FROM pages"""
+    _read(db, "PRAGMA writable_schema = ON")
+    declared = _read(db, declare, pages) is not None
+    _read(db, "PRAGMA writable_schema = RESET")
+    for page in range(2, pages + 1) if declared else ():
+        start, query = first, f"SELECT {_COLUMNS} FROM page{page} WHERE id BETWEEN ? AND ? LIMIT 1"
+        while (rows := _read(db, query, start, last)) and rows[0][1] >= start and is_sound(*rows[0][:5]):
+            start = rows[0][1] + 1
+            yield rows[0]
 
 
 def _rows_from(db: sqlite3.Connection, start: int, limit: int) -> list[_Row] | None:
-    rows = _read(db, f"{_ROWS} WHERE id >= ? ORDER BY id LIMIT ?", start, limit)
+    rows = _read(db, f"SELECT {_COLUMNS} FROM messages WHERE id >= ? ORDER BY id LIMIT ?", start, limit)
     return None if rows is None or not all(row[1] >= start and is_sound(*row[:5]) for row in rows) else rows
 
 

@@ -127,8 +127,10 @@ class Store:
         if (_inode(self.path), _inode(self._log)) != self._inodes:
             raise Damaged("it was deleted or moved")
 
-    def check_writable(self) -> None:
-        """After a failure, only a real write proves it."""
+    def check_usable(self) -> None:
+        """Damage to the list of lanes can hide a lane without any error. After a failure, only a write proves much."""
+        if self._value("PRAGMA integrity_check(lanes)") != "ok":
+            raise Damaged("the list of lanes is garbled")
         with self._transaction(durable=True):
             self.db.execute("UPDATE lanes SET backlog = 0 WHERE 0")
             if self._write_failed:
