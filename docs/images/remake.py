@@ -81,7 +81,7 @@ def remake(folder):
         wait_for(lambda: running.metric("evalproc_jobs_finished_total") == queued, "the scores", 300)
     run("report", "--worst", "3", "--html", "report.html", cwd=folder).check_returncode()
     picture = Path(__file__).with_name("report.png")
-    screenshot(folder / "report.html", picture, 1188, 1290, "--force-device-scale-factor=1.25")
+    screenshot(folder / "report.html", picture, 1188, 1230, "--force-device-scale-factor=1.25")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
@@ -132,3 +133,11 @@ def test_a_file_that_cannot_be_used_says_why(tmp_path, content, cause):
     (tmp_path / "file").write_bytes(content)
     with pytest.raises(InputError, match=f"file: .*{cause}"):
         summarise([tmp_path / "file"])
+
+
+@pytest.mark.parametrize("name", ["records.jsonl", "logs.pb", "events.pb"])
+def test_records_that_the_first_release_wrote(name):
+    summary = summarise([Path(__file__).with_name("released") / name], by=["app.tenant"], worst_shown=1)
+    ((tenant, tally),) = summary.by("app.tenant")
+    assert (summary.answers, tenant, tally.pass_rate, tally.outcomes.total()) == (2, "acme", 0.2, 4)
+    assert summary.worst[0].explanation == "It says 14, not 5."
