@@ -1,7 +1,6 @@
 """All the records of some files as columns, and which of them count."""
 
 import math
-from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -29,6 +28,16 @@ _BATCH = 256
 _OUTCOME_CODES = {outcome: code for code, outcome in enumerate(OUTCOMES)}
 _ALWAYS_KEPT = (fields.NAME, fields.SOURCE, fields.TARGET, fields.JUDGE_NAME, fields.JUDGE_MODEL)
 _ODD = 0x2545F4914F6CDD1D  # spreads a hash before a small code is added to it
+_NUMBERS = np.dtype(
+    [
+        *((name, np.int64) for name in ("subject", "result_id")),
+        *((name, np.float64) for name in ("moment", "judged_at", "score", "weight", "cost")),
+        ("round", np.uint32),
+        ("outcome", np.uint8),
+        ("is_shadow", np.bool_),
+    ],
+    align=True,
+)
 
 Keeper = Callable[[int, StoredRecord], None]
 
@@ -59,20 +68,20 @@ class Ledger:
         """Holds the fields in `keys` beside its own. `keep` is shown each whole record with its place."""
         self.columns = FieldColumns((*_ALWAYS_KEPT, *keys), every_attribute=every_attribute)
         self.lacks_labels = False
-        cells = [array(kind) for kind in "BBqqIddddd"]  # as `_numbers` gives them
+        packed = bytearray()
         for file in files:
             records = read_records(file)
             while batch := list(islice(records, _BATCH)):
                 if keep:
-                    for place, record in enumerate(batch, len(cells[0])):
+                    for place, record in enumerate(batch, len(packed) // _NUMBERS.itemsize):
                         keep(place, record)
                 self.columns.extend([record.fields for record in batch])
-                self.lacks_labels |= LABELS_MISSING in batch[0].fields
-                for column, values in zip(cells, zip(*_numbers(batch, str(file)), strict=True), strict=True):
-                    column.fromlist(list(values))
-        self.outcome, shadow, self.subject, self._result_id, self._round = map(np.asarray, cells[:5])
-        self.moment, self._judged_at, self.score, self.weight, self._cost = map(np.asarray, cells[5:])
-        self.is_shadow = shadow.view(bool)
+                self.lacks_labels |= any(LABELS_MISSING in record.fields for record in batch)
+                packed += np.fromiter(_numbers_of(batch, str(file)), _NUMBERS, len(batch)).tobytes()
+        self._numbers = numbers = np.frombuffer(packed, _NUMBERS)
+        self.outcome, self.is_shadow = numbers["outcome"].copy(), numbers["is_shadow"].copy()
+        self.subject, self.moment = numbers["subject"], numbers["moment"]
+        self.score, self.weight = numbers["score"], numbers["weight"]
         self.evaluators = self.columns[fields.NAME]
         self._files = files
 
@@ -98,9 +107,9 @@ class Ledger:
         """Which records count, of those for which `among` is true. `shown` narrows the result afterwards."""
         is_conversation = self.columns[fields.TARGET].equals("conversation")
         # A conversation's later turns outrank its earlier ones, whenever each was judged.
-        order = np.lexsort((self._judged_at, self.moment * is_conversation)).astype(np.int32)[::-1]
+        order = np.lexsort((self._numbers["judged_at"], self.moment * is_conversation)).astype(np.int32)[::-1]
         latest_first = order if among is None else order[among[order]]
-        once = latest_first[_is_first(self._result_id[latest_first])]
+        once = latest_first[_is_first(self._numbers["result_id"][latest_first])]
         is_feedback = self.columns[fields.SOURCE].equals("feedback")[once]
         paid = once[~is_feedback]
         is_error = self.outcome[paid] == ERROR
@@ -140,8 +149,8 @@ class Ledger:
             np.bincount(cells, each, size * 4).reshape(size, 4) for each in (None, weights, weights**2)
         )
         paid = places if paid is None else paid
-        priced = paid[~np.isnan(self._cost[paid])]
-        prices, costs = (np.bincount(groups[priced], each, size) for each in (None, self._cost[priced]))
+        priced = paid[~np.isnan(self._numbers["cost"][paid])]
+        prices, costs = (np.bincount(groups[priced], each, size) for each in (None, self._numbers["cost"][priced]))
         totals = counts.sum(axis=1)
         for group in sorted(np.flatnonzero(totals).tolist(), key=lambda group: (-totals[group], name(group))):
             tally = Tally(cost=float(costs[group]) if prices[group] else None)
@@ -164,7 +173,7 @@ class Ledger:
     def _latest(self, latest_first: Vector) -> Vector:
         """For each question, each judge's last word in the last round. Several judges may share a round."""
         questions = self._questions(latest_first)
-        rounds = self._round[latest_first]
+        rounds = self._numbers["round"][latest_first]
         in_last_round = (rounds == rounds[_first_of_its_kind(questions)]) | (questions == 0)
         places, questions = latest_first[in_last_round], questions[in_last_round]
         # Records from before judges had names are told apart by their model.
@@ -193,8 +202,8 @@ def standing_records(
                 yield record
 
 
-def _numbers(records: Iterable[StoredRecord], file: str) -> Iterator[tuple[float, ...]]:
-    """For each record, what the ledger holds of it beside its text columns."""
+def _numbers_of(records: Iterable[StoredRecord], file: str) -> Iterator[tuple[float, ...]]:
+    """For each record, the fields of `_NUMBERS`."""
     for record in records:
         judged_at, row = seconds(record.time), None if record.span_id else record.row
         if record.target == "conversation" and record.session:
@@ -204,18 +213,18 @@ def _numbers(records: Iterable[StoredRecord], file: str) -> Iterator[tuple[float
         else:
             subject = hash((record.subject_id or file, row)) if record.subject_id or row is not None else 0
         yield (
-            _OUTCOME_CODES[record.outcome],
-            record.shadow,
             subject,
             # In older files, rows with the same text share a result id.
             hash((record.result_id, row)) if record.result_id else 0,
-            # A backfill, a new threshold or a resumed conversation opens a new round.
-            hash((record.source, record.threshold, record.span_id, record.turns, not record.judge_name)) & 0xFFFFFFFF,
             seconds(record.span_time) if record.span_time else judged_at,
             judged_at,
             math.nan if record.score is None else record.score,
             1 / (record.sample_rate or 1),
             math.nan if record.cost is None else record.cost,
+            # A backfill, a new threshold or a resumed conversation opens a new round.
+            hash((record.source, record.threshold, record.span_id, record.turns, not record.judge_name)) & 0xFFFFFFFF,
+            _OUTCOME_CODES[record.outcome],
+            record.shadow,
         )
 
 
