@@ -39,17 +39,17 @@ class Blame:
         gate, previous_failure = self._gate, errand.last_failed
         errand.last_failed = monotonic()
         errand.bad_replies += 1
+        is_suspect = errand.waits and fault.error_type in SUSPECT_FAULTS
+        if is_suspect and gate.outage:
+            self._start_test(errand.job)
         if fault.retry and errand.bad_replies < _MAX_BAD_REPLIES:
             return False
-        if not errand.waits or fault.error_type not in SUSPECT_FAULTS or gate.last_success > previous_failure:
+        if not is_suspect or gate.last_success > previous_failure:
             return True
         if not gate.outage:
             with interruptible():
                 await asyncio.sleep(TIME_TO_FAIL_ALIKE)
-        if gate.outage:
-            self._start_test(errand.job)
-            return False
-        return gate.last_success < errand.last_failed
+        return not gate.outage and gate.last_success < errand.last_failed
 
     def strikes_out(self, errand: Errand, down: JudgeDown) -> bool:
         """Counts a failure against the job if the judge is known to work for others."""

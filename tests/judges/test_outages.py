@@ -133,6 +133,14 @@ async def test_bad_jobs_with_no_other_traffic_end_as_errors(server, fault, poiso
         assert errors_in(await start(judging, "a good job")) == {None}
 
 
+@pytest.mark.parametrize("fault", ["forbidden", "not_json", "bad_request"])
+async def test_a_lane_full_of_bad_jobs_is_not_probed_one_by_one(server, fault):
+    server.script = lambda asked: Answer(fault=fault) if "poison" in asked.text else None
+    async with evaluation(server.settings(max_concurrency=16), waits=True) as judging:
+        assert errors_in(await start(judging, *(f"poison {n}" for n in range(100)))) == {POISONS[fault]}
+    assert [request.status == 200 and "Say hello" in request.text for request in server.requests].index(True) < 60
+
+
 @pytest.mark.parametrize("fault", ["forbidden", "bad_key", "no_model"])
 async def test_a_refusal_that_follows_one_job_is_its_fault(server, fault):
     server.script = lambda asked: Answer(fault=fault) if "poison" in asked.text else None
