@@ -31,7 +31,7 @@ class Settings(Section):
     mask: MaskSettings = Field(default_factory=dict, validate_default=True)
     """What is replaced by placeholders."""
     judges: dict[str, JudgeSettings] = Field(default_factory=dict, validate_default=True)
-    """Who answers, by name. With none: the built-in models as `default`, which fall back to the word checks, `local`."""
+    """Who answers, by name. With none: the built-in models (`default`), falling back to word checks (`local`)."""
     evaluators: dict[str, EvaluatorSettings] = {}
     """Changes to built-in evaluators, and your own, by id."""
     contexts: dict[str, ContextSettings] = {}
