@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from time import monotonic
 
 from evalproc.judges.errand import Errand, OverBudget
-from evalproc.judges.limits.gate import THROTTLING, Gate, Turn
+from evalproc.judges.limits.gate import THROTTLING, Gate, Precedence
 from evalproc.judges.protocol import JobFault, JudgeDown, Unanswered
 from evalproc.model import Content, Job, Message
 from evalproc.support.draining import interruptible
@@ -82,7 +82,7 @@ class Blame:
         if monotonic() >= self._next_test:
             self._next_test = math.inf
             job = Job(judge=like.judge, evaluators=like.evaluators, content=HARMLESS)
-            self._test = asyncio.create_task(self._run_test(Errand(job, waits=False, turn=Turn.TEST)))
+            self._test = asyncio.create_task(self._run_test(Errand(job, waits=False, precedence=Precedence.TEST)))
 
     async def _run_test(self, errand: Errand) -> None:
         try:

@@ -4,7 +4,7 @@ import asyncio
 import math
 from dataclasses import dataclass
 
-from evalproc.judges.limits.gate import Turn
+from evalproc.judges.limits.gate import Precedence
 from evalproc.model import Job
 
 
@@ -12,7 +12,7 @@ from evalproc.model import Job
 class Errand:
     job: Job
     waits: bool  # outages and spent budgets are waited out
-    turn: Turn = Turn.NEW
+    precedence: Precedence = Precedence.NEW
     may_fall_back: bool = False
     time_left: float | None = None  # before it does
     timer: asyncio.Timeout | None = None  # runs out then

@@ -20,7 +20,7 @@ from evalproc.judges.draws import audit_draw
 from evalproc.judges.errand import Errand, GaveWay, OverBudget, SampledOut
 from evalproc.judges.judge import Judge
 from evalproc.judges.limits.budget import Budget
-from evalproc.judges.limits.gate import Turn
+from evalproc.judges.limits.gate import Precedence
 from evalproc.judges.protocol import JudgeDown
 from evalproc.judges.providers import table
 from evalproc.judges.validation import check_judges
@@ -219,7 +219,7 @@ class Evaluation:
         step.outcomes += outcomes
 
     def _errand(self, judge: Judge, job: Job, terms: _Terms) -> Errand:
-        errand = Errand(job, self._waits and not terms.urgent, Turn.URGENT if terms.urgent else Turn.NEW)
+        errand = Errand(job, self._waits and not terms.urgent, Precedence.URGENT if terms.urgent else Precedence.NEW)
         if fallback := judge.settings.fallback:
             errand.may_fall_back = True
             if terms.urgent:

@@ -16,7 +16,7 @@ from evalproc.judges.errand import Errand, GaveWay, OverBudget, SampledOut
 from evalproc.judges.limits import fitting
 from evalproc.judges.limits.budget import Budget
 from evalproc.judges.limits.cache import VerdictCache
-from evalproc.judges.limits.gate import Gate, Turn, backoff
+from evalproc.judges.limits.gate import Gate, Precedence, backoff
 from evalproc.judges.limits.prices import Prices
 from evalproc.judges.protocol import JobFault, JudgeDown, Reply, Usage
 from evalproc.judges.providers import table
@@ -52,7 +52,9 @@ class Judge:
     async def outcomes(self, errand: Errand) -> list[Outcome]:
         """One for each evaluator. Raises GaveWay, SampledOut, and OverBudget if another judge takes over then."""
         # A caller who goes first must not wait for an equal job that stands in line.
-        return await self._cache.get(errand.job, partial(self.uncached, errand), joins=errand.turn is Turn.NEW)
+        return await self._cache.get(
+            errand.job, partial(self.uncached, errand), joins=errand.precedence is Precedence.NEW
+        )
 
     async def uncached(self, errand: Errand) -> list[Outcome]:
         job, settings = errand.job, self.settings
@@ -144,7 +146,9 @@ class Judge:
         if errand.waits:
             return False
         is_turned_away = not errand.outages
-        return is_turned_away or errand.outages >= _MAX_IMPATIENT_OUTAGES or bool(self._gate.hopeless(errand.turn))
+        return (
+            is_turned_away or errand.outages >= _MAX_IMPATIENT_OUTAGES or bool(self._gate.hopeless(errand.precedence))
+        )
 
     async def _request(self, errand: Errand) -> Reply:
         guess = Usage(errand.size // fitting.BYTES_PER_TOKEN, _REPLY_TOKENS_EACH * len(errand.job.evaluators))
@@ -173,9 +177,11 @@ class Judge:
 
     async def _in_slot(self, errand: Errand, guess: Usage) -> Reply:
         tokens = guess.input_tokens + guess.output_tokens
-        turn = Turn.AGAIN if errand.first_sent and errand.turn is Turn.NEW else errand.turn
+        precedence = (
+            Precedence.AGAIN if errand.first_sent and errand.precedence is Precedence.NEW else errand.precedence
+        )
         with interruptible():
-            started = await self._gate.enter(tokens, turn)
+            started = await self._gate.enter(tokens, precedence)
         errand.first_sent = errand.first_sent or started
         result = "cancelled"
         try:

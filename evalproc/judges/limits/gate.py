@@ -33,7 +33,7 @@ _MAX_PROBES = 3
 _MAX_RETRY_AFTER = 20
 
 
-class Turn(IntEnum):
+class Precedence(IntEnum):
     """The lines in which requests wait."""
 
     URGENT = 0  # a caller is waiting
@@ -43,7 +43,7 @@ class Turn(IntEnum):
 
 
 # A job that has not failed yet makes the better probe.
-_PROBING_ORDER = (Turn.URGENT, Turn.TEST, Turn.NEW, Turn.AGAIN)
+_PROBING_ORDER = (Precedence.URGENT, Precedence.TEST, Precedence.NEW, Precedence.AGAIN)
 
 
 def backoff(failures: int) -> float:
@@ -75,7 +75,7 @@ class Gate:
         self._shrunk_at = -math.inf
         self._requests = _Pace(judge.requests_per_minute)
         self._tokens = _Pace(judge.tokens_per_minute)
-        self._lines: list[deque[tuple[asyncio.Future[float], int]]] = [deque() for _ in Turn]
+        self._lines: list[deque[tuple[asyncio.Future[float], int]]] = [deque() for _ in Precedence]
         self._timer: asyncio.TimerHandle | None = None
         self._failing: set[object] = set()  # up to two of the jobs that failed since the last success
         self._streak = 0
@@ -87,14 +87,14 @@ class Gate:
         self._held_until = 0.0  # by Retry-After
         counts.judge_concurrency.set(name, value=self._most)
 
-    async def enter(self, tokens: int, turn: Turn) -> float:
+    async def enter(self, tokens: int, precedence: Precedence) -> float:
         """Waits for a slot, and returns the time. Raises JudgeDown for one who cannot wait out an outage."""
         now = monotonic()
         if not any(self._lines) and self._opens_at() <= now:
             self._admit(tokens, now)
             return now
         called: asyncio.Future[float] = asyncio.get_running_loop().create_future()
-        line, place = self._lines[turn], (called, tokens)
+        line, place = self._lines[precedence], (called, tokens)
         line.append(place)
         self._dispatch()
         try:
@@ -179,13 +179,13 @@ class Gate:
             if self.outage and not self._closed:
                 self._resume()
 
-    def hopeless(self, turn: Turn) -> JudgeDown | None:
+    def hopeless(self, precedence: Precedence) -> JudgeDown | None:
         """The outage, if it is one that a caller who cannot wait should stop waiting for."""
         if not self._closed or self.outage is None:
             return None
-        if turn is Turn.URGENT and self.outage.cause not in THROTTLING:
+        if precedence is Precedence.URGENT and self.outage.cause not in THROTTLING:
             return self.outage
-        if turn is not Turn.URGENT and (self._waits or self._probe):
+        if precedence is not Precedence.URGENT and (self._waits or self._probe):
             return None
         is_lasting = self.outage.cause in _LASTING or self._held_until - monotonic() > _MAX_RETRY_AFTER
         return self.outage if is_lasting or self._failed_probes >= _MAX_PROBES else None
@@ -210,11 +210,11 @@ class Gate:
 
     def _dispatch(self) -> None:
         self.close()
-        for turn in _PROBING_ORDER if self._closed else Turn:
-            line = self._lines[turn]
+        for precedence in _PROBING_ORDER if self._closed else Precedence:
+            line = self._lines[precedence]
             while line:
                 now, opens_at = monotonic(), self._opens_at()
-                outage = self.hopeless(turn) if opens_at > now else None
+                outage = self.hopeless(precedence) if opens_at > now else None
                 if opens_at > now and not outage:
                     if opens_at < math.inf:
                         self._timer = asyncio.get_running_loop().call_later(opens_at - now + 0.001, self._dispatch)
