@@ -11,7 +11,7 @@ from evalproc.mask import Masker
 from evalproc.model import Call, Content, Fragment, Node, Origin, Part, Retrieval
 from evalproc.rules.conditions import settled_key
 from evalproc.rules.rulebook import Rulebook
-from evalproc.rules.size import shortened, size_of, with_results_cut
+from evalproc.rules.size import shortened, size_of, with_results_cut, within
 from evalproc.support.hashing import digest
 
 RESOURCE_KEYS = ("service.namespace", "service.version")
@@ -29,6 +29,9 @@ class Packer:
         self._rulebook = rulebook
         self._masker = masker
         self._max_size = int(settings.receiver.max_call_size)
+        # Oversized text is cut before masking, and again after it, which takes out any value that the first cut split.
+        # It stays oversized, so that it is treated as it would have been without waiting.
+        self._to_mask, self._to_keep = self._max_size * 2, self._max_size * 5 // 4
         named = [field.partition(".") for field in rulebook.fields]
         exported = settings.export.attributes
         self._attributes = {key for kind, _, key in named if kind == "attributes"} | {*exported}
@@ -92,19 +95,25 @@ class Packer:
         return not text or (len(text) < _SHORT and self._is_known_clean(key, text))
 
     def _value(self, key: str, value: Any, salt: bytes) -> Any:
-        return value if type(value) is str and self._is_clean(value, key) else self._masked(key, value, salt)
+        if type(value) is not str:
+            return self._masked(key, value, salt)
+        if self._is_clean(value, key):
+            return value
+        if len(value) <= self._max_size:
+            return self._masked(key, value, salt)
+        return shortened(self._masked(key, shortened(value, self._to_mask), salt), self._to_keep)
 
     def _texts(self, texts: tuple[str, ...], salt: bytes) -> tuple[str, ...]:
-        return texts and tuple([self._masker.text(text, salt) for text in texts])
-
-    def _bulky(self, text: str, salt: bytes) -> str:
-        return text if self._is_clean(text) else shortened(self._masker.text(text, salt), self._max_size // 2)
+        return texts and tuple([self._value("", text, salt) for text in texts])
 
     def _content(self, content: Content, salt: bytes) -> Content:
-        texts = _texts_of(content)
-        if max(map(len, texts)) >= _SHORT or not all(map(self._is_clean, texts)):
-            content = self._masker.content(content, salt)
-        return with_results_cut(content, self._max_size)
+        fitted = within(content, self._max_size)
+        if fitted is None:
+            masked = self._masker.content(with_results_cut(content, self._to_mask), salt)
+            return with_results_cut(masked, self._to_keep)
+        texts = _texts_of(fitted)
+        is_clean = max(map(len, texts)) < _SHORT and all(map(self._is_clean, texts))
+        return fitted if is_clean else self._masker.content(fitted, salt)
 
     def _inheritable(self, span: Call | Node) -> dict[str, Any]:
         origin = span.origin
@@ -122,7 +131,7 @@ class Packer:
         changes["resource"] = self._narrowed("resource", self._resource, span, changes)
         changes["span_name"] = self._field("span_name", span.span_name, span.origin, changes)
         if span.error:
-            changes["error"] = self._bulky(span.error, span.origin.trace_id)
+            changes["error"] = self._value("", span.error, span.origin.trace_id)
         return changes
 
     def _call_changes(self, call: Call) -> dict[str, Any]:
@@ -135,7 +144,7 @@ class Packer:
 
     def _node_changes(self, node: Node) -> dict[str, Any]:
         changes, salt = self._span_changes(node), node.origin.trace_id
-        changes["input"], changes["output"] = self._bulky(node.input, salt), self._bulky(node.output, salt)
+        changes["input"], changes["output"] = self._value("", node.input, salt), self._value("", node.output, salt)
         if node.kind == "agent":
             changes["name"] = self._field("agent", node.name, node.origin, changes)
         return changes

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from evalproc.cli.explain import explain
-from tests.support.captures import CAPTURES
+from tests.support.captures import CAPTURES, RUN_CAPTURES, case
 from tests.support.otlp_json import to_json
 from tests.support.planning import LANGUAGE_MODEL
 from tests.support.service import json_lines, run, write_config
@@ -19,6 +19,54 @@ def test_every_capture_comes_out_as_expected(capture, capfd):
         call["span_id"]: [*map(call.get, (*keys, "system", "why_not"))] for call in capture.calls
     }
     assert len(lines) == len(capture.calls)
+
+
+WHOLES = {
+    "judges": {"default": LANGUAGE_MODEL},
+    "rules": [{"target": "run", "evaluators": ["looping"]}, {"target": "conversation"}],
+    "export": {"attributes": ["app.tenant", "enduser.id"]},
+}
+
+
+def explained(capfd, folder, files, config):
+    explain(*files, config=write_config(folder, config), json=True)
+    return json_lines(capfd.readouterr().out)
+
+
+@pytest.mark.parametrize("capture", RUN_CAPTURES, ids=lambda capture: capture.name)
+def test_every_run_and_conversation_comes_out_as_expected(capture, capfd, tmp_path):
+    lines = explained(capfd, tmp_path, capture.files, WHOLES)
+    runs = [line for line in lines if line["target"] == "run"]
+    for line, run in zip(runs, capture.runs, strict=True):
+        if "agent_trace_id" not in run:
+            assert [line[key] for key in ("trace_id", "span_id", "attributes")] == [
+                run[key] for key in ("trace_id", "root_span_id", "root_attributes")
+            ]
+        assert (line["prompt"], line["answer"], line["evaluators"]) == (run["request"], run["answer"], ["looping"])
+        assert run["session"] in (None, line["session"])
+        assert sorted((it["name"], it["error"]) for it in line["tools"]) == sorted(
+            (it["name"], it["error"]) for it in run["tools"]
+        )
+    if len(runs) > 1 and (session := capture.runs[0]["session"]):
+        [conversation] = [line for line in lines if line["target"] == "conversation"]
+        assert conversation["session"] == session
+        assert conversation["turns"] == [{key: it[key] for key in ("trace_id", "prompt", "answer")} for it in runs]
+
+
+def test_an_opt_out_on_the_root_holds_for_the_call_and_its_run(capfd, tmp_path):
+    rules = [{}, *WHOLES["rules"], {"name": "out", "match": {"attributes.app.no_review": True}, "exclude": True}]
+    lines = explained(capfd, tmp_path, [case("opt-out-on-root")], WHOLES | {"rules": rules})
+    assert {(line["skipped"], "out" in line["rules"]) for line in lines} == {("excluded", True)}
+    assert {"answer", "run"} <= {line["target"] for line in lines}
+
+
+def test_it_shows_a_folder_that_has_no_file_for_the_call(tmp_path, traces, capfd):
+    (tmp_path / "tiers").mkdir()
+    (tmp_path / "tiers" / "gold.md").write_text("Free returns.")
+    contexts = {"hours": {"text": "From nine."}, "tier": {"dir": "tiers", "key": "attributes.tier"}}
+    config = write_config(tmp_path, {"contexts": contexts, "rules": [{"contexts": ["hours", "tier"]}]})
+    explain(traces, config=config)
+    assert "hours, tier (not found: no file, and attributes.tier is 'free')" in capfd.readouterr().out
 
 
 @pytest.fixture

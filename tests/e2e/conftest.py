@@ -1,0 +1,3 @@
+from tests.faults.conftest import services
+
+__all__ = ["services"]
