@@ -37,15 +37,19 @@ def explained(capfd, folder, files, config):
 def test_every_run_and_conversation_comes_out_as_expected(capture, capfd, tmp_path):
     lines = explained(capfd, tmp_path, capture.files, WHOLES)
     runs = [line for line in lines if line["target"] == "run"]
-    for line, run in zip(runs, capture.runs, strict=True):
-        if "agent_trace_id" not in run:
+    for line, expected in zip(runs, capture.runs, strict=True):
+        if "agent_trace_id" not in expected:
             assert [line[key] for key in ("trace_id", "span_id", "attributes")] == [
-                run[key] for key in ("trace_id", "root_span_id", "root_attributes")
+                expected[key] for key in ("trace_id", "root_span_id", "root_attributes")
             ]
-        assert (line["prompt"], line["answer"], line["evaluators"]) == (run["request"], run["answer"], ["looping"])
-        assert run["session"] in (None, line["session"])
+        assert (line["prompt"], line["answer"], line["evaluators"]) == (
+            expected["request"],
+            expected["answer"],
+            ["looping"],
+        )
+        assert expected["session"] in (None, line["session"])
         assert sorted((it["name"], it["error"]) for it in line["tools"]) == sorted(
-            (it["name"], it["error"]) for it in run["tools"]
+            (it["name"], it["error"]) for it in expected["tools"]
         )
     if len(runs) > 1 and (session := capture.runs[0]["session"]):
         [conversation] = [line for line in lines if line["target"] == "conversation"]

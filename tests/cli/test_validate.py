@@ -1,5 +1,6 @@
 import pytest
 
+from evalproc.evaluators.catalogue import built_in
 from tests.support.judge_server import Answer
 from tests.support.planning import LANGUAGE_MODEL
 from tests.support.service import json_lines, run, write_config
@@ -36,7 +37,7 @@ def test_it_finds_the_config_here_and_says_what_is_not_judged(tmp_path):
     write_config(tmp_path, {"evaluators": {"short": {"check": {"max_length": 9}}}})
     done = run("validate", cwd=tmp_path)
     assert done.returncode == 0
-    assert "not judged: bias, short" in done.stdout
+    assert "not judged: short" in done.stdout
 
 
 def test_connect_tries_the_queue_the_judges_and_the_sink(tmp_path, judge, sink):
@@ -70,7 +71,7 @@ def test_evaluators_lists_judges_and_rules_and_shows_what_is_sent(tmp_path):
     rules = [{"name": "sales", "evaluators": ["tone"]}]
     config = write_config(tmp_path, {"judges": {"mine": LANGUAGE_MODEL}, "evaluators": evaluators, "rules": rules})
     rows = {row["id"]: row for row in json_lines(run("evaluators", "--json", "-c", config).stdout)}
-    assert len(rows) == 13
+    assert rows.keys() == {*built_in(), "tone"}
     assert [rows["tone"][key] for key in ("custom", "enabled", "judges", "rules")] == [
         True,
         None,

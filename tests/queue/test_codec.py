@@ -12,29 +12,43 @@ from evalproc import model
 from evalproc.queue import codec
 from evalproc.queue import messages_pb2 as pb
 from evalproc.queue.codec import Undecodable, decode_job, decode_part, encode_job, encode_part
-from tests.queue import samples
+from tests.queue import samples, samples_2
 from tests.support.tools import ROOT
 
-FORMAT_1 = Path(__file__).with_name("format_1")
 KINDS = {
-    "job": (samples.JOB, encode_job, decode_job),
-    "call": (samples.CALL, encode_part, decode_part),
-    "fragment": (samples.FRAGMENT, encode_part, decode_part),
-    "retrieval": (samples.RETRIEVAL, encode_part, decode_part),
-    "dead_letter": (samples.DEAD_LETTER, codec.encode_dead_letter, codec.decode_dead_letter),
+    "format_1/job": (samples.JOB, encode_job, decode_job),
+    "format_1/call": (samples.CALL, encode_part, decode_part),
+    "format_1/fragment": (samples.FRAGMENT, encode_part, decode_part),
+    "format_1/retrieval": (samples.RETRIEVAL, encode_part, decode_part),
+    "format_1/dead_letter": (samples.DEAD_LETTER, codec.encode_dead_letter, codec.decode_dead_letter),
+    "format_2/job": (samples_2.JOB, encode_job, decode_job),
+    "format_2/bundle": (samples_2.BUNDLE, codec.encode_bundle, codec.decode_bundle),
+    "format_2/turn": (samples_2.TURN, codec.encode_turn, codec.decode_turn),
 }
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_field_comes_back(kind):
+def test_every_field_comes_back_from_the_lowest_format_that_holds_it(kind):
     value, encode, decode = KINDS[kind]
     assert decode(encode(value)) == value
+    assert kind.startswith(f"format_{pb.Stored.FromString(encode(value)).format}")
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_messages_of_format_1_still_open(kind):
+def test_stored_messages_still_open(kind):
     value, _, decode = KINDS[kind]
-    assert decode((FORMAT_1 / f"{kind}.bin").read_bytes()) == value
+    assert decode((Path(__file__).parent / f"{kind}.bin").read_bytes()) == value
+
+
+@pytest.mark.parametrize("field", ["about", "examples", "shadow", "needs"])
+def test_an_evaluator_that_the_first_release_would_misread_raises_the_format(field):
+    evaluator = model.Evaluator(id="new", **{field: getattr(samples_2.EVALUATOR, field)})
+    for place in ({"evaluators": (evaluator,)}, {"unsent": (model.Score(evaluator, 0, "", ""),)}):
+        assert pb.Stored.FromString(encode_job(replace(samples.JOB, **place))).format == 2
+
+
+def test_a_waiting_call_keeps_what_was_worked_out_for_it():
+    assert decode_part(encode_part(samples_2.CALL)) == samples_2.CALL
 
 
 def test_each_sort_of_earlier_outcome_keeps_its_field():

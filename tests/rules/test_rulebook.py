@@ -12,8 +12,9 @@ TRACES = [number.to_bytes(16) for number in range(1, 2001)]
 
 
 def test_the_defaults_are_narrowed_to_what_the_judge_serves():
-    assert asked(planner_for().decide(call_with())) == {"default": ["hallucination", "toxicity"]}
-    assert asked(planner_for(judges=JUDGES).decide(call_with())) == {"default": ["hallucination", "bias", "toxicity"]}
+    evaluators, usual = {"tone": {"prompt": "Flag rudeness.", "enabled": True}}, ["hallucination", "bias", "toxicity"]
+    for judges, expected in (({"default": {"provider": "local"}}, usual), (JUDGES, [*usual, "tone"])):
+        assert asked(planner_for(judges=judges, evaluators=evaluators).decide(call_with())) == {"default": expected}
 
 
 def test_enabled_has_three_states():

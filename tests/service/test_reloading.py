@@ -70,6 +70,12 @@ def test_an_edit_to_a_checks_module(services, sink, tmp_path):
     service.wait_for_log(RELOADED)
     assert wait_for_scores(sink, send_calls(service, 1), ["style"])[0][SCORE] == 0.75
 
+    services.config_file.write_text(services.config_file.read_text().replace("- style", "- stile"))
+    service.wait_for_log(REJECTED)
+    module.write_text("def style(answer): return 0.125")
+    service.wait_for_log(REJECTED, 2)
+    assert wait_for_scores(sink, send_calls(service, 1), ["style"])[0][SCORE] == 0.75
+
 
 def test_a_config_map_swap(services, judge, sink, tmp_path):
     def publish(version, evaluator, policy):

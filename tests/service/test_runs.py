@@ -17,6 +17,7 @@ from tests.support.agent_traces import at, long_run, model_call, root_span
 from tests.support.captures import RUN_CAPTURES, in_batches, one_by_one
 from tests.support.intake import intake
 from tests.support.spans import key_values, request
+from tests.support.tools import wait_for
 
 ADDRESS = "ann.lee@corp.test"
 RUNS = {"target": "run", "evaluators": ["task_completion"]}
@@ -163,6 +164,20 @@ async def test_a_session_is_sampled_whole(tmp_path):
         jobs = await running.drained()
     assert 10 < len(jobs) < 30
     assert {(job.turns, job.sample_rates["resolution"]) for job in jobs} == {(2, 0.5)}
+
+
+def test_open_traces_and_sessions_survive_kill_9_on_sqlite(services, judge, sink):
+    join = {"settle": 0.05, "run_idle": 600, "conversation_idle": 600}
+    service = services.start(rules=[RUNS, CONVERSATIONS], join=join)
+    first, (call, root) = turn(0), turn(1, prompt="And the other?")
+    service.send(request([*first, call]))
+    wait_for(lambda: sink.records and service.metric("evalproc_open", lane=SESSIONS), "the first run")
+    service.kill()
+    service = services.start(rules=[RUNS, CONVERSATIONS], join=join | {"conversation_idle": 0.5})
+    service.send(request([root]))
+    wait_for(lambda: any(record.get("evalproc.turns") == 2 for record in sink.records), "the conversation")
+    runs = {(it["trace_id"], it["evalproc.incomplete"]) for it in sink.records if it["evalproc.target"] == "run"}
+    assert runs == {(first[1].trace_id.hex(), False), (root.trace_id.hex(), False)}
 
 
 async def test_a_new_owner_repeats_no_verdict_and_finishes_what_was_open(tmp_path, queue_settings):

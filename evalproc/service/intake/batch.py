@@ -28,10 +28,7 @@ class Batch:
     _closed: Counter[tuple[str, str]] = field(default_factory=Counter)  # runs and conversations
 
     def add_jobs(self, subject: Call, jobs: list[Job]) -> None:
-        envelopes = [
-            (job.judge, Envelope(judge_lane(job.judge), text_key(job.content, job.target), encode_job(job)))
-            for job in jobs
-        ]
+        envelopes = [(job.judge, Envelope(judge_lane(job.judge), _key(job), encode_job(job))) for job in jobs]
         self._jobs.append((subject, envelopes))
 
     def skip(self, subject: Call, reason: Skip) -> None:
@@ -62,3 +59,9 @@ class Batch:
             counts.spans_skipped.add(reason.value, amount=count)
         for labels, count in self._closed.items():
             counts.groups_closed.add(*labels, amount=count)
+
+
+def _key(job: Job) -> bytes:
+    """Repeats meet under it. A conversation that has gained an earlier turn still ends alike, but is no repeat."""
+    key = text_key(job.content, job.target)
+    return key + b"%d" % job.turns if job.turns else key
