@@ -46,9 +46,13 @@ class _Slice:
 
 
 class CauseSearch:
+    """For the scores of one evaluator, among so many."""
+
     def __init__(self, evaluators: int) -> None:
         self._evaluators = evaluators
         self._bar_for_all = critical_z(FALSE_CHANGE / evaluators) ** 2
+        # Fields whose mix explained a change. A smaller slice has too few scores to show the same by itself.
+        self._suspects: set[str] = set()
 
     def leads(self, sides: Sides) -> list[Lead]:
         """Takes out one slice after another, and keeps as many of them as explain the scores best."""
@@ -60,18 +64,28 @@ class CauseSearch:
             rest = rest[~rest.matching(lead.where)]
             if (worth := sum(each.margin for each in found) + self._margin_of_all(rest)) > best:
                 best, kept, best_rest = worth, len(found), rest
-        return [*found[:kept], *self._mix(best_rest), *self._switches(best_rest)]
+        return [*found[:kept], *(list(self._mix(best_rest)) or self._switches(best_rest))]
 
     def _margin_of_all(self, sides: Sides) -> float:
-        return max(0, unmixed(sides)[0] - self._bar_for_all)
+        return max(0, self._evidence(sides) - self._bar_for_all)
+
+    def _evidence(self, sides: Sides) -> float:
+        evidence, culprit = unmixed(sides, self._suspects)
+        if culprit:
+            self._suspects.add(culprit)
+        return evidence
 
     def _best_slice(self, sides: Sides) -> Lead | None:
         best, most = None, 0.0
+        mixed: list[Where] = []
         for each in self._slices(sides)[:_MOST_CHECKED]:
             if each.worth <= most:  # the mix can only lower it
                 break
+            if any(where.items() <= each.where.items() for where in mixed):
+                continue
             inside = sides.matching(each.where)
-            if (margin := unmixed(own := sides[inside])[0] - each.bar) <= 0:
+            if (margin := self._evidence(own := sides[inside]) - each.bar) <= 0:
+                mixed.append(each.where)
                 continue
             worth = margin + min(each.worth - each.margin, self._margin_of_all(sides[~inside]))
             if worth > most:
@@ -84,8 +98,12 @@ class CauseSearch:
         changed = [_Slice({}, self._bar_for_all, margin, margin), *self._slices(sides)]
         for each in sorted(changed, key=lambda each: -each.margin)[:2]:
             own = sides[sides.matching(each.where)]
-            if each.margin > 0 and (name := unmixed(own)[1]) and (code := shifted_value(own, name)) is not None:
-                yield Lead("mix", {**each.where, name: code}, own, each.margin, _fell(own))
+            if (
+                each.margin > 0
+                and (name := unmixed(own, self._suspects)[1])
+                and (code := shifted_value(own, name)) is not None
+            ):
+                yield Lead("mix", {**each.where, name: code}, sides, each.margin, _fell(own))
                 return
 
     def _switches(self, sides: Sides) -> Iterator[Lead]:

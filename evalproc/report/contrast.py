@@ -62,7 +62,6 @@ def contrast(files: Sequence[Path], split: Split, bounds: Bounds) -> Contrast:
     earlier, later = (dict(ledger.by(ledger.evaluators, side)) for side in (before, after))
     if not (shared := sorted(earlier.keys() & later.keys())):
         raise InputError("no evaluator has scores on both sides")
-    search = CauseSearch(len(shared))
     changes = [
         Change(name, earlier.get(name, Tally()), later.get(name, Tally()), len(shared))
         for name in sorted(earlier.keys() ^ later.keys())
@@ -78,7 +77,7 @@ def contrast(files: Sequence[Path], split: Split, bounds: Bounds) -> Contrast:
         changes.append(Change(name, earlier[name], later[name], len(shared)))
         ranked += [
             ((not lead.is_worse, lead.reason == "mix", -lead.margin), _cause(name, lead, columns))
-            for lead in search.leads(sides)
+            for lead in CauseSearch(len(shared)).leads(sides)
         ]
     changes.sort(key=lambda change: (not change.is_worse, change.difference is None, change.difference))
     causes = [cause for _, cause in sorted(ranked, key=lambda each: each[0])]

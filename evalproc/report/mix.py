@@ -1,18 +1,23 @@
 """Tells a shift in the mix of traffic from a change in how the same traffic scores."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from evalproc.report.sides import AFTER, BEFORE, Sides, Sums
 
 _CLEAR = 3.0  # standard errors
-_NEW_BEFORE, _NEW_AFTER = 0.05, 0.5  # shares of the scores
+# A field that changes with the sides, as a version does at its release, leaves nothing to hold like against like.
+_LEAST_OVERLAP = 0.25
+_NEW_BEFORE, _NEW_AFTER = 0.15, 0.5  # shares of the scores
 
 
-def unmixed(sides: Sides) -> tuple[float, str | None]:
+def unmixed(sides: Sides, suspects: Container[str] = ()) -> tuple[float, str | None]:
     """The evidence of a change that remains when like is held against like, and the field that took the most away.
 
     Within each value of a field, the sides are compared apart (Mantel and Haenszel). That figure is used only where
-    it differs from the plain one by more than chance (Hausman), as splitting for no reason wastes evidence.
+    it differs from the plain one by more than chance (Hausman), or for `suspects`, as splitting for no reason wastes
+    evidence.
     """
     whole = sides.sums()
     evidence, difference, precision = whole.evidence[0], whole.differences[0], whole.precisions[0]
@@ -23,11 +28,11 @@ def unmixed(sides: Sides) -> tuple[float, str | None]:
     for name, codes in sides.fields.items():
         parts = sides.sums(codes)
         precisions = parts.precisions
-        if not (within := precisions.sum()):
+        if (within := precisions.sum()) < _LEAST_OVERLAP * precision:
             continue
         like_for_like = (precisions * parts.differences).sum() / within
         variance = rate * (1 - rate) * max(abs(1 / within - 1 / precision), 0.01 / precision)
-        if (difference - like_for_like) ** 2 > _CLEAR**2 * variance:
+        if name in suspects or (difference - like_for_like) ** 2 > _CLEAR**2 * variance:
             remains = evidence * max(0, like_for_like / difference) ** 2 * within / precision
             if remains < least:
                 least, culprit = float(remains), name
@@ -51,7 +56,7 @@ def shifted_value(sides: Sides, name: str) -> int | None:
 
 
 def new_values(sides: Sides) -> dict[str, int]:
-    """Values that most scores have afterwards and next to none had before, such as a model that was swapped in."""
+    """Values that most scores have afterwards and few had before, such as a model that was swapped in."""
     found = {}
     for name, codes in sides.fields.items():
         totals = sides.sums(codes).totals

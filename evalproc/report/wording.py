@@ -1,8 +1,8 @@
 """The tables and notes of a report, as the terminal and the page share them."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from evalproc.report.html.formats import number, percent, percent_range, usd, when
 from evalproc.report.logcli import FLAG
@@ -32,11 +32,11 @@ def cells(tally: Tally) -> list[str]:
 def rows(groups: Iterable[tuple[str, Tally]]) -> list[tuple[str, Tally]]:
     """The largest groups, and the rest as one."""
     named = ((name or "(none)", tally) for name, tally in groups)
-    shown = list(islice(named, MOST_ROWS + 1))
-    others = 1
-    for _, tally in named:
-        others += 1
-        shown[-1] = f"({others:,} others)", Tally.of([shown[-1][1], tally])
+    shown = list(itertools.islice(named, MOST_ROWS + 1))
+    numbers = itertools.count(2)
+    rest = Tally.of(tally for (_, tally), _ in zip(named, numbers, strict=False))
+    if rest.outcomes:
+        shown[-1] = f"({next(numbers) - 1:,} others)", Tally.of([shown[-1][1], rest])
     return shown
 
 

@@ -16,7 +16,9 @@ TENANT, MODEL, RATE = "app.tenant", "gen_ai.request.model", "evalproc.sample_rat
 @pytest.fixture
 def compared(tmp_path):
     def compare(failing, split=RELEASES, seed=0, **options):
-        return contrast([written(tmp_path, traffic(seed, failing, evaluators=["hallucination"], **options))], split, Bounds())
+        return contrast(
+            [written(tmp_path, traffic(seed, failing, evaluators=["hallucination"], **options))], split, Bounds()
+        )
 
     return compare
 
@@ -56,6 +58,19 @@ def test_a_cause_may_take_two_conditions_and_there_may_be_two_causes(compared):
 def test_at_a_time_the_new_version_is_named_beside_the_slice(compared):
     (cause,) = compared(broken_for(0.35, tenant=["acme"]), HALF_PAST).causes
     assert (cause.where, cause.along_with) == ({TENANT: "acme"}, {"service.version": "2.0"})
+
+
+def test_a_time_that_misses_the_release_a_little_still_finds_the_slice(compared):
+    (cause,) = compared(broken_for(0.6, tenant=["acme"]), HALF_PAST - 120).causes
+    assert (cause.reason, cause.where, cause.along_with) == ("slice", {TENANT: "acme"}, {"service.version": "2.0"})
+
+
+def test_a_gradual_release_that_is_bad_for_one_tenant_names_both(compared):
+    def canary(call, chance):
+        call["service.version"] = "2.0" if is_after(call) and chance.random() < 0.5 else "1.0"
+
+    found = compared(broken_for(0.8, tenant=["acme"]), HALF_PAST, change=canary)
+    assert causes(found) == [("mix", {TENANT: "acme", "service.version": "2.0"}, True)]
 
 
 def test_a_drop_everywhere_blames_no_slice(compared):
