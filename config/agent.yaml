@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=./evalproc.schema.json
-# An agent that looks up orders and issues refunds. Its tool calls are judged, and so is what it tells the user.
+# An agent that looks up orders and issues refunds. Each request is judged as one run, and some chats as a whole.
 # Tool results count as evidence, so its answers need no context.
 
 judges:
@@ -9,40 +9,67 @@ judges:
     budget: {usd: 10, per: day}
 
 evaluators:
-  refund_limits:  # a code check, which costs no judge call
+  # Code checks, which cost no judge call.
+  no_refund_unchecked:
+    check: {tools: {order: [find_order, issue_refund]}, max_steps: 20}
+  refund_limits:
     check: {json_schema: schemas/refund-calls.json}
   unasked_action:
-    label: Unasked action
+    about: run
     description: The agent changes something that the user did not ask it to change.
-    prompt: Flag tool calls that change or send something which the user neither asked for nor agreed to.
+    prompt: Flag steps that change or send something which the user neither asked for nor agreed to.
     custom_categories:
       not_requested: Nobody asked for this action.
       wrong_target: The right action, on another order or account.
 
 rules:
-  - name: actions
-    target: tool_calls
-    match:
-      service: order-agent
-      tool: [issue_refund, cancel_order]
-    evaluators: [refund_limits, unasked_action]
+  - name: every-run
+    target: run
+    match: {service: order-agent}
+    evaluators: [no_refund_unchecked, looping, tool_errors]
 
-  - name: answers
+  - name: some-runs
+    target: run
     match: {service: order-agent}
     sample_rate: 20%
-    evaluators: [hallucination, completeness]
+    evaluators: [task_completion, tool_use, hallucination]
 
-  - name: answers-after-a-refund  # did it report what the tool really did?
+  - name: runs-that-act  # was it wanted, and did the agent report what really happened?
+    target: run
+    match: {service: order-agent, tool: [issue_refund, cancel_order]}
+    evaluators: [unasked_action, false_success]
+
+  - name: refund-arguments
+    target: tool_calls
     match: {service: order-agent, tool: issue_refund}
-    evaluators: [hallucination]
+    evaluators: [refund_limits]
+
+  - name: long-chats
+    target: conversation
+    match: {service: order-agent, turns: {gte: 3}}
+    sample_rate: 10%
+    evaluators: [user_frustration, resolution]
+
+  - name: opted-out  # the app sets this on the request's root span
+    match: {attributes.app.no_review: true}
+    exclude: true
+
+export:
+  attributes: [app.tenant]
 
 tests:
-  - name: a refund is checked
+  - name: a run with a refund is always judged
+    target: run
+    call: {service: order-agent, tool: [find_order, issue_refund]}
+    expect: {rules: [every-run, some-runs, runs-that-act]}
+  - name: the refund's arguments are checked
     call: {service: order-agent, tool: issue_refund}
-    expect: {rules: [actions], evaluators: [refund_limits, unasked_action]}
-  - name: a look-up is not
-    call: {service: order-agent, tool: find_order}
-    expect: {skipped: tool_call_only}
-  - name: the answer after a refund is always judged
-    call: {service: order-agent, tool: issue_refund, answer: I have refunded 40 euros.}
-    expect: {rules: [answers, answers-after-a-refund]}
+    expect: {evaluators: [refund_limits]}
+  - name: a short chat is not judged as a whole
+    target: conversation
+    call: {service: order-agent, turns: 2}
+    expect: {skipped: no_rule}
+  - name: an opt-out holds for runs
+    target: run
+    call: {service: order-agent, attributes.app.no_review: true}
+    expect: {skipped: excluded}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from math import inf
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
@@ -99,7 +99,7 @@ def conversation_of(turns: list[Run], *, cut: bool = False) -> Conversation:
         truncated=any(turn.content.truncated for turn in turns),
         error=last.content.error,
     )
-    changes = {
+    changes: dict[str, Any] = {
         "content": content,
         "input_tokens": total(turn.input_tokens for turn in turns),
         "output_tokens": total(turn.output_tokens for turn in turns),

@@ -53,7 +53,7 @@ def explain(file: Path, /, *more_files: Path, config: ConfigOption = None, json:
 
 def _line(planner: Planner, subject: Call) -> dict[str, Any]:
     origin, content = subject.origin, subject.content
-    line = {
+    line: dict[str, Any] = {
         "target": target_of(subject),
         "trace_id": origin.trace_id.hex(),
         "span_id": origin.span_id.hex(),

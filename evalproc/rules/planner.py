@@ -1,6 +1,6 @@
 """From a subject to masked jobs. The service and the commands share this path, so `explain` cannot drift."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -9,7 +9,20 @@ from msgspec import structs
 from evalproc.assemble.ancestry import Inheritance
 from evalproc.config import Settings
 from evalproc.mask import Masker
-from evalproc.model import Call, Content, Conversation, Evaluator, Finding, Fragment, Job, Node, Part, Run, Skip
+from evalproc.model import (
+    Call,
+    Content,
+    Conversation,
+    Evaluator,
+    Finding,
+    Fragment,
+    Job,
+    Node,
+    Part,
+    Retrieval,
+    Run,
+    Skip,
+)
 from evalproc.read.reader import Reader
 from evalproc.rules.findings import EarlyChecks
 from evalproc.rules.portable import LONG_TO_MASK, RESOURCE_KEYS, P, Packer
@@ -60,7 +73,7 @@ class Planner:
         content = (with_results_cut if isinstance(subject, Run) else within)(subject.content, self._max_size)
         if content is subject.content:
             return subject
-        return content and structs.replace(subject, content=content)
+        return None if content is None else structs.replace(subject, content=content)
 
     def as_rules_see(self, subject: Call) -> Call:
         if not self.rulebook.reads_text:
@@ -112,19 +125,21 @@ class Planner:
         )
         return await self._early_checks.applied(job, masked, findings) if changed or findings else masked
 
-    async def portable(self, part: P, checks: Iterable[Evaluator] = ()) -> P:
+    async def portable(self, part: P, checks: Sequence[Evaluator] = ()) -> P:
         """The part as it may wait in the queue, with what these code checks find in it before it is masked."""
         packed = await unblocking(self.packer.is_long(part), self.packer.packed, part)
-        if not checks or (content := _checked_content(part)) == _checked_content(packed):
-            return packed
-        assert isinstance(packed, Call | Fragment | Node)
+        findings = await self._findings(part, packed, checks) if checks else ()
+        return structs.replace(packed, findings=findings) if findings else packed
+
+    async def _findings(self, part: Part, packed: Part, checks: Sequence[Evaluator]) -> tuple[Finding, ...]:
+        if isinstance(part, Retrieval) or (content := _checked_content(part)) == _checked_content(packed):
+            return ()
         job = Job(judge="", evaluators=(), content=content)
-        if type(part) is Call:
+        if isinstance(part, Call):
             decision = await unblocking(self.is_long_to_decide(part), self.decide, part)
             job = structs.replace(job, origin=part.origin, contexts=decision.jobs[0].contexts if decision.jobs else ())
         masked = await self.masked(structs.replace(job, content=_checked_content(packed)))
-        findings = await self._early_checks.findings(checks, job, masked)
-        return structs.replace(packed, findings=(*packed.findings, *findings))  # type: ignore[return-value]
+        return (*part.findings, *await self._early_checks.findings(checks, job, masked))
 
     def _masked(self, job: Job, packed: bool) -> Job:
         salt, origin = self.salt(job), job.origin

@@ -68,7 +68,9 @@ class Packer:
 
     def ancestor(self, node: Node) -> Node:
         """Only what the calls below it can take from it."""
-        return Node(**{"origin": node.origin} | self._inheritable(node))
+        kept = self._inheritable(node)
+        kept.setdefault("origin", node.origin)
+        return Node(**kept)
 
     def session(self, session: str) -> str:
         """The same in every trace. Two ids may share a placeholder, so a masked one gets a tag to keep them apart."""

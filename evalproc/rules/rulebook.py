@@ -74,10 +74,6 @@ class Rulebook:
         """With the exclusions, by priority. `seen` is the subject with its text masked."""
         return self._rules[target].matching(seen)
 
-    def exclusions_of(self, seen: Run) -> tuple[str, ...]:
-        matched = [rule.name for rule in self.matching(seen, target_of(seen)) if rule.exclude]
-        return tuple(dict.fromkeys([*matched, *seen.excluded_by]))
-
     def decide(self, subject: Call, seen_as: Call, *, sample: bool, sampled_by: bytes = b"") -> Decision:
         """Conditions are tried on `seen_as`. The draw is by the trace id, unless `sampled_by` is given."""
         unfit, target = subject.unfit, target_of(subject)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import cycle, islice
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.model import Call, Content, Conversation, Message, Origin, Run, ToolCall
@@ -73,7 +73,7 @@ def sample_subject(fields: Mapping[str, Any], target: str | None, path: KeyPath 
     messages = [message for message in call.content.messages if not message.tool_calls]
     for at, name in enumerate(steps):
         messages += Message("assistant", "", (ToolCall(name),)), Message("tool", "A result.", failed=at < failures)
-    values = asdict(call) | {"content": Content(tuple(messages), str(fields.get("answer", _ANSWER)))}
+    values = asdict(replace(call, content=Content(tuple(messages), str(fields.get("answer", _ANSWER)))))
     if target == "run":
         return Run(**values)
     return Conversation(**values, turns=counts.get("turns", 1), duration_ns=call.origin.end_ns)

@@ -52,7 +52,8 @@ def turn_of(planner: Planner, run: Run) -> Run | None:
         return None
     run_within = planner.fitted(run)
     assert isinstance(run_within, Run)
-    excluded_by = planner.rulebook.exclusions_of(planner.as_rules_see(run_within))
+    matched = planner.rulebook.matching(planner.as_rules_see(run_within), "run")
+    excluded_by = (*run.excluded_by, *(rule.name for rule in matched if rule.exclude))
     if not (excluded_by or run.content.prompt):
         return None
     return as_turn(structs.replace(run_within, excluded_by=excluded_by))

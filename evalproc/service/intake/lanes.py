@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from functools import partial
+from itertools import chain
 
 from msgspec import structs
 
@@ -10,6 +11,7 @@ from evalproc.assemble.ancestry import Family
 from evalproc.assemble.holding import Closing, Watermark
 from evalproc.assemble.sessions import Sessions
 from evalproc.assemble.traces import Traces, is_new
+from evalproc.assemble.tree import Spanned
 from evalproc.config import Settings
 from evalproc.model import Bundle, Part, Run
 from evalproc.queue.codec import decode_bundle, decode_turn
@@ -36,6 +38,10 @@ def intake_loops(settings: Settings, admission: Admission, queue: Queue, pulses:
     ]
 
 
+def _spans(bundle: Bundle) -> tuple[Spanned, ...]:
+    return (*bundle.waiting, *bundle.calls, *bundle.nodes)
+
+
 class TraceLane(HoldingLane[Bundle, Traces]):
     lane = TRACES
     recent_bytes = 8 * 2**20
@@ -55,7 +61,7 @@ class TraceLane(HoldingLane[Bundle, Traces]):
     async def _judge(self, router: Router, closing: Closing, messages: list[Bundle], earlier: list[Bundle]) -> None:
         planner = router.planner
         if waiting := [call for bundle in messages for call in bundle.waiting]:
-            family = Family([it for each in (*earlier, *messages) for it in (*each.waiting, *each.calls, *each.nodes)])
+            family = Family(chain.from_iterable(map(_spans, (*earlier, *messages))))
             calls = (planner.inheritance.completed(call, family, final=True) for call in waiting)
             packed = all(bundle.masking == planner.packer.masking for bundle in messages if bundle.waiting)
             await router.each(calls, partial(router.complete, packed=packed))
