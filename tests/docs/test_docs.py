@@ -18,6 +18,7 @@ FILES = {
     "policies/tenants/acme.md": "Acme's refunds take two.",
     "schemas/order.json": "{}",
     "policy.md": "Refunds take five days.",
+    "labelled.jsonl": '{"text": "Refunds take a day.", "label": true}',
 }
 
 
