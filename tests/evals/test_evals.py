@@ -93,7 +93,7 @@ def test_what_cannot_be_checked_is_no_pass():
     unchecked = detector.measure(text="Refunds take 30 days.")
     assert (unchecked.verdict, unchecked.score) == ("not_applicable", None)
     assert detector.measure(text="Refunds take 30 days.", contexts="Refunds take 14 days.").verdict == "yes"
-    assert evals.All("local").measure(text="Hello \ud83d").explanation.endswith("Not checked: hallucination, bias.")
+    assert evals.All("local").measure(text="Hello \ud83d").explanation.endswith("Not checked: hallucination.")
     with pytest.raises(ValueError, match="`text`"):
         detector.measure("Only a prompt.")
 
