@@ -33,6 +33,7 @@ _NUMBERS = np.dtype(
         *((name, np.int64) for name in ("subject", "result_id")),
         *((name, np.float64) for name in ("moment", "judged_at", "score", "weight", "cost")),
         ("round", np.uint32),
+        ("turns", np.uint16),
         ("outcome", np.uint8),
         ("is_shadow", np.bool_),
     ],
@@ -107,7 +108,8 @@ class Ledger:
         """Which records count, of those for which `among` is true. `shown` narrows the result afterwards."""
         is_conversation = self.columns[fields.TARGET].equals("conversation")
         # A conversation's later turns outrank its earlier ones, whenever each was judged.
-        order = np.lexsort((self._numbers["judged_at"], self.moment * is_conversation)).astype(np.int32)[::-1]
+        order = np.lexsort((self._numbers["judged_at"], self._numbers["turns"], self.moment * is_conversation))
+        order = order.astype(np.int32)[::-1]
         latest_first = order if among is None else order[among[order]]
         once = latest_first[_is_first(self._numbers["result_id"][latest_first])]
         is_feedback = self.columns[fields.SOURCE].equals("feedback")[once]
@@ -223,6 +225,7 @@ def _numbers_of(records: Iterable[StoredRecord], file: str) -> Iterator[tuple[fl
             math.nan if record.cost is None else record.cost,
             # A backfill, a new threshold or a resumed conversation opens a new round.
             hash((record.source, record.threshold, record.span_id, record.turns, not record.judge_name)) & 0xFFFFFFFF,
+            record.turns & 0xFFFF,
             _OUTCOME_CODES[record.outcome],
             record.shadow,
         )

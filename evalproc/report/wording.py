@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from evalproc.emit import fields
 from evalproc.report.html.formats import number, percent, percent_range, usd, when
 from evalproc.report.logcli import FLAG
 from evalproc.report.stored import StoredRecord
@@ -87,7 +88,8 @@ def why(record: StoredRecord) -> str:
 
 
 def subject(record: StoredRecord) -> str:
-    return record.trace_id or ("" if record.row is None else f"row {record.row}")
+    row = record.fields.get(fields.ROW) if record.row is None else record.row
+    return record.trace_id or ("" if row is None else f"row {row}")
 
 
 def whereabouts(record: StoredRecord) -> list[str]:

@@ -36,6 +36,7 @@ def row(hour, subject, **changes):
         pytest.param(
             [conversation(1, 2), conversation(2, 5), conversation(3, 1, session="s2")], {"2", "3"}, id="resumed"
         ),
+        pytest.param([conversation(2, 2), conversation(1, 2) | {fields.TURNS: 3}], {"1"}, id="a late middle turn"),
         pytest.param([conversation(2, 2), conversation(1, 5)], {"1"}, id="earlier turns judged later"),
         pytest.param([conversation(1, 2), conversation(2, 5, "error")], {"1", "2"}, id="later turns not judged"),
         pytest.param([row(1, "a"), row(1, "b"), row(2, "a", threshold=0.9)], {"1b", "2a"}, id="exported rows"),
