@@ -108,8 +108,8 @@ class Ledger:
         """Which records count, of those for which `among` is true. `shown` narrows the result afterwards."""
         is_conversation = self.columns[fields.TARGET].equals("conversation")
         # A conversation's later turns outrank its earlier ones, whenever each was judged.
-        order = np.lexsort((self._numbers["judged_at"], self._numbers["turns"], self.moment * is_conversation))
-        order = order.astype(np.int32)[::-1]
+        lateness = self._numbers["judged_at"], self._numbers["turns"], self.moment * is_conversation
+        order = np.lexsort(lateness).astype(np.int32)[::-1]
         latest_first = order if among is None else order[among[order]]
         once = latest_first[_is_first(self._numbers["result_id"][latest_first])]
         is_feedback = self.columns[fields.SOURCE].equals("feedback")[once]
