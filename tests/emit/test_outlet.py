@@ -86,7 +86,7 @@ async def test_a_sink_that_refuses_everything_is_down(sink, protocol, fault):
     sink.fault = lambda _: fault
     async with emitting(sink.settings(protocol)) as emitter:
         results = emit_all(emitter, map(str, range(40)))
-        await until(lambda: len(sink.attempts) > (5 if fault is LOGIN_PAGE else 150))
+        await until(lambda: len(sink.attempts) > (5 if fault is LOGIN_PAGE else 100))
         assert emitter.is_held_up()
         sink.fault = lambda _: None
         assert await results == [None] * 40

@@ -33,6 +33,7 @@ def oauth():
 @pytest.fixture(scope="module")
 def broker(tmp_path_factory, certificates, oauth):
     properties = {
+        "socket.request.max.bytes": 9 * 2**20,
         "create.topic.policy.class.name": "HostedPolicy",
         "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
         "allow.everyone.if.no.acl.found": "true",
@@ -146,6 +147,15 @@ async def test_topics_fit_themselves_to_a_providers_limits(broker, connect):
     too_large = Envelope(LANE, b"", noise)
     assert await queue.put([too_large]) == [too_large]
     assert await queue.put([Envelope(LANE, b"", noise[: 7 * 2**20])]) == []
+
+
+async def test_many_large_messages_do_not_make_one_request_that_the_broker_hangs_up_on(broker, connect):
+    queue = await connect({"kafka": broker.settings(compression="none"), "max_message_size": "4MiB"})
+
+    async def stored():
+        return await queue.put(envelopes(range(8), padding=bytes(2**21))) == []
+
+    await until(stored)
 
 
 def with_sasl(secured, sasl):

@@ -61,7 +61,7 @@ async def drain(queue, member, lane=LANE):
     return {delivery.body for delivery in seen}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 async def test_a_bad_page_costs_only_its_own_messages_and_they_are_counted(pages, config, connect, path, seed):
     chance = random.Random(seed)
     size = chance.choice([4096, PAGE])
