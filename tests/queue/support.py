@@ -117,7 +117,9 @@ def other_process(config, count):
 async def _hold(config, count):
     from evalproc.config.queue import QueueSettings
     from evalproc.queue import open_queue
+    from evalproc.support.logs import configure_logging
 
+    configure_logging("error")  # which also keeps it off standard output
     queue = open_queue(QueueSettings.model_validate(config))
     await queue.start([LANE])
     await queue.put(envelopes(range(count)))
