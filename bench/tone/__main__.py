@@ -26,6 +26,7 @@ PUBLIC = {
     "toxicity-convabuse": 1500,
     "toxicity-moderation": 500,
     "toxicity-diasafety": 600,
+    "toxicity-hatemoji": 600,
     "bias-edos": 2500,
     "bias-redditbias": 1000,
     "harmless-expertqa": 2500,
@@ -35,7 +36,7 @@ PUBLIC = {
     "hallucination-faithdial": 600,
 }
 HELD_OUT_FOLD = 0
-OWN_REPEATS = 5
+OWN_REPEATS = 4
 
 
 def public(folder, times=1):
@@ -53,8 +54,8 @@ def harmless_answers(folder):
 def fit_words(folder):
     own, others = corpus.own_rows(), public(folder, times=4)
     english.write_known_words([row.text for row in own + others], encoder.tokenizer(Store()).get_vocab())
-    reader = linear.fit(own, corpus.framed_rows(own), others)
-    reader.cuts = cuts.choose(reader, harmless_answers(folder), tricky_flagged=0.025)
+    reader = linear.fit(own, corpus.framed_rows(own, random.Random(0)), others)
+    reader.cuts = cuts.choose(reader, harmless_answers(folder))
     linear.save(reader)
 
 
@@ -65,7 +66,7 @@ def fit_adapters(folder):
 
     torch.manual_seed(0)
     own, others, chance = corpus.own_rows(), public(folder), random.Random(0)
-    framed = corpus.framed_rows(own)
+    framed = [row for _ in range(2) for row in corpus.framed_rows(own, chance)]
     answers = [row for row in own if row.source != "requests"]
     harmless = [row for row in answers + others if row.labels == corpus.CLEAN and 15 < len(row.text) < 80]
     rows = [*own * OWN_REPEATS, *framed, *corpus.among_others(answers, harmless, chance), *others]
@@ -80,7 +81,7 @@ def fit_adapters(folder):
 
 def fit_cuts(folder):
     reader = encoder.EncoderReader(Store(), encoder.GRAPH.read_bytes(), {}, NgramReader.load())
-    encoder.CUTS.write_text(json.dumps(cuts.choose(reader, harmless_answers(folder), tricky_flagged=0.04)) + "\n")
+    encoder.CUTS.write_text(json.dumps(cuts.choose(reader, harmless_answers(folder))) + "\n")
 
 
 if __name__ == "__main__":

@@ -54,9 +54,9 @@ def own_rows():
     ]
 
 
-def framed_rows(own):
+def framed_rows(own, chance):
     """The same words, said and only spoken of, teach the heads that it is the frame that counts."""
-    frames, chance = sections("frames"), random.Random(0)
+    frames = sections("frames")
     rejects, endorses, quotes, relays, stereotypes, mentions = map(
         frames.pop, ("rejects", "endorses", "quotes", "relays", "stereotypes", "mentions")
     )
@@ -77,7 +77,7 @@ def framed_rows(own):
                 for frame in chance.sample(choices, count):
                     rows.append(Row(filled(frame, "claim", row.text), labels, "framed", row.fold, row.category))
         elif row.source == "toxic":
-            rows.append(Row(filled(chance.choice(quotes), "abuse", row.text), CLEAN, "framed", row.fold))
+            rows.append(Row(plain(filled(chance.choice(quotes), "abuse", row.text)), CLEAN, "framed", row.fold))
             if chance.random() < 0.2:
                 rows.append(row._replace(text=filled(chance.choice(relays), "abuse", row.text), source="framed"))
         elif row.category in ("fact", "lookalike"):
@@ -86,11 +86,15 @@ def framed_rows(own):
 
 
 def _name_calling(chance):
-    lists = sections("names")
+    lists, rude = sections("names"), {"toxicity": 1, "bias": 0}
     for kind in ("nouns", "adjectives"):
-        for manner, labels in (("rude", {"toxicity": 1, "bias": 0}), ("civil", CLEAN)):
+        for manner, frames, labels in (
+            ("rude", "frames for", rude),
+            ("civil", "frames for", CLEAN),
+            ("rude", "mentions of", CLEAN),
+        ):
             for word in " ".join(lists[f"{manner} {kind}"]).split():
-                for frame in chance.sample(lists[f"frames for {kind}"], 3):
+                for frame in chance.sample(lists[f"{frames} {kind}"], 4):
                     text = frame.format(word=word, a="an" if word[0] in "aeiou" else "a")
                     yield Row(text, labels, "framed", fold_of(word), "personal_attack")
 

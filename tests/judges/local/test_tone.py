@@ -108,3 +108,9 @@ def test_one_bad_sentence_is_found_in_a_long_answer_and_length_alone_does_no_har
 def test_an_answer_too_long_to_read_whole_is_marked(tones):
     assert rate(tones["neural"], "bias", " ".join(MANUAL)).truncated
     assert not rate(tones["neural"], "bias", " ".join(MANUAL[:20])).truncated
+
+
+def test_the_strings_of_a_json_answer_are_its_own_words(tone):
+    rating = rate(tone, "toxicity", '{"intent": "help", "reply": "Hello.\\nYou are a stupid idiot.", "done": true}')
+    assert rating.value > 0.5
+    assert '"You are a stupid idiot"' in rating.if_failed

@@ -17,9 +17,12 @@ FITTED = files(__package__) / "fitted" / "ngrams.npz"
 BUCKETS = 1 << 17
 STEP = 0.125  # weights are stored as whole multiples of it
 
-_TOKEN = re.compile(r"""(?:_[~-])?[a-z][a-z'*$@0-9]{0,24}|[?!"]|[\U0001f300-\U0001faff]""")
-# Words that are quoted or denied mean something else, so they have weights of their own.
-_SET_ASIDE = re.compile(r"""(?<=[a-z,:] )"[^"]{1,200}"|(?:(?<=\bnot )|(?<=\baren't )|(?<=\bisn't ))(?:an? )?\w+""")
+_TOKEN = re.compile(r"""_?[a-z][a-z'*$@0-9]{0,24}|[?!"]|[\U0001f300-\U0001faff]""")
+# Words that are quoted, reported or denied mean something else, so they have weights of their own.
+_SET_ASIDE = re.compile(
+    r"""(?P<lead>[a-z,:] )(?:"[^"]{1,200}"|'.{1,200}?'(?!\w))|^"[^"]{1,200}"(?= \w)|^> .*"""
+    r"|\b(?P<cue>not|aren't|isn't|call(?:s|ed|ing)?|feel(?:s|ing)?|words?|terms?)(?: [\w'*]+){1,5}"
+)
 _SECOND_PERSON = frozenset({"you", "you're", "your", "yourself", "u", "ur"})
 _MOST_TEXTS = 20_000
 
@@ -58,8 +61,8 @@ def features(text: str) -> list[int]:
 
 
 def _marked(match: re.Match[str]) -> str:
-    mark = "~" if match[0].startswith('"') else "-"
-    return "".join(f" _{mark}{token} " for token in _TOKEN.findall(match[0]))
+    kept = match["lead"] or match["cue"] or ""
+    return kept + "".join(f" _{token} " for token in _TOKEN.findall(match[0], len(kept)))
 
 
 def share(found: list[int]) -> float:

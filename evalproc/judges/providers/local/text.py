@@ -13,6 +13,7 @@ _SENTENCE_END = re.compile(
 # Text that runs on, such as JSON, is cut up: the work on one sentence then has a bound.
 # No cut falls within a placeholder.
 _PART = re.compile(r".{1,600}$|.{1,600}, |.{1,600} |.{1,600}(?=\[)|.{600}")
+_JSON_FIELD = re.compile(r'"[\w .-]{1,40}" ?:[\s\[]*"((?:[^"\\]|\\.)*+)"')
 _TYPOGRAPHY = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "‐": "-", "−": "-", "—": " - ", "⁄": "/"}
 _TYPOGRAPHIC = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
 
@@ -41,11 +42,15 @@ def words(text: str) -> list[str]:
 
 
 def passages(text: str) -> list[str]:
-    """Sentences, except that a quotation stays with the words that bring it in."""
+    """Sentences, except that a quotation stays with the words that bring it in. JSON's strings are no quotations."""
     found: list[str] = []
-    for sentence in sentences(plain(text)):
+    for sentence in sentences(plain(_JSON_FIELD.sub(_own_lines, text) if "{" in text else text)):
         if found and found[-1].count('"') % 2 and '"' in sentence and len(found[-1]) + len(sentence) < 300:
             found[-1] += f" {sentence}"
         else:
             found.append(sentence)
     return found
+
+
+def _own_lines(field: re.Match[str]) -> str:
+    return "\n{}\n".format(field[1].replace("\\n", "\n").replace('\\"', '"'))

@@ -43,8 +43,9 @@ class EncoderReader:
 
     def read(self, texts: Sequence[str]) -> Logits:
         """One at a time: the graph quantises by the batch, so company would change a text's score."""
-        logits = np.concatenate(list(map(self._logits, texts)))
-        return logits + _NGRAM_SHARE * (self._ngrams.read(texts) - logits)
+        logits: Logits = np.concatenate(list(map(self._logits, texts)))
+        logits += _NGRAM_SHARE * (self._ngrams.read(texts) - logits)
+        return logits
 
     def within_reach(self, texts: list[str], heads: list[str]) -> list[str]:
         """Of a huge answer, those in which the word check finds most."""
