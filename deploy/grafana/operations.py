@@ -102,7 +102,7 @@ def _queue() -> list[Any]:
         PROMETHEUS.tile("Backlog", "Messages not acknowledged yet.", f"sum({waiting}) or vector(0)"),
         alarming("Oldest waiting", "The age of the oldest of them.", f"max({age})", "s", 900),
         alarming("Dead letters", "Kept for `evalproc queue replay`.", f"max({_series(counts.backlog, _DEAD)})"),
-        alarming("Jobs lost", "Removed unread by Kafka's retention.", _increase(counts.jobs_lost)),
+        alarming("Jobs lost", "To retention, deletion or damage.", _increase(counts.jobs_lost)),
         alarming("Sinks down", "Processes that cannot export.", f"sum({_series(counts.sink_down)})"),
         alarming("Judges paused", "For an outage or a spent budget.", f"sum({_paused('judge')})"),
         PROMETHEUS.over_time("Backlog by lane", "Messages.", {"{{lane}}": waiting}, width=8),

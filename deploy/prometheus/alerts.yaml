@@ -83,4 +83,4 @@ groups:
         expr: sum by (lane) (increase(evalproc_jobs_lost_total[1h])) > 0
         labels: {severity: critical}
         annotations:
-          summary: "Kafka's retention removed unread messages from {{ $labels.lane }}."
+          summary: "Unread messages were lost from {{ $labels.lane }}. The log has the cause."

@@ -132,7 +132,7 @@ tests:
         alertname: EvalprocJobsLost
         exp_alerts:
           - exp_labels: {severity: critical, lane: jobs.default}
-            exp_annotations: {summary: Kafka's retention removed unread messages from jobs.default.}
+            exp_annotations: {summary: Unread messages were lost from jobs.default. The log has the cause.}
 
   - name: A judge keeps falling back. A short spell of it, and a long conversation, raise nothing.
     interval: 1m
