@@ -39,6 +39,9 @@ class Ancestry:
             insort(self._entries.setdefault(origin.service, []), origin, key=_start)
         self._origins[origin.span_id] = origin
 
+    def entries(self) -> list[Origin]:
+        return [entry for entries in self._entries.values() for entry in entries]
+
     def above(self, origin: Origin) -> tuple[list[Origin], bool]:
         """The unbroken line of spans above one, nearest first, and whether it reaches the root."""
         line: list[Origin] = []

@@ -116,10 +116,13 @@ class Holder(Generic[G]):
         release, self._release = self._release, Release()
         return release
 
-    def shed(self, weight: int, resting_size: int, now: float) -> None:
-        """Gets down to these amounts: first by forgetting what has closed, then by judging the oldest as they are."""
-        while self._resting and self.resting_size > resting_size:
+    def forget(self, weight: int, resting_size: int) -> None:
+        """Gets down to these amounts, as far as forgetting what has closed can do that."""
+        while self._resting and (self.weight > weight or self.resting_size > resting_size):
             self._forget_oldest()
+
+    def shed(self, weight: int, now: float) -> None:
+        """Gets down to this weight, by judging the oldest as they are if it must."""
         while self.weight > weight:
             if not self._resting:
                 self._close(next(iter(self._open)), now, forced=True)

@@ -9,7 +9,7 @@ from evalproc.assemble.holding import MAX_GROUP_BYTES, Closing, Group, Holder, W
 from evalproc.config.reading import JoinSettings
 from evalproc.model import Bundle, Origin, Run
 
-_TRACE_WEIGHT, _SPAN_WEIGHT, _RECEIPT_WEIGHT = 1200, 500, 40
+_TRACE_WEIGHT, _SPAN_WEIGHT, _RECEIPT_WEIGHT = 1500, 480, 40
 _MOST_JUDGED = 256
 
 
@@ -83,9 +83,11 @@ class _Trace(Group):
         passing = set(since.passing)
         finished += since.passing
         self.size -= since.passing_size
-        if len(self._ancestry) > settings.max_spans or self.size > MAX_GROUP_BYTES // 2:
+        if len(self._kept) > settings.max_spans or self._kept_size > MAX_GROUP_BYTES // 2:
             finished += self._kept
-            self._kept, self._ancestry, self.size = [], Ancestry(since.origins), self.size - self._kept_size
+            self._kept, self.size = [], self.size - self._kept_size
+        # Enough to tell when a late call is complete. What it inherits is read from the kept messages.
+        self._ancestry = Ancestry(self._ancestry.entries()[-_MOST_JUDGED:])
         self._kept = self._kept + [receipt for receipt in since.receipts if receipt not in passing]
         self._kept_size, self._first = self.size, inf
         return closing

@@ -72,8 +72,17 @@ def test_past_a_limit_a_trace_is_judged_as_it_is():
     assert closings(traces(*steps, max_spans=3), 3) == [([0, 1, 2, 3], True)]
     assert closings(traces(*steps, max_run_age=10), 10) == [([0, 1, 2, 3], True)]
     crowded = traces(*steps)
-    crowded.shed(0, 0, 3)
+    crowded.shed(0, 3)
     assert (closings(crowded, 3), crowded.weight) == ([([0, 1, 2, 3], True)], 0)
+
+
+def test_finished_traces_are_forgotten_before_an_open_one_is_cut():
+    holder = traces((0, step()), (0, ROOT))
+    holder.due(1)
+    holder.add(b"open", step(), 2, 10, 1)
+    holder.forget(0, 0)
+    release = holder.due(1)
+    assert (release.closings, release.finished, len(holder)) == ([], [0, 1], 1)
 
 
 def test_only_another_request_is_a_new_run_of_a_judged_trace():

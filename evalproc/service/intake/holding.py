@@ -48,6 +48,7 @@ class HoldingLane(ABC, Generic[M, H]):
     """A message is acknowledged only when it is no longer held, so the next owner rebuilds what we forget."""
 
     lane: str
+    resting_room = 1.0  # the part of `join.max_size` past which what has closed is forgotten
     recent_bytes = 0  # of the latest messages are kept at hand, which spares a short wait a second read
 
     def __init__(self, settings: JoinSettings, admission: Admission, queue: Queue, beat: Beat) -> None:
@@ -155,11 +156,13 @@ class HoldingLane(ABC, Generic[M, H]):
 
     def _shed(self, consumer: Consumer) -> None:
         holders = {number: partition.holder for number, partition in self._partitions.items()}
-        weight = max(sum(holder.weight for holder in holders.values()), self._settings.max_size, 1)
-        resting = max(sum(holder.resting_size for holder in holders.values()), MAX_RESTING_BYTES)
+        weight = sum(holder.weight for holder in holders.values())
+        resting_size = sum(holder.resting_size for holder in holders.values())
+        limit = self._settings.max_size
         for number, holder in holders.items():
-            its_weight = holder.weight * self._settings.max_size // weight
-            holder.shed(its_weight, holder.resting_size * MAX_RESTING_BYTES // resting, consumer.clock(number))
+            share, resting_share = holder.weight / (weight or 1), holder.resting_size / (resting_size or 1)
+            holder.forget(round(share * limit * self.resting_room), round(resting_share * MAX_RESTING_BYTES))
+            holder.shed(round(share * limit), consumer.clock(number))
 
     async def _queue_jobs(self, consumer: Consumer, closings: list[tuple[_Partition[H], Closing]]) -> None:
         messages = await self._messages(consumer, closings)
