@@ -12,6 +12,7 @@ from evalproc.mask.masker import map_texts
 from evalproc.model import Call, Conversation, Node, Part, Retrieval, Run
 from evalproc.rules.fields import TEXT_FIELDS
 from evalproc.rules.planner import Planner
+from evalproc.rules.repeats import without_repeats
 
 
 def runs_in(planner: Planner, parts: Sequence[Part]) -> list[Run]:
@@ -30,7 +31,9 @@ def runs_in(planner: Planner, parts: Sequence[Part]) -> list[Run]:
         origin = run.origin
         names = [name for start, name in excluded_calls if len(runs) == 1 or origin.start_ns <= start <= origin.end_ns]
         attributes = {key: it for key in planner.inheritance.attributes if (it := run.attributes.get(key)) is not None}
-        whole.append(structs.replace(run, attributes=attributes, excluded_by=tuple(dict.fromkeys(names)), **shared))
+        content = without_repeats(run.content, origin.trace_id)
+        excluded_by = tuple(dict.fromkeys(names))
+        whole.append(structs.replace(run, content=content, attributes=attributes, excluded_by=excluded_by, **shared))
     return whole
 
 
@@ -62,10 +65,11 @@ def turn_of(planner: Planner, run: Run) -> Run | None:
 def conversation_in(planner: Planner, turns: Iterable[Run], *, masked: bool, cut: bool = False) -> Conversation:
     """`masked` says that each turn has its own trace's placeholders, which then become the conversation's."""
     ordered = in_order(turns)
-    if masked:
-        salt = planner.salt(Conversation(origin=ordered[-1].origin))
-        ordered = [_resalted(planner, turn, salt) for turn in ordered]
-    return conversation_of(ordered, cut=cut)
+    if not masked:
+        return conversation_of(ordered, cut=cut)
+    salt = planner.salt(Conversation(origin=ordered[-1].origin))
+    conversation = conversation_of([_resalted(planner, turn, salt) for turn in ordered], cut=cut)
+    return structs.replace(conversation, content=without_repeats(conversation.content, salt))
 
 
 def _resalted(planner: Planner, turn: Run, salt: bytes) -> Run:

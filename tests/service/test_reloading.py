@@ -103,3 +103,10 @@ def test_a_config_map_swap(services, judge, sink, tmp_path):
     shutil.rmtree(tmp_path / "..1")
     service.wait_for_log(RELOADED)
     assert "9 days" in next_request(service, judge, sink, "toxicity").text
+
+
+def test_a_run_rule_added_while_running(services, sink):
+    service = services.start(join={"settle": 0.05})
+    services.write(join={"settle": 0.05}, rules=[{"target": "run", "evaluators": ["looping"]}])
+    service.wait_for_log(RELOADED)
+    assert wait_for_scores(sink, send_calls(service, 1), ["looping"])[0]["evalproc.target"] == "run"

@@ -13,7 +13,7 @@ from evalproc.offline.spans import read_subjects
 from evalproc.queue.protocol import SESSIONS, TRACES
 from evalproc.service.intake.lanes import TraceLane
 from tests.read.building import said
-from tests.support.agent_traces import at, long_run, model_call, root_span
+from tests.support.agent_traces import asks, at, long_run, model_call, root_span, told, tool_span
 from tests.support.captures import RUN_CAPTURES, in_batches, one_by_one
 from tests.support.intake import intake
 from tests.support.spans import key_values, request
@@ -195,3 +195,32 @@ async def test_a_new_owner_repeats_no_verdict_and_finishes_what_was_open(tmp_pat
         for trace, count in ((judged, 1), ([call, root], 2))
         for target, turns in (("run", 0), ("conversation", count))
     )
+
+
+@pytest.mark.parametrize("together", [True, False])
+async def test_a_password_that_only_its_label_gives_away_is_masked_in_every_step_and_turn(tmp_path, together):
+    secret, asked = "tulip-4417!x", [said("user", "Hello. My password is tulip-4417!x so log me in.")]
+    tool = ("log_in", {"value": secret}, "id1")
+    spans = [
+        model_call("first", 1, 2, asked, asks(tool)),
+        tool_span("tool", 3, 4, *tool[:2], f"Welcome. You used {secret}.", "id1"),
+        model_call("last", 5, 6, [*asked, asks(tool), told("Welcome.", "id1")], "Done, order A-1042."),
+        root_span(9, {"session.id": "s-1"}),
+    ]
+    async with intake(tmp_path, started=False, rules=[RUNS, CONVERSATIONS], join=QUICK) as running:
+        await running.send_at_once(*([request(spans)] if together else [request([it]) for it in spans]))
+        assert not (together and any(b"tulip" in it.body for it in await running.stored(TRACES)))
+        await running.send(request(turn(1, answer=f"It is '{secret}'")))
+        running.start()
+
+        async def whole():
+            jobs = await running.jobs()
+            return any(job.turns == 2 for job in jobs) and jobs
+
+        jobs = await running.until(whole)
+    [run] = [job for job in jobs if job.target == "run" and tool_steps(job.content.messages)]
+    [conversation] = [job for job in jobs if job.turns == 2]
+    for job in (run, conversation):
+        assert "tulip" not in str(job.content)
+        assert "A-1042" in str(job.content)
+        assert len(set(PLACEHOLDER.findall(str(job.content)))) == 1

@@ -26,7 +26,7 @@ from evalproc.service.loops import Loop
 from evalproc.support.heartbeats import Pulses
 from evalproc.support.unblocking import unblocking
 
-_LONG_TO_ASSEMBLE = 2**19
+_LONG_TO_ASSEMBLE = 2**18
 _LONGEST_START = 30.0
 
 

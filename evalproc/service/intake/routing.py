@@ -11,6 +11,8 @@ from evalproc.queue.codec import encode_bundle, encode_part, encode_turn
 from evalproc.queue.protocol import PARTS, SESSIONS, TRACES, Envelope
 from evalproc.read.pieces import node_in_place_of
 from evalproc.rules.planner import Planner
+from evalproc.rules.portable import LONG_TO_MASK
+from evalproc.rules.repeats import may_have_repeats, parts_without_repeats
 from evalproc.rules.subjects import turn_of
 from evalproc.service.intake.batch import Batch
 from evalproc.support.hashing import digest
@@ -69,7 +71,12 @@ class Router:
         """Once all of a request's parts are routed."""
 
         async def encode(trace: tuple[bytes, list[Part]]) -> None:
-            self.batch.pieces += [Envelope(TRACES, trace[0], body) for body in _bundled(trace[1])]
+            trace_id, parts = trace
+            bodies = _bundled(parts)
+            if any(map(may_have_repeats, bodies)):
+                is_long = sum(map(len, bodies)) > LONG_TO_MASK
+                bodies = _bundled(await unblocking(is_long, parts_without_repeats, parts, trace_id))
+            self.batch.pieces += [Envelope(TRACES, trace_id, body) for body in bodies]
 
         await for_each(self._by_trace.items(), encode, side_by_side=False)
 
