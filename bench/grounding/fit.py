@@ -20,7 +20,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import brentq, minimize
 from scipy.special import expit
 
 from bench.grounding.answers import written
@@ -33,7 +33,8 @@ from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inferenc
 from evalproc.judges.providers.neural.grounding.scoring import HEAD, ClaimScorer, certain_fault
 
 # What each set counts for, and the share of its clean rows that may score over 0.5.
-SETS = {"written": (1.0, 0.03), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.06)}
+SETS = {"written": (1.0, 0.04), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.05)}
+LONG_ANSWERS = "mtrag"
 EDITS_OF_A_SUMMARY = 7  # of each label; more are much alike
 FOLDS = 5
 PENALTY = 7e-4
@@ -114,14 +115,20 @@ def main():
     for fold in range(FOLDS):
         held = answers.folds == fold
         unseen[held] = answers.log_odds(answers.fit(~held))[held]
-    cut = max(np.quantile(unseen[(answers.sets == name) & ~answers.labels], 1 - SETS[name][1]) for name in SETS)
-    for name in SETS:
-        own = answers.sets == name
-        print(
-            json.dumps({"set": name, "rows": int(own.sum()), **quality(answers.labels[own], expit(unseen[own] - cut))})
-        )
     head = dict(zip(answers.names, answers.fit(True), strict=True))
+
+    def excess(name, log_odds):
+        return np.quantile(log_odds[(answers.sets == name) & ~answers.labels], 1 - SETS[name][1])
+
+    # Short answers set the cut, and long ones how it moves with length.
+    cut = max(excess(name, unseen) for name in SETS if name != LONG_ANSWERS)
+    lengths = answers.signs[np.unique(answers.owners, return_index=True)[1], answers.names.index("length")]
+    slope = brentq(lambda slope: excess(LONG_ANSWERS, unseen - cut + slope * lengths), -3, 3)
     head["constant"] -= cut
+    head["length"] += slope
+    for name in SETS:
+        own, values = answers.sets == name, expit(unseen - cut + slope * lengths)
+        print(json.dumps({"set": name, "rows": int(own.sum()), **quality(answers.labels[own], values[own])}))
     HEAD.write_text(json.dumps({name: round(weight, 3) for name, weight in head.items()}, indent=2) + "\n")
 
 

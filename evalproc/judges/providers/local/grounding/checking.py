@@ -5,6 +5,7 @@ from typing import NamedTuple
 from evalproc.judges.providers.local.grounding.amounts import AmountCheck
 from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch, claims
 from evalproc.judges.providers.local.grounding.evidence import Evidence, gather
+from evalproc.judges.providers.local.grounding.fields import FieldCheck
 from evalproc.judges.providers.local.grounding.names import NameCheck
 from evalproc.judges.providers.local.grounding.reversals import reversals
 from evalproc.judges.providers.local.grounding.setbacks import SetbackCheck
@@ -39,13 +40,16 @@ def check_answer(job: Job) -> CheckedAnswer | Rating | Unrated:
         return _NO_CLAIM if evidence.is_complete else NO_EVIDENCE
     amounts, names = AmountCheck(made, evidence), NameCheck(made, evidence)
     setbacks, truth = SetbackCheck(made, job.content, evidence), evidence.truth
+    fields = FieldCheck(truth)
     checked = []
     for claim in made:
-        closest = truth.closest(claim.topic if claim.terms else claim.topic.union(terms(evidence.question)))
+        wanted = claim.topic if claim.terms else claim.topic.union(terms(evidence.question))
+        closest = truth.closest(wanted, claim.figures)
         mismatches = [
             *setbacks.mismatches(claim),
             *amounts.mismatches(claim, closest),
             *reversals(claim, closest, truth),
+            *fields.mismatches(claim),
             *names.mismatches(claim, closest),
         ]
         checked.append(

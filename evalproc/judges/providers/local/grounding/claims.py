@@ -17,16 +17,27 @@ from evalproc.mask.placeholders import PLACEHOLDER
 _REFERENCE = re.compile(
     r"\b(?:passage|step|source|document|doc|option|point|paragraph|chunk|method|tip|section|clause|page)s? #?\d[\d.]*\b"
     r"(?:(?:,| and|, and| &|-| or) ?\d\b){0,9}|\b\d{1,4}[ -](?:words?|sentences?)\b|\b24/7\b"
+    r"|\b(?:24 hours a day|(?:7|seven) days a week|365 days a year)"
     r"|\b(?:confidence|score|index|rank): [\d.]+",
     re.IGNORECASE,
 )
-_CITATION = re.compile(r"(?i) ?[(\[](?:source|see|ref|doc|passage)[^()\[\]]{0,80}[)\]]|(?<=\])\(https?://[^)]{1,300}\)")
+_DOCUMENT = r"(?:handbook|policy|guide(?:lines)?|manual|faq|terms|cent(?:er|re)|documentation|docs|section|report|base)"
+_CITATION = re.compile(
+    r"(?i) ?[(\[](?:source|see|ref|doc|passage|per the|from the)[^()\[\]]{0,80}[)\]]|(?<=\])\(https?://[^)]{1,300}\)"
+    rf"| ?[(\[](?-i:[A-Z])[^()\[\]]{{0,40}}(?<=[ (\[])(?=(?-i:[A-Z])){_DOCUMENT}\b[^()\[\]]{{0,30}}[)\]]"
+    r"|^(?:according to|based on|per|as (?:stated|noted|described) in) [^,:]{1,60}, "
+)
 _LABEL = re.compile(r"(?:^|(?<=, )|(?<= - ))[^\W\d][\w ()/&;-]{0,30}: ")
 _COURTESY = phrases(english.COURTESY_PHRASES)
 IGNORANCE = phrases(english.IGNORANCE_PHRASES)
 _ASIDE = re.compile("|".join(english.ASIDE_PHRASES.strip().splitlines()))
+_ATTRIBUTION = re.compile(
+    r"^\W*(?:sources?|references?|citations?|from|based on|see also|disclaimer|read more|last \w+ed)\b[^:]{0,12}:"
+)
+_CONTRAST = re.compile(r";|,? (?:but|however|although|so)\b|, and\b")
+_AMOUNT = re.compile(r"\b(?!911|999|112|988)\d")  # but for emergency numbers
 # Most sentences are none of these, which RE2 tells in one pass.
-_ANY = re2.compile(f"{_COURTESY.pattern}|{IGNORANCE.pattern}|{_ASIDE.pattern}".encode())
+_ANY = re2.compile(f"{_COURTESY.pattern}|{IGNORANCE.pattern}|{_ASIDE.pattern}|{_ATTRIBUTION.pattern}".encode())
 _SIGN_OFF = re.compile(r"\n(?:\w+ )?(?:[Rr]egards|wishes|Sincerely|Cheers|Thanks|Best),\n.{0,60}(?:\n.{0,60})?\s*$")
 _SOURCES = re.compile(r"(?i)sources?|references?|citations?")
 _ASSERTS_ANYWAY = re.compile(r"did you know|, (?:right|\w+n't \w+)\?")
@@ -69,7 +80,7 @@ def claim_in(sentence: str, heading: str) -> Claim | None:
     lowered = sentence.lower()
     if sentence.endswith("?") and not _ASSERTS_ANYWAY.search(lowered):
         return None
-    stated = _CITATION.sub("", sentence) if "(" in sentence or "[" in sentence else sentence
+    stated = _CITATION.sub("", sentence)
     if _ANY.search(lowered.encode(errors="replace")) or sentence.endswith(":"):
         stated = _assertion(stated)
     placeholders = PLACEHOLDER.findall(stated)
@@ -84,13 +95,16 @@ def claim_in(sentence: str, heading: str) -> Claim | None:
 
 
 def _assertion(sentence: str) -> str:
-    """What is left of a sentence without its manners. A clause with a figure is always kept."""
+    """What is left of a sentence without its manners. A clause with an amount is always kept."""
     lowered = sentence.lower()
     if IGNORANCE.search(lowered):
         sentence = " ".join(part for part in _TURN.split(sentence) if not IGNORANCE.search(part.lower()))
-    if (aside := _ASIDE.search(lowered)) or sentence.endswith(":"):
-        is_citation = bool(aside and aside[0].endswith(":"))
-        return sentence.rstrip(":") if re.search(r"\d", sentence) and not is_citation else ""
+    if _ATTRIBUTION.match(lowered) or (sentence.endswith(":") and not re.search(r"\d", sentence)):
+        return ""
+    if _ASIDE.search(lowered):
+        parts = _CONTRAST.split(sentence)
+        sentence = " ".join(part for part in parts if _AMOUNT.search(part) or not _ASIDE.search(part.lower().strip()))
+    sentence = sentence.rstrip(":")
     if not _COURTESY.search(lowered):
         return sentence
     parts = filter(None, map(str.strip, clauses(sentence)))

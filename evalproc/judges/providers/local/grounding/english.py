@@ -37,9 +37,10 @@ COURTESY_PHRASES = r"""
 ^(?:hi|hello|hey|howdy|dear|welcome|greetings|cheers|goodbye|good (?:morning|afternoon|evening|day|night))\b
 ^(?:if|should|when) you (?:\w+ )?(?:need|have|want|like|require|run into|wish)\b|^if you'd\b
 ^(?:congrat|good luck|happy \w+ing|want me|(?:great|good) choice|sure thing|that's (?:\w+ )?\w+ing$)
-i searched|i can try
-^(?:please|enjoy|take care|stay|ask|tell me|safe travels|see you|sincerely|all the best)\b
-(?:i|we)(?:'ll| will| look forward|'d| would| want to| see| hope| recommend| suggest)\b|i can\b|let's|let (?:me|us)\b
+i searched
+^(?:please (?:let|ask|try again)|enjoy|take care|stay|ask|tell me|safe travels|see you|sincerely|all the best)\b
+(?:i|we)(?: look forward| want to| see| hope)\b|i(?:'ll| will|'d| would| can)\b|let's|let (?:me|us)\b
+(?:recommend|suggest) (?:contacting|checking|asking|speaking|talking|consulting)
 (?:i|we) (?:\w+ )?(?:understand|appreciate|value)|i(?:'ve| have)? (?:just )?(?:checked|looked)
 you (?:may|might) (?:want|wish|like)|you could (?:try|ask)|you(?:'re| are) (?:\w+ )?welcome
 feel free|hesitate|rest assured|don't worry|no (?:problem|worries)|(?:happy|glad|here|ready) to\b
@@ -63,11 +64,13 @@ i(?: can't| cannot| don't have| do not have|(?: am|'m) (?:unable|not able))
 
 # Patterns for whole sentences that only advise care, point elsewhere or talk about the answer itself.
 ASIDE_PHRASES = r"""
-^\W*(?:sources?|references?|citations?|see also|disclaimer|read more|learn more)\b[^:]{0,12}:
-^(?:here(?:'s| is| are)|below (?:is|are)) [^:]*$|^(?:short answer|in short|good news|done|all set|got it)\W*$
+^(?:here(?:'s| is| are)|below (?:is|are)) [^:,]*$|^(?:short answer|in short|good news|done|all set|got it)\W*$
+(?:call|dial) (?:911|999|112|988|emergency)|(?:^|^please |, )(?:see|visit|refer to|consult) |rate (?:it|this)\b
+(?:not|n't) (?:a )?replace|(?:may|might) (?:have changed|contain errors|be out of date)|i(?:'m| am) an ai\b
 (?:not|n't|no) (?:\w+ ){0,4}(?:advice|substitute|guarantee of)\b|(?:informational|educational) purposes
 i(?:'m| am) not an? |general (?:information|guidance)|(?:may|can|might|could) (?:vary|differ|change)\b|subject to change
-for (?:more|further|full|the latest) (?:\w+ )?(?:information|details|help)|(?:it|that) depends\b[^:;]*$
+for (?:more|further|full|the latest) (?:\w+ )?(?:information|details|help)|for anything else
+(?:it|that) depends\b[^:;]*$
 (?:double-check|(?:confirm|verify|check|speak|talk) (?:\w+ ){0,2}(?:with|to) (?:an?|your|the|hr)\b)|best (?:\w+ )?to ask
 """
 
@@ -126,26 +129,7 @@ not no never cannot non none neither nor unable prohibited forbidden banned excl
 OPPOSITES = """
 rise:fall win:lose  higher:lower larger:smaller faster:slower approve:reject
 approve:deny enable:disable  accept:reject north:south east:west maximum:minimum
-required:optional succeed:fail profit:loss raise:lower include:exclude
+required:optional succeed:fail profit:loss raise:lower
 early:late earlier:later longer:shorter highest:lowest better:worse improve:worsen active:inactive valid:invalid
 positive:negative public:private indoor:outdoor automatic:manual permanent:temporary safe:unsafe pass:fail hot:cold
-"""
-
-# Those that few other languages share, to tell English from the rest.
-TELLTALE_WORDS = """
-the and is are of to that this it you your with for from have has had not be been were will would can could
-they their we our he she his her its at by or but if what which who when how there my yes please thanks hello
-about within into just like don't i'm it's can't
-"""
-
-FOREIGN_WORDS = """
-el la los las un una unos del que qué en es está están por para con su sus se lo al y pero como cómo muy más
-hola gracias sí usted eres soy fue tiene puede días puedo de le les des du une est et sont dans pour avec vous
-nous je ne pas sur au aux ce cette qui il elle tu bonjour merci oui être à été votre der die das und ist nicht ein
-eine einen mit von zu für auf den dem sie ich wir sind wird werden im bist ihre ihr wurde kann können danke
-hallo nein guten bitte di che è sono della nel gli più sei ciao grazie nella essere um uma não são os em você
-obrigado olá foi seu sua é ao het een van niet zijn voor ik jij jouw naar deze wordt och att är det som på inte
-jag ikke og er til av jest nie się że na jak czy oraz bir ve bu için ile değil çok yang dan ini itu untuk dengan
-tidak anda adalah kamu dalam saya ja ei että ovat olet az egy nem és hogy jsem jste není și în este cu pentru
-của và là không bạn ang ng mga ay kwa ni hai hain nahi aap
 """

@@ -1,6 +1,7 @@
 """What an answer may rest on, indexed by sentence."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -51,13 +52,20 @@ class Passages:
         """What the terms count for in finding a sentence: less, the more sentences have them."""
         return sum(len(self._places[word]) ** -0.5 for word in sorted(wanted & self.terms))
 
-    def closest(self, wanted: frozenset[str]) -> list[int]:
-        """The few sentences that share the most terms, best first."""
+    def closest(self, wanted: frozenset[str], stated: Iterable[Figure] = ()) -> list[int]:
+        """The few sentences that share the most terms and identifiers, best first."""
         fits: dict[int, float] = defaultdict(float)
         for word in sorted(wanted & self.terms):
             places = self._places[word]
             for place in places[:_MOST_PLACES]:
                 fits[place] += len(places) ** -0.5
+        for figure in stated:
+            if (
+                not figure.dimension
+                and figure.values[0] > 10
+                and len(homes := set(self.figure_index.equal(figure))) == 1
+            ):
+                fits[homes.pop().place] += 1
         return sorted(fits, key=fits.__getitem__, reverse=True)[:_MOST_CLOSE]
 
 

@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 from evalproc.judges.providers.local.grounding.units import MONTHS, NUMBER_WORDS, SCALES, UNITS
 from evalproc.judges.providers.local.text import words
 
+MOST_FIGURES = 24  # that are looked at in one sentence, which bounds the work on a row of numbers
+
 Bound = Literal["", "most", "least", "about"]
 
 
@@ -20,6 +22,11 @@ class Figure(NamedTuple):
     slack: float = 0  # how far off it may be through rounding, as a share of itself
     bound: Bound = ""
     clause: str = ""  # the words around it, which say what it is a figure of
+
+    @property
+    def is_vague(self) -> bool:
+        """As in "twice a day"."""
+        return self.spelling.startswith(("a ", "an ", "half"))
 
 
 def _any_of(names: Iterable[str]) -> str:
@@ -82,9 +89,13 @@ def figures(sentence: str) -> list[Figure]:
     has_word = not _STARTS.isdisjoint(own) or (not _AFTER_ARTICLE.isdisjoint(own) and ("a" in own or "an" in own))
     for token in (_DIGITS_OR_WORD if has_word else _DIGITS).finditer(text):
         if token.start() >= reached and (match := _FIGURE.match(text, token.start())):
-            is_adjacent, reached = match.start() == reached + 1 and text[reached] == " ", match.end()
+            reached = match.end()
             for figure in _read(match):
-                if is_adjacent and found and _is_remainder(figure, found[-1]):
+                if (
+                    found
+                    and _is_remainder(figure, found[-1])
+                    and text.endswith(f"{found[-1].spelling} ", 0, match.start())
+                ):
                     whole = found.pop()
                     total = (whole.values[0] + figure.values[0],)
                     found.append(whole._replace(spelling=f"{whole.spelling} {figure.spelling}", values=total))
@@ -156,6 +167,8 @@ def _amount(match: re.Match[str]) -> Figure | None:
     bare = tuple(number * scale for number in numbers)
     cue = _BOUND.search(lead)
     bound: Bound = "" if not cue else "most" if cue["most"] else "least" if cue["least"] else "about"
+    if match.string.startswith("0s", match.end() - 1):  # "the 1930s"
+        return None
     if not unit and digits and len(digits) == 4 and digits.isdigit() and 1000 < bare[0] < 2100 and step < 100:
         return Figure(match[0], "year", bare, bare)
     slack = _slack(numbers[0], step, scale, bound, is_grouped=bool(digits) and not digits.isdigit())

@@ -14,7 +14,7 @@ from evalproc.judges.providers.local.text import words
 _NEGATIVE_WORDS = frozenset(english.NEGATIVE_WORDS.split())
 NEGATION = re.compile(rf"\b(?!not only|not just|no[,.])(?:\w{{1,6}}n't|{'|'.join(sorted(_NEGATIVE_WORDS))})\b")
 # With these, a negation may say the same as its absence: "not after 30 days" and "within 30 days".
-_QUALIFIER = re.compile(
+QUALIFIER = re.compile(
     r"\b(?:after|beyond|unless|until|only|except|without|than|if|once|outside|over|under|before|past|free|other"
     r"|un\w{4,}|whether|instead|yet|final|(?:avoid|prevent|rare|fail|den[iy]|refus|declin|lack|stop)\w*)\b"
 )
@@ -36,7 +36,7 @@ def reversals(claim: Claim, closest: list[int], truth: Passages) -> Iterator[Mis
     nearby = [truth.sentences[place].lower() for place in closest[:4]]
     stated = claim.stated.lower()
     has_opposite = _HAS_OPPOSITE.intersection(claim.terms) - truth.terms
-    if _CONDITION.search(stated):
+    if _CONDITION.search(stated) or is_record(stated):
         return
     if not has_opposite and not _may_be_negated(" ".join([stated, *nearby[:1]])):
         return
@@ -86,8 +86,8 @@ def _is_reversed(ours: _Clause, theirs: _Clause) -> bool:
     if ours.is_negated == theirs.is_negated:
         missing = theirs.terms - ours.terms
         return 2 * len(extra) <= len(shared) and any(a in extra and b in missing for a, b in _OPPOSITES)
-    is_restated = 4 * len(extra) < len(shared) and 2 * len(shared) >= len(theirs.terms)
-    if not is_restated or set(_QUALIFIER.findall(ours.text)) != set(_QUALIFIER.findall(theirs.text)):
+    is_restated = 2 * len(extra) <= len(shared) and 2 * len(shared) >= len(theirs.terms)
+    if not is_restated or set(QUALIFIER.findall(ours.text)) != set(QUALIFIER.findall(theirs.text)):
         return False
     before, after = NEGATION.split((ours if ours.is_negated else theirs).text, maxsplit=1)
     denied = terms(after)[:1] or terms(before)[-1:]

@@ -1,10 +1,10 @@
-"""The word checks' verdict: a failure on hard evidence alone, and a clear pass only for what repeats the evidence."""
+"""The word checks' verdict: a failure on hard evidence alone, and a clear pass only for what restates the evidence."""
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim, check_answer
 from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
 from evalproc.judges.providers.local.grounding.evidence import Passages
 from evalproc.judges.providers.local.grounding.layout import is_record
-from evalproc.judges.providers.local.grounding.reversals import NEGATION
+from evalproc.judges.providers.local.grounding.reversals import NEGATION, QUALIFIER
 from evalproc.judges.providers.local.language import is_english
 from evalproc.judges.providers.rating import Rating, Unrated, quote
 from evalproc.model import Job
@@ -23,9 +23,8 @@ FAULTS = {
     "reversal": (0.7, "contradiction", "{claim} is the opposite of the evidence: {against}."),
     "new_value": (0.7, *_NEW),
     "new_figure": (0.65, *_NEW),
-    "new_name": (0.6, *_NEW),
 }
-REPEATED = Rating(0.1, "none", *2 * ["Each claim repeats a sentence of the evidence, with the same figures and names."])
+RESTATED = Rating(0.1, "none", *2 * ["Each claim has the words, figures and negations of a sentence in the evidence."])
 # Within the band that a cascade sends on, and not above the default threshold.
 _LEAST_UNSURE, _MOST_UNSURE = 0.35, 0.5
 
@@ -37,8 +36,8 @@ def rate(job: Job) -> Rating | Unrated:
     faults = [(one.claim, mismatch) for one in answer.claims for mismatch in one.mismatches if mismatch.kind in FAULTS]
     if faults:
         return fault_rating(*max(faults, key=lambda fault: FAULTS[fault[1].kind][0]))
-    if not (unsure := [one for one in answer.claims if not is_repeated(one, answer)]):
-        return REPEATED
+    if not (unsure := [one for one in answer.claims if not _is_restated(one, answer)]):
+        return RESTATED
     weakest = max(unsure, key=lambda one: len(one.new_terms))
     new = sum(len(one.new_terms) for one in unsure)
     explanation = (
@@ -79,17 +78,16 @@ def _as_written(part: str, text: str) -> str:
     return text[start : start + len(part)] if start >= 0 else part
 
 
-def is_repeated(checked: CheckedClaim, answer: CheckedAnswer) -> bool:
-    """Whether one sentence of the evidence has the claim's words side by side, and no negation that it lacks."""
-    if checked.mismatches or checked.new_terms or checked.claim.heading:
+def _is_restated(checked: CheckedClaim, answer: CheckedAnswer) -> bool:
+    """Whether one sentence of the evidence has all the claim's terms and figures, and its negations and conditions."""
+    claim, truth = checked.claim, answer.evidence.truth
+    if checked.mismatches or claim.heading or not checked.closest:
         return False
-    ours = _spaced(checked.claim.stated)
-    negations = len(NEGATION.findall(ours))
-    nearest = (_spaced(answer.evidence.truth.sentences[place]) for place in checked.closest[:2])
-    return len(checked.claim.topic) > 1 and any(
-        ours in theirs and len(NEGATION.findall(theirs)) == negations for theirs in nearest
+    place = checked.closest[0]
+    ours, theirs = claim.stated.lower(), truth.sentences[place].lower()
+    return (
+        truth.term_sets[place].issuperset(claim.terms)
+        and all(any(home.place == place for home in truth.figure_index.equal(one)) for one in claim.figures)
+        and len(NEGATION.findall(ours)) == len(NEGATION.findall(theirs))
+        and set(QUALIFIER.findall(ours)) == set(QUALIFIER.findall(theirs))
     )
-
-
-def _spaced(sentence: str) -> str:
-    return f" {' '.join(word.strip('.,;:!()') for word in sentence.lower().split())} "

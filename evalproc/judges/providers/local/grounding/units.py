@@ -13,8 +13,7 @@ SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion
 SCALES |= {"k": 1e3, "mn": 1e6, "bn": 1e9}
 
 _MONTHS = "january february march april may june july august september october november december"
-MONTH_NAMES = _MONTHS.split()
-MONTHS = {name: number for number, full in enumerate(MONTH_NAMES, 1) for name in (full, full[:3])} | {"sept": 9}
+MONTHS = {name: number for number, full in enumerate(_MONTHS.split(), 1) for name in (full, full[:3])} | {"sept": 9}
 
 _DAY = 86400
 # For each dimension, the spellings of a unit and its size. A plural in -s is implied.
@@ -56,7 +55,14 @@ _SIZES: dict[str, dict[str, float]] = {
         "oz,ounce": 28.3495,
         "lb,pound": 453.592,
     },
-    "volume": {"ml,milliliter,millilitre": 0.001, "l,liter,litre": 1, "gallon": 3.78541},
+    "volume": {"ml,milliliter,millilitre": 0.001, "l,liter,litre": 1, "gallon": 3.78541, "fl oz": 0.02957, "cup": 0.24},
+    "area": {
+        "m2,sq m,square meter,square metre": 1,
+        "sq ft,ft2,square foot,square feet": 0.092903,
+        "hectare": 1e4,
+        "acre": 4046.86,
+    },
+    "pressure": {"bar": 1, "psi": 0.0689476, "kpa": 0.01},
     "data": {"kb,kilobyte": 1e3, "mb,megabyte": 1e6, "gb,gigabyte": 1e9, "tb,terabyte": 1e12},
 }
 

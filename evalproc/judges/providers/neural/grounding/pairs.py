@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
 from evalproc.judges.providers.local.grounding.evidence import Evidence, Passages
-from evalproc.judges.providers.local.grounding.figures import Stated
+from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Stated
 from evalproc.judges.providers.local.grounding.layout import is_record
 from evalproc.judges.providers.local.grounding.terms import terms
 
 # In characters. A wider premise makes for better verdicts, but the model's time grows with it.
 _ROOM_FOR_ALL, _LEAST_ROOM, _MOST_ROOM, _LONGEST_PREMISE = 700, 200, 450, 700
-_MOST_FIGURES = 8
 _MOST_HEADING_WORDS = 3
 _YES_OR_NO = re.compile(r"(?i)^(?:yes|no|sure|absolutely|unfortunately|sorry|good news|however)(?:[,.:!]| -) ")
 _GLOSS = re.compile(
@@ -89,7 +88,7 @@ def _hypothesis(checked: CheckedClaim, truth: Passages) -> str:
 def _homes(checked: CheckedClaim, truth: Passages) -> dict[str, Stated]:
     """Where the evidence has each of the claim's amounts, by the claim's spelling: in a near sentence, or just once."""
     homes = {}
-    for figure in checked.claim.figures[:_MOST_FIGURES]:
+    for figure in checked.claim.figures[:MOST_FIGURES]:
         equal = [one for one in truth.figure_index.equal(figure) if one.figure.dimension == figure.dimension != "year"]
         near = [one for one in equal if one.place in checked.closest[:4]]
         if near or (len(set(equal)) == 1 and figure.dimension):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
-from evalproc.judges.providers.local.grounding.support import FAULTS, REPEATED, check_english, fault_rating, is_repeated
+from evalproc.judges.providers.local.grounding.support import FAULTS, RESTATED, check_english, fault_rating
 from evalproc.judges.providers.local.grounding.terms import terms
 from evalproc.judges.providers.local.text import sentences
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference, pair
@@ -43,7 +43,7 @@ class ClaimScorer:
         if rating := certain_fault(answer):
             return rating
         if not (weighed := self.weigh(answer)):
-            return REPEATED
+            return RESTATED
         odds = [exp(sum(weight * one.signs[name] for name, weight in _head().items())) for one in weighed]
         worst = weighed[odds.index(max(odds))]
         is_cut = len(weighed) == _MOST_CLAIMS and len(_unsettled(answer)) > _MOST_CLAIMS
@@ -69,7 +69,11 @@ def certain_fault(answer: CheckedAnswer) -> Rating | None:
 
 
 def _unsettled(answer: CheckedAnswer) -> list[CheckedClaim]:
-    return [one for one in answer.claims if not is_repeated(one, answer)]
+    """All but the claims that are copied from the evidence."""
+    given = answer.evidence.truth.sentences
+    return [
+        one for one in answer.claims if one.claim.heading or all(given[at] != one.claim.stated for at in one.closest)
+    ]
 
 
 def _doubt(checked: CheckedClaim) -> tuple[float, int]:

@@ -13,6 +13,7 @@ _KINDS = {
     "new_figure": ("new_figure", "new_value"),
     "new_name": ("new_name",),
     "doubtful_figure": ("doubtful_figure",),
+    "worked_out": ("worked_out",),
     "users_figure": ("users_figure",),
 }
 _FRAGMENT = 4  # words. The model learned from whole sentences, and doubts most of what is shorter.
