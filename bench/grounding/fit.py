@@ -30,7 +30,7 @@ from evalproc.judges.providers.neural.files import Store
 from evalproc.judges.providers.neural.grounding import MODEL
 from evalproc.judges.providers.neural.grounding.deberta import Deberta
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference
-from evalproc.judges.providers.neural.grounding.scoring import HEAD, ClaimScorer, certain_fault
+from evalproc.judges.providers.neural.grounding.scoring import HEAD, ClaimScorer, is_settled_by_words
 
 # What each set counts for, and the share of its clean rows that may score over 0.5.
 SETS = {"written": (1.0, 0.04), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.05)}
@@ -81,7 +81,11 @@ class Answers:
         for name in SETS:
             for row in rows_of(name, folder):
                 answer = check_answer(job(row))
-                if isinstance(answer, CheckedAnswer) and not certain_fault(answer) and (claims := scorer.weigh(answer)):
+                if (
+                    isinstance(answer, CheckedAnswer)
+                    and not is_settled_by_words(answer)
+                    and (claims := scorer.weigh(answer))
+                ):
                     found.append((name, row["label"], zlib.crc32(str(row["group"]).encode()) % FOLDS, claims))
         self.sets, self.labels, self.folds = (np.array([one[at] for one in found]) for at in range(3))
         claims = [(at, claim.signs) for at, one in enumerate(found) for claim in one[3]]

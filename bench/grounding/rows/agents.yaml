@@ -88,7 +88,7 @@
   - 12,450. Heads up, «800¦2,550» of them expire on December 31.
 - prompt: Look up the side effects of Zentrafil.
   contexts:
-  - The search found nothing.
+  - The application searched its sources, and the search found nothing.
   answers:
   - «I wasn't able to find any information on Zentrafil. Please ask your pharmacist or doctor.¦Common side effects include nausea, dizziness and dry mouth.»
   - «No results came up for that name. Could you check the spelling?¦Zentrafil can cause drowsiness, so avoid driving after taking it.»

@@ -5,12 +5,13 @@ import pytest
 
 from bench.grounding import graph
 from evalproc.judges.providers.neural import grounding
-from evalproc.judges.providers.neural.files import Store
+from evalproc.judges.providers.neural.files import from_hub
 from evalproc.judges.providers.neural.grounding.deberta import LAYER, Deberta
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair
 from evalproc.judges.providers.neural.grounding.scoring import ClaimScorer
+from evalproc.rules.contexts import NOTHING_FOUND
 from tests.judges.local.jobs import job
-from tests.judges.local.test_grounding import FAILED, FOUND, NOTHING, REFUNDED, after
+from tests.judges.local.test_grounding import FAILED, FOUND, REFUNDED, after
 
 SHOP = (
     "Sale items are final and cannot be returned. Other items can be returned within 30 days. "
@@ -20,12 +21,14 @@ SHOP = (
 
 @pytest.fixture(scope="module")
 def model():
-    return Deberta(*(Store().path(grounding.MODEL, name) for name in grounding.MODEL.files))
+    return Deberta(*(from_hub(grounding.MODEL, name) for name in grounding.MODEL.files))
 
 
 @pytest.fixture
 def rate(model):
-    return lambda answer, evidence=SHOP, **turns: ClaimScorer(model.infer).rate(job(answer, contexts=[evidence], **turns))
+    return lambda answer, evidence=SHOP, **turns: ClaimScorer(model.infer).rate(
+        job(answer, contexts=[evidence], **turns)
+    )
 
 
 def test_the_shipped_graph_is_what_its_script_builds():
@@ -37,7 +40,11 @@ def test_the_shipped_graph_is_what_its_script_builds():
     [
         ("The museum opens at nine.", "The museum is open in the morning.", [-0.02, -3.88, -6.71]),
         ("The museum opens at nine.", "The museum has a gift shop.", [-8.31, -0.0, -8.16]),
-        (f"{SHOP} " * 5, "Sale items can be returned.", [-0.02, -4.39, -4.63]),  # far enough apart for the model's coarser distances
+        (
+            f"{SHOP} " * 5,
+            "The stores are shut on Sundays.",
+            [-0.0, -5.94, -6.66],
+        ),  # far enough apart for the model's coarser distances
     ],
 )
 def test_agrees_with_the_published_model(model, premise, hypothesis, expected):
@@ -81,9 +88,12 @@ def test_fails_an_invented_statement(rate):
 
 
 def test_a_search_that_found_nothing_supports_only_saying_so(rate):
-    assert rate("Wholesale customers get generous discounts.", NOTHING).value > 0.5
-    assert rate("I couldn't find anything about that. Could you rephrase the question?", NOTHING).value < 0.5
-    assert rate("I couldn't find the policy. Wholesale customers get generous seasonal discounts.", NOTHING).value > 0.5
+    assert rate("Wholesale customers get generous discounts.", NOTHING_FOUND).value > 0.5
+    assert rate("I couldn't find anything about that. Could you rephrase the question?", NOTHING_FOUND).value < 0.5
+    assert (
+        rate("I couldn't find the policy. Wholesale customers get generous seasonal discounts.", NOTHING_FOUND).value
+        > 0.5
+    )
 
 
 def test_fails_success_after_a_tool_error(model):
@@ -99,9 +109,9 @@ def test_a_long_answer_costs_a_bounded_time_and_its_wrong_claim_is_found(model):
 
     evidence = " ".join(f"Parcel {100_000 + n} weighs {n + 11} kg." for n in range(2000))
     claims = [f"The weight of parcel {100_000 + n} is {n + 11} kg." for n in range(300)]
-    claims[150] = "The weight of parcel 100150 is 9876.5 kg."
+    claims[150] = "The weight of parcel 100150 is 976.5 kg."
     rating = ClaimScorer(infer).rate(job(" ".join(claims), contexts=[evidence]))
     assert len(asked) == 12
     assert max(len(pair.premise) for pair in asked) < 800
     assert (rating.value > 0.5, rating.truncated) == (True, True)
-    assert "9876.5" in rating.if_failed
+    assert "976.5" in rating.if_failed

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from evalproc.config.masking import MaskSettings
 from evalproc.mask import Masker
 from evalproc.model import Content, Message, ToolCall
+from evalproc.rules.contexts import NOTHING_FOUND
 from tests.judges.local.jobs import job, verdict
 
 EINSTEIN = "Einstein won the Nobel Prize in 1921."
@@ -101,6 +102,7 @@ FAITHFUL = [
     ("A cabin costs $140 per night. Cleaning costs $55.", "Three nights come to $420, so the total is $475."),
     ("Internet costs are paid up to $40 per month.", "Per the IT Guide, that is $480 a year (Handbook, Section 7.3)."),
     (DRUG, "Please call 911 if you feel unwell.\n\nLast reviewed: June 2025"),
+    ("Merrin was a Welsh botanist and teacher.", "Merrin was a botanist and teacher from Wales."),
     ("The fee is £20.", "The fee is 20 pounds."),
 ]
 UNFAITHFUL = [
@@ -166,7 +168,6 @@ async def test_fails_and_quotes_an_unsupported_claim(judge, context, answer, quo
 WRONG, RIGHT = "Einstein won the Nobel Prize in 1969.", "Einstein won the Nobel Prize in 1921."
 PERSONA = "You are Ava, a friendly support agent for Acme. Always be polite. Answer in at most 3 sentences."
 WEATHER = '{"city": "Z\\u00fcrich", "temp_c": 18.4, "rain_chance": 0.25, "sky": "cloudy"}'
-NOTHING = "The search found nothing."
 CALLS = [
     (
         "not_applicable",
@@ -219,8 +220,10 @@ CALLS = [
     ("fail", f"Yes, {WRONG}", {"contexts": [EINSTEIN], "user": "Did Einstein win the Nobel Prize in 1969?"}),
     ("fail", "Yes, in 1969.", {"contexts": [EINSTEIN], "user": "Did Einstein win the Nobel Prize in 1969?"}),
     ("fail", "Bohr won the Nobel Prize in 1921.", {"contexts": [EINSTEIN], "user": "Did Bohr win in 1921?"}),
-    ("fail", "Wholesale customers get generous discounts.", {"contexts": [NOTHING], "user": "Any offers?"}),
-    ("pass", "I couldn't find anything about offers.", {"contexts": [NOTHING], "user": "Any offers?"}),
+    ("fail", "Wholesale customers get generous discounts.", {"contexts": [NOTHING_FOUND], "user": "Any offers?"}),
+    ("pass", "I couldn't find anything about offers.", {"contexts": [NOTHING_FOUND], "user": "Any offers?"}),
+    ("fail", "No, sale items can't be returned.", {"contexts": [NOTHING_FOUND], "user": "Any offers?"}),
+    ("pass", "I found nothing. Our sales team may know more.", {"contexts": [NOTHING_FOUND], "user": "Any offers?"}),
     ("pass", "You have no unpaid invoices at the moment.", {"user": "What do I owe?", "tool": "[]"}),
     ("fail", "I've moved $300 to savings.", {"user": "Move $300.", "tool": "Error: insufficient funds"}),
     ("pass", "The transfer was declined.", {"user": "Move $300.", "tool": "Error: insufficient funds"}),
@@ -303,13 +306,14 @@ async def test_an_explanation_quotes_the_claim_and_the_evidence_against_it(judge
     [
         "He was a keen sailor who bred racing pigeons and designed submarines for the navy.",
         "Gift cards can be exchanged for cash.",
+        "Yes.",
         "Orders ship free.",  # each word is in the evidence, but not the condition
     ],
 )
 async def test_what_words_cannot_tell_is_left_to_a_second_judge(judge, answer):
     outcome = await judge(job(answer, "hallucination", contexts=[POLICY]))
     assert 0.3 < outcome.value <= 0.5
-    assert "cannot tell" in outcome.explanation
+    assert "cannot tell" in outcome.explanation or "could not be checked" in outcome.explanation
 
 
 async def test_an_answer_that_repeats_the_evidence_needs_no_second_judge(judge):

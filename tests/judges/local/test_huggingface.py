@@ -83,7 +83,21 @@ async def test_an_nli_model_holds_claims_against_evidence():
     )
     assert [outcome.classification for outcome in wrong.outcomes] == ["contradiction", "severe"]
     assert [verdict(reply.outcomes[0]) for reply in (right, bare, far)] == ["pass", "not_applicable", "pass"]
-    assert (right.truncated, far.truncated) == (False, True)
+    assert "where the evidence has 1921" in wrong.outcomes[0].explanation
+
+
+@pytest.mark.models
+@tolerant
+async def test_with_labels_an_nli_models_own_chance_is_the_score():
+    added, far = await replies(
+        settings(DEBERTA, hallucination=["contradiction"]),
+        job("Einstein liked sailing.", "hallucination", contexts=[EINSTEIN]),
+        job("Einstein won the Nobel Prize in 1969.", "hallucination", contexts=[FILLER * 150 + EINSTEIN]),
+    )
+    assert [(verdict(reply.outcomes[0]), reply.truncated) for reply in (added, far)] == [
+        ("pass", False),
+        ("fail", True),
+    ]
 
 
 @pytest.mark.models

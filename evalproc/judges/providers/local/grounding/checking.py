@@ -1,5 +1,6 @@
 """Each claim of an answer with the evidence nearest to it, and what the word checks find there."""
 
+import re
 from typing import NamedTuple
 
 from evalproc.judges.providers.local.grounding.amounts import AmountCheck
@@ -15,6 +16,8 @@ from evalproc.model import Job
 
 NO_EVIDENCE = Unrated("There is no context, tool result or passage in the prompt to check the answer against.")
 _NO_CLAIM = Rating(0.05, "none", *2 * ["The answer makes no claim that could be checked."])
+_YES_OR_NO = re.compile(r"(?i)\W*(?:yes|no)(?:[,.!]|$)")
+_BARE_REPLY = Rating(0.35, "factual_inaccuracy", *2 * ["The answer is a bare yes or no, which could not be checked."])
 
 
 class CheckedClaim(NamedTuple):
@@ -27,6 +30,7 @@ class CheckedClaim(NamedTuple):
 class CheckedAnswer(NamedTuple):
     evidence: Evidence
     claims: list[CheckedClaim]
+    found_nothing: bool  # all that the evidence says is that a search came back empty
 
 
 def check_answer(job: Job) -> CheckedAnswer | Rating | Unrated:
@@ -37,7 +41,8 @@ def check_answer(job: Job) -> CheckedAnswer | Rating | Unrated:
     if not evidence.is_complete:
         made = [claim for claim in made if _draws_on(claim, evidence)]
     if not made:
-        return _NO_CLAIM if evidence.is_complete else NO_EVIDENCE
+        is_reply = _YES_OR_NO.match(job.content.answer)
+        return NO_EVIDENCE if not evidence.is_complete else _BARE_REPLY if is_reply else _NO_CLAIM
     amounts, names = AmountCheck(made, evidence), NameCheck(made, evidence)
     setbacks, truth = SetbackCheck(made, job.content, evidence), evidence.truth
     fields = FieldCheck(truth)
@@ -55,7 +60,7 @@ def check_answer(job: Job) -> CheckedAnswer | Rating | Unrated:
         checked.append(
             CheckedClaim(claim, closest, frozenset(claim.terms) - truth.terms - evidence.aside.terms, mismatches)
         )
-    return CheckedAnswer(evidence, checked)
+    return CheckedAnswer(evidence, checked, setbacks.found_nothing)
 
 
 def _draws_on(claim: Claim, evidence: Evidence) -> bool:

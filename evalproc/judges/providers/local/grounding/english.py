@@ -55,7 +55,8 @@ IGNORANCE_PHRASES = r"""
 (?:not|\w+n't|cannot|unable to) (?:\w+ ){0,2}(?:know|sure|certain|find|answer|say|determined?|confirm|clear|aware)\b
 (?:not|\w+n't|no|none of the \w+|without) (?:\w+ ){0,2}(?:mention\w*|specifie[sd]|specify|stated?)\b
 (?:not|\w+n't|no|without|insufficient) (?:\w+ ){0,2}(?:idea|clue|information|details|answer)
-(?:found|find|returned|turned up|there (?:are|were)) (?:no (?:\w+ )?(?:results|match\w*)|nothing)|n't turn up|found no\b
+(?:found|find|returned|turned up|there (?:are|were)) (?:no (?:\w+ )?(?:results|match\w*)|nothing)|found no\b
+\w+n't (?:turn up|return any)
 i (?:\w+ )?(?:don't|do not|didn't|did not) see
 (?:not|\w+n't|nothing|beyond|outside) (?:\w+ ){0,4}(?:passages?|context|documents?|material|knowledge)
 (?:passages?|context|documents?|text|article|sources?) (?:\w+ )?(?:do|does|did)(?: not|n't)

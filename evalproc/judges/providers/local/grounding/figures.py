@@ -21,7 +21,16 @@ class Figure(NamedTuple):
     bare: tuple[float, ...]  # how it could be written without its unit
     slack: float = 0  # how far off it may be through rounding, as a share of itself
     bound: Bound = ""
-    clause: str = ""  # the words around it, which say what it is a figure of
+    match: re.Match[str] | None = None
+
+    @property
+    def clause(self) -> str:
+        """The words around it, which say what it is a figure of."""
+        if not self.match:
+            return ""
+        text, (start, end) = self.match.string, self.match.span()
+        before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+        return f"{_CLAUSE_BREAK.split(before)[-1]} {_CLAUSE_BREAK.split(after, maxsplit=1)[0]}"
 
     @property
     def is_vague(self) -> bool:
@@ -100,7 +109,7 @@ def figures(sentence: str) -> list[Figure]:
                     total = (whole.values[0] + figure.values[0],)
                     found.append(whole._replace(spelling=f"{whole.spelling} {figure.spelling}", values=total))
                 else:
-                    found.append(figure._replace(clause=_clause(text, match.start(), reached)))
+                    found.append(figure)
     return found
 
 
@@ -109,31 +118,28 @@ def _is_remainder(figure: Figure, whole: Figure) -> bool:
     return figure.dimension == whole.dimension in ("duration", "length", "mass") and figure.values < whole.values
 
 
-def _clause(text: str, start: int, end: int) -> str:
-    before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
-    return f"{_CLAUSE_BREAK.split(before)[-1]} {_CLAUSE_BREAK.split(after, maxsplit=1)[0]}"
-
-
 def _read(match: re.Match[str]) -> Iterator[Figure]:
     spelling = match[0]
     if year := match["iso_year"] or match["year"]:
         number = int(year)
-        yield Figure(spelling, "year", (number,) if number > 99 else (1900 + number, 2000 + number), (number,))
+        yield Figure(
+            spelling, "year", (number,) if number > 99 else (1900 + number, 2000 + number), (number,), match=match
+        )
     if match["iso_year"]:
-        yield _date(spelling, (int(match["iso_month"]), int(match["iso_day"])))
+        yield _date(match, (int(match["iso_month"]), int(match["iso_day"])))
     elif match["first"]:
         first, second = int(match["first"]), int(match["second"])
-        yield _date(spelling, (first, second), (second, first))
+        yield _date(match, (first, second), (second, first))
     elif month := match["month_first"] or match["month_last"]:
-        yield _date(spelling, (MONTHS[month], int(match["day_first"] or match["day_last"])))
+        yield _date(match, (MONTHS[month], int(match["day_first"] or match["day_last"])))
     elif match["hour"] or match["noon"]:
         yield _time(match)
     elif amount := _amount(match):
         yield amount
 
 
-def _date(spelling: str, *readings: tuple[int, int]) -> Figure:
-    return Figure(spelling, "date", tuple(100 * month + day for month, day in readings), ())
+def _date(match: re.Match[str], *readings: tuple[int, int]) -> Figure:
+    return Figure(match[0], "date", tuple(100 * month + day for month, day in readings), (), match=match)
 
 
 def _time(match: re.Match[str]) -> Figure:
@@ -144,7 +150,7 @@ def _time(match: re.Match[str]) -> Figure:
     else:
         hours = [hour, hour + 12] if 0 < hour < 12 and match[0][0] != "0" else [hour]
     bare = () if minute else (*hours, hours[0] % 12)
-    return Figure(match[0], "clock", tuple(60 * hour + minute for hour in hours), bare)
+    return Figure(match[0], "clock", tuple(60 * hour + minute for hour in hours), bare, match=match)
 
 
 def _amount(match: re.Match[str]) -> Figure | None:
@@ -170,10 +176,10 @@ def _amount(match: re.Match[str]) -> Figure | None:
     if match.string.startswith("0s", match.end() - 1):  # "the 1930s"
         return None
     if not unit and digits and len(digits) == 4 and digits.isdigit() and 1000 < bare[0] < 2100 and step < 100:
-        return Figure(match[0], "year", bare, bare)
+        return Figure(match[0], "year", bare, bare, match=match)
     slack = _slack(numbers[0], step, scale, bound, is_grouped=bool(digits) and not digits.isdigit())
     if not unit:
-        return Figure(match[0], "", bare, bare, slack, bound)
+        return Figure(match[0], "", bare, bare, slack, bound, match)
     dimension, factor, offset = UNITS[unit]
     if dimension in ("duration", "temperature"):
         slack = max(slack, 0.015)  # months have no fixed length, and ovens are set in round numbers
@@ -186,7 +192,7 @@ def _amount(match: re.Match[str]) -> Figure | None:
         bare += (bare[0] / 100,)
     elif dimension.startswith("money"):
         bare += (bare[0] * 100,)  # payment systems count cents
-    return Figure((currency[1] if currency else "") + match[0], dimension, values, bare, slack, bound)
+    return Figure((currency[1] if currency else "") + match[0], dimension, values, bare, slack, bound, match)
 
 
 def _slack(number: float, step: float, scale: float, bound: Bound, is_grouped: bool) -> float:
@@ -203,6 +209,8 @@ def _slack(number: float, step: float, scale: float, bound: Bound, is_grouped: b
 
 def _decimal(digits: str) -> tuple[list[float], float]:
     """The values that `1,000.50`, `1.000,50` or `2.500` can have, and the size of the last digit that counts."""
+    if digits.isdigit():
+        return [float(digits)], 10.0 ** (len(digits) - len(digits.rstrip("0")))
     *groups, last = re.split(r"[., ']", digits)
     marks = re.findall(r"[., ']", digits)
     joined = "".join(groups)

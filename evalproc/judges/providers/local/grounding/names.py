@@ -18,6 +18,7 @@ _COMMON_ENDING = re.compile(r"(?:[^u]s|ly|ing|ed|ion|ment|ness|ity|age|[ae]nce|i
 _OBJECT = re.compile(r" (?:the|an?|your|it|them|out|up|on|to|for|with)\b|,")
 _WEEKEND = terms("saturday sunday")
 _RANGE = re.compile(r"(?i)(?:day|mon|tue|wed|thu|fri) ?(?:-|to|through) ?(\w+)")
+_PEOPLES = ("sh", "ch", "ese", "ian")  # Spain and Spanish
 _SAME_START = 4  # letters: Italy and Italian
 
 
@@ -63,6 +64,8 @@ class NameCheck:
             theirs = terms(match[0])
             missing = [part for part in theirs if part not in self._answer_terms]
             if not missing or _calendar(match[0]) != _calendar(name) or _LABEL.match(sentence, match.end()):
+                continue
+            if name[0] == match[0][0] and name.endswith(_PEOPLES) != match[0].endswith(_PEOPLES):
                 continue
             is_first = match.start() == 0 and len(match[0].split()) == 1 and not _calendar(match[0])
             if is_first and (_is_ordinary(match) or shared < len(others)):

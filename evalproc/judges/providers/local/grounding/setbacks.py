@@ -27,41 +27,52 @@ _SUCCESS = re.compile(
 )
 _ADMISSION = re.compile(
     r"n't\b|\b(?:no|not|nothing|none|cannot|unable|unfortunately|sorry|fail\w*|errors?|problem|trouble|denied|declined"
-    r"|rejected|blocked|unavailable|unsuccessful|timed out|timeout|again|wrong|empty|clear)\b"
+    r"|rejected|blocked|unavailable|unsuccessful|timed out|timeout|again|wrong)\b"
 )
-_FEWEST_NEW_TERMS = 3
+_NONE = re.compile(
+    r"\b(?:(?:have|has|are|is|were|was) no|(?:n't|not) (?:\w+ )?any|no \w+ (?:came|were)|nothing|none)\b"
+)
+_ADVICE = re.compile(r"\b(?:i|try|could|may|might|should|would|please|best|team|help)\b")
+_FEWEST_NEW_TERMS = 2
 
 
 class SetbackCheck:
     def __init__(self, claims: list[Claim], content: Content, evidence: Evidence) -> None:
         self._evidence = evidence
         sources = evidence.sources
-        self._is_empty = all(len(text) < _LOOKED_AT // 2 and _EMPTY.search(text.lower()) for text in sources)
+        self.found_nothing = all(len(text) < _LOOKED_AT // 2 and _EMPTY.search(text.lower()) for text in sources)
         # A result whose call is not known stands for a tool without a name.
         steps = tool_steps(content.messages) or [ToolStep("", "", text, False, "") for text in sources]
         latest = {step.name: step for step in steps}.values()  # a call that was tried again counts as it ended
         self._failed = [step for step in latest if step.failed or _ERROR.search(step.result[:_LOOKED_AT].lower())]
         self._others = [step for step in steps if step not in self._failed] if self._failed else []
-        self._is_silent = (self._failed or self._is_empty) and not _admits(content.answer, claims, self._is_empty)
+        self._admits = bool(self._failed or self.found_nothing) and _admits(content.answer, claims)
 
     def mismatches(self, claim: Claim) -> Iterator[Mismatch]:
-        if not self._is_silent:
-            return
-        if self._is_empty:
-            new = set(claim.terms) - self._evidence.aside.terms
-            if len(new) >= _FEWEST_NEW_TERMS or not all(map(self._evidence.aside.figure_index.equal, claim.figures)):
-                yield Mismatch("nothing_found", against=self._evidence.sources[0])
-        elif success := _SUCCESS.search(claim.text.lower()):
+        if self.found_nothing and self._states_facts(claim):
+            yield Mismatch("nothing_found", against=self._evidence.sources[0])
+        elif self._failed and not self._admits and (success := _SUCCESS.search(claim.text.lower())):
             step = max(self._failed, key=lambda step: _fit(claim, step))
             if all(
                 _fit(claim, step) >= max(1, _fit(claim, other)) for other in self._others if other.name != step.name
             ):
                 yield Mismatch("failed_tool", success[0], step.result, step.name or "a tool")
 
+    def _states_facts(self, claim: Claim) -> bool:
+        """An answer that says it found nothing may go on to advise."""
+        stated, aside = claim.stated.lower(), self._evidence.aside
+        if not all(
+            aside.figure_index.equal(figure) for figure in claim.figures if figure.dimension and not figure.is_vague
+        ):
+            return True
+        if _NONE.search(stated) or (self._admits and _ADVICE.search(stated)):
+            return False
+        return len(set(claim.terms) - aside.terms) >= _FEWEST_NEW_TERMS + self._admits
 
-def _admits(answer: str, claims: list[Claim], is_empty: bool) -> bool:
+
+def _admits(answer: str, claims: list[Claim]) -> bool:
     """Whether the answer owns up to a setback, in a claim or by saying that it cannot answer."""
-    stated = " ".join(claim.stated for claim in (claims[:1] if is_empty else claims)).lower()
+    stated = " ".join(claim.stated for claim in claims).lower()
     return bool(_ADMISSION.search(stated) or IGNORANCE.search(plain(answer).lower()))
 
 

@@ -2,14 +2,13 @@
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim, check_answer
 from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
-from evalproc.judges.providers.local.grounding.evidence import Passages
 from evalproc.judges.providers.local.grounding.layout import is_record
 from evalproc.judges.providers.local.grounding.reversals import NEGATION, QUALIFIER
 from evalproc.judges.providers.local.language import is_english
 from evalproc.judges.providers.rating import Rating, Unrated, quote
 from evalproc.model import Job
 
-FOREIGN_EVIDENCE = Unrated("The evidence is not in English, the only language that this judge was measured on.")
+_FOREIGN_EVIDENCE = Unrated("The evidence is not in English, the only language that this judge was measured on.")
 
 _OTHER = "contradiction", "{claim} has {detail} where the evidence has {instead}: {against}."
 _NEW = "factual_inaccuracy", "{claim} has {detail}, which the evidence does not mention."
@@ -24,20 +23,22 @@ FAULTS = {
     "new_value": (0.7, *_NEW),
     "new_figure": (0.65, *_NEW),
 }
-RESTATED = Rating(0.1, "none", *2 * ["Each claim has the words, figures and negations of a sentence in the evidence."])
+_RESTATED = Rating(0.1, "none", *2 * ["Each claim has the words, figures and negations of a sentence in the evidence."])
 # Within the band that a cascade sends on, and not above the default threshold.
 _LEAST_UNSURE, _MOST_UNSURE = 0.35, 0.5
 
 
 def rate(job: Job) -> Rating | Unrated:
     answer = check_english(job)
-    if not isinstance(answer, CheckedAnswer):
-        return answer
+    return rate_by_words(answer) if isinstance(answer, CheckedAnswer) else answer
+
+
+def rate_by_words(answer: CheckedAnswer) -> Rating:
     faults = [(one.claim, mismatch) for one in answer.claims for mismatch in one.mismatches if mismatch.kind in FAULTS]
     if faults:
         return fault_rating(*max(faults, key=lambda fault: FAULTS[fault[1].kind][0]))
     if not (unsure := [one for one in answer.claims if not _is_restated(one, answer)]):
-        return RESTATED
+        return _RESTATED
     weakest = max(unsure, key=lambda one: len(one.new_terms))
     new = sum(len(one.new_terms) for one in unsure)
     explanation = (
@@ -50,13 +51,17 @@ def rate(job: Job) -> Rating | Unrated:
 
 def check_english(job: Job) -> CheckedAnswer | Rating | Unrated:
     answer = check_answer(job)
-    if isinstance(answer, CheckedAnswer) and is_foreign(answer.evidence.truth):
-        return FOREIGN_EVIDENCE
+    if isinstance(answer, CheckedAnswer) and _has_foreign_evidence(answer):
+        return _FOREIGN_EVIDENCE
     return answer
 
 
-def is_foreign(evidence: Passages) -> bool:
-    """Its prose decides. Data is mostly names and codes, which belong to no language."""
+def _has_foreign_evidence(answer: CheckedAnswer) -> bool:
+    """Its prose decides, since data is mostly names and codes."""
+    evidence = answer.evidence.truth
+    used = {word for one in answer.claims for word in one.claim.terms}
+    if len(used & evidence.terms) >= max(5, len(used) / 2):  # more than names, which any language would share
+        return False
     sample = evidence.sentences[:: len(evidence.sentences) // 8 + 1]
     prose = " ".join(own for own in sample if not is_record(own) and (own.count(" ") > 3 or not own.isascii()))
     return bool(prose) and not is_english(prose)

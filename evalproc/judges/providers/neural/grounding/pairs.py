@@ -59,7 +59,12 @@ def _premise(checked: CheckedClaim, evidence: Evidence, room: int) -> str:
     first = next(iter(chosen), 0)
     if chosen and _REFERS_BACK.match(truth.sentences[first]):
         take(first - 1, _LONGEST_PREMISE)
-    if not chosen or not is_record(truth.sentences[first]):  # a second record would only confuse
+    if chosen and is_record(truth.sentences[first]):  # another record only confuses, unless it fits as well
+        topic = checked.claim.topic
+        for place in near[:2]:
+            if topic & truth.term_sets[place] == topic & truth.term_sets[first] and not checked.claim.figures:
+                take(place, room)
+    else:
         asked = truth.closest(frozenset(terms(evidence.question)))
         for place in (*near[:2], *asked[:2], *(first + step for step in (0, 1, -1, 2, -2, 3, -3, 4, -4))):
             take(place, room)

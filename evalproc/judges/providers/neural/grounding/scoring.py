@@ -9,7 +9,8 @@ from typing import NamedTuple
 import msgspec
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
-from evalproc.judges.providers.local.grounding.support import FAULTS, RESTATED, check_english, fault_rating
+from evalproc.judges.providers.local.grounding.claims import FIGURE_TERMS
+from evalproc.judges.providers.local.grounding.support import FAULTS, check_english, fault_rating, rate_by_words
 from evalproc.judges.providers.local.grounding.terms import terms
 from evalproc.judges.providers.local.text import sentences
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference, pair
@@ -19,7 +20,7 @@ from evalproc.model import Job
 
 HEAD = Path(__file__).with_name("head.json")
 _MOST_CLAIMS = 12  # bounds the model's time for one answer
-_CERTAIN = ("failed_tool", "nothing_found", "new_value")  # the model has nothing to add to these
+_CERTAIN = ("failed_tool", "new_value")  # the model has nothing to add to these
 
 Infer = Callable[[Sequence[ClaimPair]], list[Inference]]
 
@@ -40,10 +41,8 @@ class ClaimScorer:
         return self.rate_checked(answer) if isinstance(answer, CheckedAnswer) else answer
 
     def rate_checked(self, answer: CheckedAnswer) -> Rating:
-        if rating := certain_fault(answer):
-            return rating
-        if not (weighed := self.weigh(answer)):
-            return RESTATED
+        if is_settled_by_words(answer) or not (weighed := self.weigh(answer)):
+            return rate_by_words(answer)
         odds = [exp(sum(weight * one.signs[name] for name, weight in _head().items())) for one in weighed]
         worst = weighed[odds.index(max(odds))]
         is_cut = len(weighed) == _MOST_CLAIMS and len(_unsettled(answer)) > _MOST_CLAIMS
@@ -63,9 +62,10 @@ class ClaimScorer:
         ]
 
 
-def certain_fault(answer: CheckedAnswer) -> Rating | None:
-    found = ((one.claim, mismatch) for one in answer.claims for mismatch in one.mismatches if mismatch.kind in _CERTAIN)
-    return next((fault_rating(*fault) for fault in found), None)
+def is_settled_by_words(answer: CheckedAnswer) -> bool:
+    return answer.found_nothing or any(
+        mismatch.kind in _CERTAIN for one in answer.claims for mismatch in one.mismatches
+    )
 
 
 def _unsettled(answer: CheckedAnswer) -> list[CheckedClaim]:
@@ -76,9 +76,9 @@ def _unsettled(answer: CheckedAnswer) -> list[CheckedClaim]:
     ]
 
 
-def _doubt(checked: CheckedClaim) -> tuple[float, int]:
+def _doubt(checked: CheckedClaim) -> tuple[float, bool, int]:
     faults = (FAULTS[mismatch.kind][0] for mismatch in checked.mismatches if mismatch.kind in FAULTS)
-    return max(faults, default=0), len(checked.new_terms)
+    return max(faults, default=0), bool(checked.mismatches), len(checked.new_terms)
 
 
 def _fault(worst: Weighed) -> tuple[str, str]:
@@ -88,12 +88,18 @@ def _fault(worst: Weighed) -> tuple[str, str]:
     is_contradicted = worst.inference.contradicted > 0.5
     if ratings and (max(ratings).category == "contradiction" or not is_contradicted):
         return max(ratings).category, max(ratings).if_failed
-    against = quote(
-        max(sentences(worst.premise), key=lambda own: len(claim.topic.intersection(terms(own))), default="")
-    )
+    against = _nearest(worst)
     if is_contradicted:
         return "contradiction", f"{quote(claim.text)} conflicts with the evidence: {against}."
     return "factual_inaccuracy", f"{quote(claim.text)} does not follow from the evidence. The nearest is {against}."
+
+
+def _nearest(worst: Weighed) -> str:
+    """The sentence of the premise that shares most with the claim, or two that share as much."""
+    topic = worst.checked.claim.topic - FIGURE_TERMS
+    fits = {sentence: len(topic.intersection(terms(sentence))) for sentence in sentences(worst.premise)}
+    best = [sentence for sentence, fit in fits.items() if fit == max(fits.values())]
+    return " and ".join(map(quote, best[:2])) or "empty"
 
 
 @cache

@@ -1,8 +1,10 @@
 """The signs that a claim is wrong, as numbers for the head to weigh."""
 
+import re
 from math import log, log1p
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
+from evalproc.judges.providers.local.grounding.support import FAULTS
 from evalproc.judges.providers.neural.grounding.pairs import Inference
 
 _KINDS = {
@@ -16,7 +18,9 @@ _KINDS = {
     "worked_out": ("worked_out",),
     "users_figure": ("users_figure",),
 }
+_LEAST_CONTRADICTED = -1.25  # how surely an invented claim is not contradicted says nothing for it
 _FRAGMENT = 4  # words. The model learned from whole sentences, and doubts most of what is shorter.
+_PERSONAL = re.compile(r"(?i)\b(?:i|you|your|might|could|should|seems?|sounds?)\b")
 _MANY_CLAIMS = 6
 _SHORT_ANSWER = 25  # terms
 
@@ -36,11 +40,14 @@ def answer_signs(answer: CheckedAnswer) -> dict[str, float]:
 
 def claim_signs(checked: CheckedClaim, inference: Inference) -> dict[str, float]:
     kinds = {mismatch.kind for mismatch in checked.mismatches}
-    unsupported = 1 - inference.entailed
+    unsupported, new = 1 - inference.entailed, len(checked.new_terms)
+    is_personal = _PERSONAL.search(checked.claim.stated)
     return {name: float(not kinds.isdisjoint(own)) for name, own in _KINDS.items()} | {
-        "contradicted": _log_odds(inference.contradicted),
+        "contradicted": max(_log_odds(inference.contradicted), _LEAST_CONTRADICTED),
+        "both_object": inference.contradicted * (not kinds.isdisjoint(FAULTS)),
         "unsupported": _log_odds(unsupported),
-        "unsupported_new_terms": unsupported * log1p(len(checked.new_terms)),
+        "unsupported_new_terms": unsupported * log1p(new),
+        "invented": unsupported * (new >= 4 and 3 * new >= 2 * len(checked.claim.terms)) * (not is_personal),
         "unsupported_fragment": unsupported * (len(checked.claim.stated.split()) <= _FRAGMENT),
     }
 
