@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from evalproc.mask.appearance import is_stand_in, looks_generated
 from evalproc.mask.finder import Finder, Hit, Match
-from evalproc.mask.labelled import LABELLED, is_stand_in, looks_generated
+from evalproc.mask.labelled import LABELLED
 
 _KEY_FORMATS = (
     r"sk-[\w-]{20,}",  # OpenAI, Anthropic and their imitators

@@ -84,12 +84,10 @@ class Masker:
         data = text.encode(errors="surrogatepass")
         if "CREDENTIAL" in self._kinds and names_a_secret(key, data) and not PLACEHOLDER.fullmatch(text):
             return placeholder("CREDENTIAL", data, salt)
-        # As a line of text, so that `ssn` and `phone` label their numbers.
-        label = (
-            f"{key.rpartition('.')[2]}: "
-            if len(text) <= _LONGEST_LABELLED_NUMBER and not re.search("[A-Za-z]", text)
-            else ""
-        )
+        # As a line of text, so that `ssn` and `phone` label their numbers, and a header its value.
+        name = key.rpartition(".")[2]
+        is_number = len(text) <= _LONGEST_LABELLED_NUMBER and not re.search("[A-Za-z]", text)
+        label = f"{name}: " if is_number or name.lower().endswith(("authorization", "cookie")) else ""
         masked = self.text(label + text, salt)
         return value if masked == label + text else masked.removeprefix(label)
 

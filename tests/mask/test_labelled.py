@@ -68,6 +68,15 @@ ANY_TOKEN = [
     "https://files.example/f?sv=2022-11-02&sp=r&sig=@",
     "https://files.example/f?X-Amz-Signature=@&x=1",
     "The secret password=@",
+    *(f"{name}=@" for name in ("S3_SECRET", "CACHE_PASSWORD", "PROJECT_TOKEN", "FB_PAGE_TOKEN", "PROFILE_KEY")),
+    *(f"{name}=@" for name in ("DBPASS", "APPKEY", "API_KEYS", "API_KEY_PRODUCTION_EU_WEST", "GITHUB_PAT", "WPA_PSK")),
+    'apiKeyProd = "@"',
+    "Пароль: @",
+    "密码：@",
+    '{"password": ["@"]}',
+    '{"password": {"value": "@"}}',
+    "Password (admin): @",
+    'if password == "@":',
 ]
 ORDINARY = [
     "The key point is that 3 of 4 pass the test. The key 2024 findings: tokens cost $0.002.",
@@ -83,6 +92,9 @@ ORDINARY = [
     "password:\n  type: string\n  minLength: 8",
     "sec_key = base64.b64encode(os.urandom(16))\nconnect(webhook_secret=webhook_secret or other)",
     "Use the --password option, or arguments to pass to `svn`.",
+    "The password is complex. Your password is temporary.\npassword VARCHAR(255) NOT NULL",
+    '{"prompt_tokens": 123456789012, "keys": ["first_name", "last_name"], "nextPageToken": "q7Zk2mXv9LpR4tWb"}',
+    "def login(user):\n    password = entered\n    token = other\nclass A:\n    password: SecretStr",
     "mysql -u root -p shop and mkdir -p build2024",
     "Mobile: 1 200 000 users. The call 2024-01-15 took long. Cookie: theme=dark; lang=en-GB",
 ]
@@ -101,7 +113,7 @@ def survivors(form, kinds, count, wrap=lambda text: text):
 
 
 def masked_in_json(text):
-    return json.loads(mask(json.dumps({"output": text, "code": 0})))["output"]
+    return json.loads(mask(json.dumps({"output": text, "code": 0}, ensure_ascii=False)))["output"]
 
 
 @pytest.mark.parametrize("wrap", [mask, masked_in_json])
@@ -131,6 +143,11 @@ def test_prose_and_code_stay(text):
         ("card ending 1111, CVC @", "737"),
         ("The security code is @.", "7373"),
         ("My PIN is @.", "4821"),
+        ("redis:\n  REDIS_PASSWORD: @\n", "mysecretpassword"),
+        ("POSTGRES_PASSWORD: @", "example_pass"),
+        ("password: @", "Winter-Is-Coming"),
+        ("[db]\npassword = @\nport = 5432", "letmein"),
+        ("DB_PASSWORD=@", "enterprise"),
         ("GET /users?email=@&page=2", "ann.lee%40example.com"),
         ("to @", "jose\u0301@example.es"),
     ],
@@ -173,3 +190,9 @@ def test_an_attribute_is_masked_by_its_key_and_as_a_number(key, value):
 )
 def test_other_attributes_stay(key, value):
     assert MASKER.value(key, value, SALT) is value
+
+
+@pytest.mark.parametrize(("header", "form"), [("authorization", "Basic @"), ("cookie", "sid=@; theme=dark")])
+def test_a_recorded_header_is_masked(header, form):
+    [masked] = MASKER.value(f"http.request.header.{header}", [form.replace("@", "Ym9iOmh1bnRlcjI=")], SALT)
+    assert PLACEHOLDER.sub("@", masked) == form
