@@ -9,14 +9,13 @@ from msgspec.structs import replace
 
 from evalproc.config.masking import MaskSettings
 from evalproc.config.mistakes import KeyPath, Mistake
-from evalproc.evaluators.sections import sections
+from evalproc.evaluators.sections import BYTES_PER_TOKEN, sections
 from evalproc.mask import Masker
 from evalproc.model import Content, Evaluator, Example, Job
 from evalproc.support.errors import InputError
 from evalproc.support.hashing import digest
 
 MOST_EXAMPLES = 12
-_BYTES_PER_TOKEN = 3  # prose has about four, so the budget holds for code and other scripts too
 _TAGS = 64  # around each text
 _SALT = b"examples"
 
@@ -30,7 +29,7 @@ def load_examples(
     evaluator: Evaluator, file: Path, tokens: int, mask: MaskSettings, path: KeyPath
 ) -> tuple[Example, ...]:
     """The file's first rows that fit, bad and good in turn. Raises Mistake."""
-    room = tokens * _BYTES_PER_TOKEN
+    room = tokens * BYTES_PER_TOKEN
     by_label: dict[bool, dict[str, Example]] = {True: {}, False: {}}
     try:
         for example in _labelled(evaluator, file, Masker(mask)):

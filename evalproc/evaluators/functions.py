@@ -5,13 +5,15 @@ cannot choose what code runs.
 """
 
 import asyncio
+import builtins
 import inspect
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from numbers import Real
@@ -77,23 +79,40 @@ def _raised(error: BaseException) -> CheckError:
     return CheckError("check_error", f"the function raised {type(error).__name__}")
 
 
+def _import_for(folder: Path, neighbours: dict[str, ModuleType], name: str, *rest: Any, **named: Any) -> ModuleType:
+    """A check's own `import`, which may run long after another config has loaded a module of that name."""
+    if name in sys.modules or not (folder / f"{name}.py").is_file():
+        return neighbours.get(name) or builtins.__import__(name, *rest, **named)
+    if name not in neighbours:
+        with _own_modules(folder):
+            neighbours[name] = import_module(name)
+    return neighbours[name]
+
+
 def _import(module_name: str, folder: Path) -> ModuleType:
-    """Afresh, with what it imports from beside it, so that neither a reload nor another config gets this code."""
-    known = set(sys.modules)
-    sys.path.insert(0, str(folder))
-    try:
-        file = folder / f"{module_name}.py"
-        # By its path, so that it wins over a module of that name that is loaded already.
-        spec = spec_from_file_location(f"evalproc_check_{module_name}", file)
+    file = folder / f"{module_name}.py"
+    # By its path, so that it wins over a module of that name that is loaded already.
+    spec = spec_from_file_location(f"evalproc_check_{module_name}", file)
+    with _own_modules(folder):
         if not (file.is_file() and spec and spec.loader):
             return import_module(module_name)
         module = sys.modules[spec.name] = module_from_spec(spec)
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": partial(_import_for, folder, {})}
         spec.loader.exec_module(module)
         return module
+
+
+@contextmanager
+def _own_modules(folder: Path) -> Iterator[None]:
+    """Forgets what is imported from the folder meanwhile, so that neither a reload nor another config gets it."""
+    known = set(sys.modules)
+    sys.path.insert(0, str(folder))
+    try:
+        yield
     finally:
         sys.path.remove(str(folder))
         if str(folder) not in sys.path:
-            sys.path.append(str(folder))  # for imports inside its functions
+            sys.path.append(str(folder))  # for packages that a function imports when it runs
         for name in set(sys.modules) - known:
             top = name.partition(".")[0]
             if top not in known and ((folder / f"{top}.py").is_file() or (folder / top).is_dir()):
@@ -137,6 +156,7 @@ class Functions:
             raise _raised(error) from None
         is_pair = isinstance(result, tuple) and len(result) == 2
         value, explanation = result if is_pair else (result, f"{reference} found a problem.")
+        value = value.item() if hasattr(value, "dtype") else value  # NumPy's booleans are no bool
         if isinstance(value, bool):
             return float(not value), str(explanation)
         if isinstance(value, Real) and 0 <= float(value) <= 1:

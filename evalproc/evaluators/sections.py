@@ -6,6 +6,9 @@ from evalproc.model import Job, Message
 
 Section = tuple[str, str]  # a role and its text
 
+# Prose has about four bytes a token. Limits assume three, which also covers code and most other scripts.
+BYTES_PER_TOKEN = 3
+
 _WORTH_A_REFERENCE = 80  # characters
 _MOST_SEARCHED = 20_000_000  # characters of messages, times the passages looked for in them
 

@@ -12,8 +12,8 @@ from evalproc.model import Content, Job, Message
 from evalproc.support.draining import interruptible
 
 HARMLESS = Content((Message("user", "Say hello."),), "Hello.")
-# A broken judge gives these to every job. The other faults are plainly about one text.
-SUSPECT_FAULTS = ("invalid_reply", "bad_request", "cut_off", "judge_error")
+# A judge that is broken, or set up wrongly, gives these to every job.
+SUSPECT_FAULTS = ("invalid_reply", "bad_request", "cut_off", "judge_error", "content_filtered", "input_too_long")
 TIME_TO_FAIL_ALIKE = 2.0  # for which a job with such a fault waits, to see how others fare
 
 _MAX_BAD_REPLIES = 2

@@ -10,6 +10,7 @@ from time import monotonic
 from msgspec.structs import replace
 
 from evalproc.config.judges import JudgeSettings
+from evalproc.evaluators.sections import BYTES_PER_TOKEN
 from evalproc.judges.blame import SUSPECT_FAULTS, Blame
 from evalproc.judges.draws import budget_draw
 from evalproc.judges.errand import Errand, GaveWay, OverBudget, SampledOut
@@ -23,6 +24,7 @@ from evalproc.judges.providers import table
 from evalproc.model import Attribution, Failure, Job, Outcome
 from evalproc.support import counts
 from evalproc.support.draining import interruptible
+from evalproc.support.unblocking import unblocking
 
 # A request that is under way may have been paid for, so its job does not fall back before this many seconds.
 LEAST_TIME_TO_ANSWER = 5.0
@@ -110,15 +112,18 @@ class Judge:
     async def _persist(self, errand: Errand) -> Reply:
         """The one place where anything is tried again."""
         errand.size = fitting.size(errand.job)
-        if self._max_tokens and errand.size > (limit := self._max_tokens * fitting.BYTES_PER_TOKEN):
+        if self._max_tokens and errand.size > (limit := self._max_tokens * BYTES_PER_TOKEN):
             await self._reduce(errand, limit)
+        fitted = errand.job, errand.size, errand.reduced
         while True:
             try:
                 return await self._request(errand)
             except JobFault as fault:
                 if fault.error_type == "input_too_long" and not self._in_process:
-                    await self._reduce(errand, (errand.size + fitting.least_size(errand.job)) // 2)
-                elif await self._blame.is_final(errand, fault):
+                    if await self._halve(errand):
+                        continue
+                    errand.job, errand.size, errand.reduced = fitted  # its size may not have been the cause
+                if await self._blame.is_final(errand, fault):
                     self._gate.disregard(errand)
                     raise
                 continue
@@ -133,11 +138,15 @@ class Judge:
             with interruptible():
                 await asyncio.sleep(backoff(errand.outages - 1) * random.uniform(0.75, 1))
 
+    async def _halve(self, errand: Errand) -> bool:
+        """Whether the job could be made any smaller."""
+        before = errand.size
+        with suppress(JobFault):
+            await self._reduce(errand, (before + fitting.least_size(errand.job)) // 2)
+        return errand.size < before
+
     async def _reduce(self, errand: Errand, limit: int) -> None:
-        if errand.size > _FIT_IN_THREAD_BYTES:
-            errand.job = await asyncio.to_thread(fitting.fit, errand.job, limit)
-        else:
-            errand.job = fitting.fit(errand.job, limit)
+        errand.job = await unblocking(errand.size > _FIT_IN_THREAD_BYTES, fitting.fit, errand.job, limit)
         errand.size, errand.reduced = fitting.size(errand.job), True
 
     def _gives_up(self, errand: Errand, down: JudgeDown) -> bool:
@@ -151,7 +160,7 @@ class Judge:
         )
 
     async def _request(self, errand: Errand) -> Reply:
-        guess = Usage(errand.size // fitting.BYTES_PER_TOKEN, _REPLY_TOKENS_EACH * len(errand.job.evaluators))
+        guess = Usage(errand.size // BYTES_PER_TOKEN, _REPLY_TOKENS_EACH * len(errand.job.evaluators))
         if not self.budget:
             return await self._in_slot(errand, guess)
         tariff = self._prices.tariff()

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from evalproc.config.judges import JudgeSettings
 from evalproc.evaluators.applicability import why_not
+from evalproc.evaluators.sections import BYTES_PER_TOKEN
 from evalproc.judges.limits import fitting
 from evalproc.judges.protocol import JobFault
 from evalproc.judges.providers import table
@@ -44,7 +45,7 @@ def _as_sent(judge: JudgeSettings, job: Job) -> Job | None:
         return None
     job = replace(job, evaluators=tuple(asked))
     tokens = table.max_input_tokens(judge)
-    return fitting.fit(job, tokens * fitting.BYTES_PER_TOKEN) if tokens else job
+    return fitting.fit(job, tokens * BYTES_PER_TOKEN) if tokens else job
 
 
 def _readable(value: Any, path: str = "") -> list[str]:

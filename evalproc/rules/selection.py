@@ -195,13 +195,13 @@ class Selection:
             return ()
         asking = [self._written[name] for name in rules if name in self._written and self._rules[name].assignments]
         wishes = [(rule.evaluators, rule.judge) for rule in asking] or [(None, None)]
-        by_judge: dict[str, dict[Evaluator, None]] = {}
+        by_judge: dict[tuple[str, bool], dict[Evaluator, None]] = {}  # a shadow must not sway a live verdict
         settings = self.planner.settings
         for names, judge in wishes:
             for its_judge, evaluator in assign(
                 settings, self._catalogue, named or names, self.judge or judge, (), target
             ):
-                by_judge.setdefault(its_judge, {})[evaluator] = None
+                by_judge.setdefault((its_judge, evaluator.shadow), {})[evaluator] = None
         if not by_judge:
             raise InputError("no evaluator is enabled that the judge serves; name one")
-        return tuple((judge, tuple(asked)) for judge, asked in by_judge.items())
+        return tuple((judge, tuple(asked)) for (judge, _), asked in by_judge.items())

@@ -81,6 +81,7 @@ async def test_a_reference_is_never_fetched(check):
     [
         ("def f(text): return text == 'Nine.'", 0),
         ("def f(text): return False", 1),
+        ("import numpy\ndef f(text): return numpy.bool_(False)", 1),
         ("def f(text, expected): return text == expected", 0),
         ("async def f(answer, prompt): return 0.25 * prompt.startswith('When')", 0.25),
         ("def f(answer, *, contexts): return contexts != ['From nine.'], 'Why.'", 1),
@@ -115,8 +116,15 @@ async def test_a_job_cannot_name_a_function_that_the_config_does_not():
     assert outcome.error_type == "check_error"
 
 
-@pytest.mark.parametrize("reference", ["checks:f", "own.checks:f"])
-async def test_two_configs_that_name_one_function_each_keep_their_own(tmp_path, monkeypatch, reference):
+@pytest.mark.parametrize(
+    ("reference", "code"),
+    [
+        ("checks:f", "import limits\ndef f(answer): return limits.SEVERITY"),
+        ("own.checks:f", "import limits\ndef f(answer): return limits.SEVERITY"),
+        ("checks:f", "def f(answer):\n import limits\n return limits.SEVERITY"),
+    ],
+)
+async def test_two_configs_that_name_one_function_each_keep_their_own(tmp_path, monkeypatch, reference, code):
     monkeypatch.setattr(sys, "path", list(sys.path))
     catalogues = []
     for severity in (0.25, 0.75):
@@ -124,7 +132,7 @@ async def test_two_configs_that_name_one_function_each_keep_their_own(tmp_path, 
         (folder / "own").mkdir(parents=True)
         (folder / "limits.py").write_text(f"SEVERITY = {severity}")
         for file in ("checks.py", "own/checks.py"):
-            (folder / file).write_text("import limits\ndef f(answer): return limits.SEVERITY")
+            (folder / file).write_text(code)
         catalogues.append(catalogue(folder, mine={"check": {"python": reference}}))
     assert [(await own.checks.run(own.entries["mine"].evaluator, job())).value for own in catalogues] == [0.25, 0.75]
 

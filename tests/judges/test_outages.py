@@ -6,6 +6,7 @@ import itertools
 import pytest
 from structlog.testing import capture_logs
 
+from evalproc.model import Content
 from evalproc.support import counts
 from tests.support.judge_jobs import errors, evaluation, job
 from tests.support.judge_server import Answer
@@ -159,6 +160,8 @@ async def test_a_refusal_that_follows_one_job_is_its_fault(server, fault):
         ("bad_request", "bad_request"),
         ("error_inside", "server_error"),
         ("forbidden", "unauthorized"),
+        ("flagged", "content_filtered"),
+        ("too_long", "input_too_long"),
     ],
 )
 async def test_a_fault_that_every_job_gets_is_an_outage(server, fault, cause, monkeypatch):
@@ -172,6 +175,13 @@ async def test_a_fault_that_every_job_gets_is_an_outage(server, fault, cause, mo
         server.script = None
         assert errors_in(await work) == {None}
     assert counts.judge_paused.values["default", cause] == 0
+
+
+async def test_a_job_that_is_too_long_and_cannot_shrink_is_not_sent_for_ever(server):
+    server.script = lambda _: Answer(fault="too_long")
+    async with evaluation(server.settings()) as judging:
+        assert errors(await judging.evaluate(job(content=Content(answer="Long. " * 500)))) == {"input_too_long"}
+    assert len(server.requests) == 1
 
 
 async def test_a_slow_trickle_of_like_failures_is_an_outage_too(server):

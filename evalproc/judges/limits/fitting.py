@@ -14,8 +14,6 @@ from evalproc.evaluators.sections import sections
 from evalproc.judges.protocol import JobFault
 from evalproc.model import Content, Job, Message, prompt_at, without_old_turns
 
-# Prose has about four bytes a token. Limits assume three, which also covers code and most other scripts.
-BYTES_PER_TOKEN = 3
 _FENCE = 64  # the two tags around a text, at their longest
 _NOTES = 480
 _SHORTEST_RESULT = 240  # bytes, while what the user and the assistant said can still be cut instead

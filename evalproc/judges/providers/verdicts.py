@@ -21,12 +21,17 @@ _MOST_MENTIONS = 20
 _LONGEST_VERDICT = 8000
 _QUOTE = "[\"'“”‘’]"
 _THOUGHT_TAG = re.compile(
-    r"[<\[◁]\|?(?P<closes>/|end_of_)?[\w:]{0,12}?(?:think|thought|reason|reflect|analy|scratch)\w{0,12}\|?[>\]▷]"
+    r"[<\[◁]\|?(?P<closes>/|end_(?:of_)?)?[\w:]{0,12}?(?:think|thought|reason|reflect|analy|scratch)\w{0,12}\|?[>\]▷]"
     r"|<\|channel\|>(?:analysis|(?P<final>final))",
     re.IGNORECASE,
 )
-_BARE = re.compile(rf"(?<!{_QUOTE}:)(?<!{_QUOTE}: )(?=\{{\s*{_QUOTE}?(?:explanation|classification|score)\b)", re.I)
+_BARE = re.compile(rf"(?<!{_QUOTE}:)(?<!{_QUOTE}: )(?=\{{\s*{_QUOTE}?(?:explanation|classification|score|id)\b)", re.I)
 _SCORE_KEY = re.compile(rf"[{{,]\s*{_QUOTE}?score{_QUOTE}?\s*:", re.IGNORECASE)
+# A repair keeps the first digits of whatever stands there, such as "0.1 or 0.9".
+_PLAIN_SCORE = re.compile(
+    rf"score{_QUOTE}?\s*:\s*{_QUOTE}?\s*\d*\.?\d+\s*{_QUOTE}?(?:\s*(?:,(?!\d)|[}}#]|/[/*])|\s+{_QUOTE}?\w+{_QUOTE}?:)",
+    re.IGNORECASE,
+)
 # The second is for a text with a stray quotation mark.
 _FLAT_OBJECTS = re.compile(r'\{(?:"(?:[^"\\]|\\.)*+"|[^{}])*+\}', re.DOTALL), re.compile(r"\{[^{}]*\}")
 _NOISE = re.compile(r"\\+[nrt]|[\W_]")
@@ -91,7 +96,9 @@ def _texts_with_scores(job: Job) -> str:
     for message in content.messages:
         texts.append(message.text)
         texts += [call.arguments for call in message.tool_calls]
-    return " ".join([_letters(text) for text in texts if "score" in text and "classification" in text])
+    # Without their first letters, which may be capitals.
+    suspects = [text for text in texts if ("lassification" in text and "core" in text) or "CLASSIFICATION" in text]
+    return " ".join(map(_letters, suspects))
 
 
 def _search(evaluators: tuple[Evaluator, ...], text: str, planted: str) -> tuple[_Verdict, ...]:
@@ -146,6 +153,8 @@ def _mention(text: str, start: int) -> _Mention:
                 named = {name.strip().lower(): value for name, value in fields.items()}
                 if isinstance(score := named.get("score"), str):
                     named["score"] = msgspec.convert(score.strip(), float, strict=False)
+                if named.get("score") == 0 and named.get("classification", "none") in (None, "", "N/A", "n/a"):
+                    named["classification"] = "none"
                 return _Mention(start, end, msgspec.convert(named, _Verdict))
     return _Mention(start, end, None)
 
@@ -162,7 +171,7 @@ def _readings(text: str) -> Iterator[tuple[Any, int]]:
         import json_repair
 
         for shape in _FLAT_OBJECTS:
-            if closed := shape.match(text):
+            if (closed := shape.match(text)) and _PLAIN_SCORE.search(closed[0]):
                 with suppress(ValueError, RecursionError):
                     yield json_repair.loads(closed[0], skip_json_loads=True), closed.end()
 

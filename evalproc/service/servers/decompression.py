@@ -1,6 +1,5 @@
 """Decompresses a request's body, and stops at the size limit."""
 
-import asyncio
 import mmap
 from collections.abc import Callable
 from functools import partial
@@ -9,9 +8,10 @@ import cramjam
 from zlib_ng import zlib_ng
 
 from evalproc.service.servers.guard import Reason, Refusal
+from evalproc.support.unblocking import unblocking
 
 _GZIP_OR_ZLIB = 32 + zlib_ng.MAX_WBITS
-_WORTH_A_THREAD = 2**20
+LONG_INPUT = 2**20  # bytes, past which a body is worth a thread
 _MAX_MEMBERS = 64  # gzip streams may be joined end to end, and each costs a copy of the rest
 
 
@@ -61,8 +61,7 @@ DECOMPRESSORS: dict[str, Callable[[bytes, int], bytes]] = {
 
 
 async def decompressed(encoding: str, body: bytes, limit: int) -> bytes:
-    decompress = DECOMPRESSORS[encoding]
-    return await asyncio.to_thread(decompress, body, limit) if len(body) > _WORTH_A_THREAD else decompress(body, limit)
+    return await unblocking(len(body) > LONG_INPUT, DECOMPRESSORS[encoding], body, limit)
 
 
 def too_large(limit: int) -> Refusal:

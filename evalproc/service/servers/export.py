@@ -1,9 +1,7 @@
 """OTLP's `Export`, the same on every transport."""
 
-import asyncio
 from collections import Counter
-from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
 
 import structlog
 from google.protobuf.message import Message
@@ -15,20 +13,19 @@ from evalproc.queue.outages import report_outage
 from evalproc.queue.protocol import QueueUnavailable
 from evalproc.read.otlp.wire import decode_logs, decode_traces
 from evalproc.service.intake.admission import Admission
+from evalproc.service.servers.decompression import LONG_INPUT
 from evalproc.service.servers.guard import Reason, Refusal
 from evalproc.support.errors import InputError
 from evalproc.support.logs import origin_of
+from evalproc.support.unblocking import unblocking
 
 SIGNALS = ("traces", "logs")
 
 # Other skips are what the config asks for, and no news to the sender.
 _REJECTIONS = (Skip.UNREADABLE, Skip.TOO_LARGE)
 
-_WORTH_A_THREAD = 2**20
 
 log = structlog.get_logger()
-
-T = TypeVar("T")
 
 
 class Export:
@@ -59,18 +56,18 @@ class Export:
 
     async def _traces(self, body: bytes, json: bool) -> Message:
         count, message = _rejected(
-            await self._admission.traces(await _decoded(decode_traces, body, json), size=len(body))
+            await self._admission.traces(
+                await unblocking(len(body) > LONG_INPUT, partial(decode_traces, json=json), body), size=len(body)
+            )
         )
-        partial = traces.ExportTracePartialSuccess(rejected_spans=count, error_message=message) if count else None
-        return traces.ExportTraceServiceResponse(partial_success=partial)
+        rejected = traces.ExportTracePartialSuccess(rejected_spans=count, error_message=message) if count else None
+        return traces.ExportTraceServiceResponse(partial_success=rejected)
 
     async def _logs(self, body: bytes, json: bool) -> Message:
-        await self._admission.logs(await _decoded(decode_logs, body, json), size=len(body))
+        await self._admission.logs(
+            await unblocking(len(body) > LONG_INPUT, partial(decode_logs, json=json), body), size=len(body)
+        )
         return logs.ExportLogsServiceResponse()
-
-
-async def _decoded(decode: Callable[..., T], body: bytes, json: bool) -> T:
-    return await asyncio.to_thread(decode, body, json=json) if len(body) > _WORTH_A_THREAD else decode(body, json=json)
 
 
 def _rejected(skipped: Counter[Skip]) -> tuple[int, str]:
