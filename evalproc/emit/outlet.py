@@ -90,8 +90,9 @@ class Outlet:
 
     async def _try_held(self) -> None:
         self._held = {parcel: refusal for parcel, refusal in self._held.items() if not parcel.done.done()}
-        # The newest first, so that good jobs are reached behind any number of bad ones.
-        await self._sift(sorted([*self._held][::-1], key=lambda parcel: self._held[parcel].tries_alone))
+        # In this order, good jobs are reached behind any number of bad ones.
+        newest_first = reversed(self._held)
+        await self._sift(sorted(newest_first, key=lambda parcel: self._held[parcel].tries_alone))
         cause = self._outage_by_count()
         doubted = [parcel for parcel, refusal in self._held.items() if cause or isinstance(refusal.error, SinkFailed)]
         if doubted and self._witness:
