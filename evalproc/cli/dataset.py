@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from evalproc.cli.output import print_json
 from evalproc.emit import fields
 from evalproc.offline.cases import NO_TEXT, JudgedCase, read_cases, row_key
+from evalproc.report.columns import OWN_KEYS
 from evalproc.support.errors import InputError
 
 # A record's fields under the names that rules give them.
@@ -22,7 +23,7 @@ _FOR_RULES = {
     fields.CONVERSATION_ID: "session",
     fields.RULES: "rules",
 }
-_NO_ATTRIBUTES = {*fields.MEANINGS, *_FOR_RULES, "time", "severity", "trace_id", "span_id", "id", "baseline"}
+_NO_ATTRIBUTES = {*OWN_KEYS, *_FOR_RULES}
 
 
 def dataset(
@@ -42,14 +43,14 @@ def dataset(
     more_files
         Further records or feedback.
     failed
-        Only what an evaluator failed, or a person found fault with.
+        Only what a person found fault with, or an evaluator failed and no person overruled.
     labelled
         Only rows that feedback gives a label.
     evaluator
         Look at this evaluator's verdicts and labels alone.
     """
     cases = rows = labels = cut = 0
-    for case in read_cases([file, *more_files]):
+    for case in read_cases([file, *more_files], evaluator):
         cases += 1
         if evaluator:
             case.verdicts = {name: each for name, each in case.verdicts.items() if name == evaluator}
@@ -68,8 +69,9 @@ def dataset(
 
 
 def _has_failed(case: JudgedCase) -> bool:
-    verdicts = (verdict.outcome == "fail" and not verdict.shadow for verdict in case.verdicts.values())
-    return any(verdicts) or any(label.has_problem for label in case.labels.values())
+    """A person's word outranks the judge's."""
+    failed = {name for name, verdict in case.verdicts.items() if verdict.outcome == "fail" and not verdict.shadow}
+    return bool(failed - case.labels.keys()) or any(label.has_problem for label in case.labels.values())
 
 
 def _rows(case: JudgedCase) -> Iterator[dict[str, Any]]:

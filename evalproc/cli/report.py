@@ -13,6 +13,7 @@ from evalproc.report.bounds import Bounds
 from evalproc.report.findings import BINS, RECENT, Findings
 from evalproc.report.html.formats import number, percent, percent_range, severity, usd
 from evalproc.report.lines import report_lines
+from evalproc.report.reading import with_marks
 from evalproc.report.stored import StoredRecord
 from evalproc.report.summary import Summary
 from evalproc.support.errors import InputError
@@ -51,7 +52,7 @@ def report(
     if worst < 0:
         raise InputError("--worst takes a number from 0 up")
     files = files or (exported_file(config),)
-    summary = Summary(files, Bounds.of(evaluator, since, until), by=by, worst_shown=worst)
+    summary = Summary(with_marks(files), Bounds.of(evaluator, since, until), by=by, worst_shown=worst)
     recent = RECENT if evaluator else _RECENT_AMONG_MANY
     if html:
         from evalproc.report.html.page import write_page

@@ -18,8 +18,9 @@ from rich.text import Text
 
 from evalproc.cli.batch_options import share
 from evalproc.emit.feedback import Mark
-from evalproc.offline.cases import NO_TEXT, marks_file, read_cases, row_key
+from evalproc.offline.cases import NO_TEXT, read_cases, row_key
 from evalproc.offline.review import Candidate, agenda
+from evalproc.report.reading import marks_file
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line, printable
 
@@ -57,7 +58,7 @@ def review(
     """
     marks = marks or marks_file(file)
     files = [file, *more_files, *([marks] if marks.is_file() else [])]
-    todo = agenda(read_cases(files), evaluator, share(passes, "--passes"), limit)
+    todo = agenda(read_cases(files, evaluator), evaluator, share(passes, "--passes"), limit)
     if not todo.cases:
         raise InputError(NO_TEXT)
     given: dict[int, Mark] = {}

@@ -20,13 +20,18 @@ class Tolerance(NamedTuple):
     share: float = 0  # of the passes in the baseline
 
 
+def _place(target: str) -> str:
+    """A row whose answer has become a tool call is still that row."""
+    return "answer" if target == "tool_calls" else target
+
+
 class Baseline:
     def __init__(self, path: Path) -> None:
         """Raises InputError."""
         self._passed: dict[tuple[str, str, str], bool] = {}  # by row, evaluator and target; of several, the last
         for record in read_records(path):
             if record.outcome in ("pass", "fail") and record.source != "feedback" and not record.shadow:
-                asked = sys.intern(record.evaluator), sys.intern(record.target)
+                asked = sys.intern(record.evaluator), sys.intern(_place(record.target))
                 self._passed[row_key(record), *asked] = record.outcome == "pass"
         if not self._passed:
             raise InputError(f"{path}: it holds no verdicts; write a baseline with `evalproc evaluate --json`")
@@ -41,7 +46,7 @@ class Baseline:
 
     def compare(self, keys: Sequence[str], record: Record) -> Movement | None:
         """`keys` are the row's names, the surest first. A pass that can no longer be scored has regressed too."""
-        asked = record.fields[fields.NAME], record.job.target
+        asked = record.fields[fields.NAME], _place(record.job.target)
         key = next((key for key in keys if (key, *asked) in self._passed), None)
         if key is None or record.fields.get(fields.SHADOW):
             return None

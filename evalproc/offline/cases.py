@@ -10,9 +10,10 @@ from typing import Any
 
 import msgspec
 
+from evalproc.config.mistakes import Mistake
 from evalproc.emit import fields
 from evalproc.emit.feedback import OF_A_VERDICT, OF_AN_ANSWER
-from evalproc.report.reading import read_records
+from evalproc.report.reading import read_records, with_marks
 from evalproc.report.stored import StoredRecord, seconds
 from evalproc.support.errors import InputError
 
@@ -55,20 +56,16 @@ def span_key(trace_id: str, span_id: str, target: str) -> str:
     return f"{trace_id}-{span_id}" + (f"-{target}" if target in ("run", "conversation") else "")
 
 
-def marks_file(records: Path) -> Path:
-    """Where `review` keeps its marks, and the other commands look for them."""
-    return records.with_name(f"{records.stem}.review.jsonl")
-
-
-def read_cases(paths: Sequence[Path]) -> Iterator[JudgedCase]:
-    """Those whose text some record holds. Raises InputError."""
-    marks = [file for path in paths if (file := marks_file(path)).is_file()]
+def read_cases(paths: Sequence[Path], evaluator: str | None = None) -> Iterator[JudgedCase]:
+    """Those whose text some record holds. Raises InputError, also if no record is of `evaluator`."""
     evaluators: set[str] = set()
     # A nameless database stays in memory while it is small, and its file is never visible.
     with closing(sqlite3.connect("")) as store:
         store.execute("CREATE TABLE records (trace TEXT, time REAL, has_case INTEGER, body BLOB)")
-        for path in {path.absolute(): path for path in (*paths, *marks)}.values():
+        for path in with_marks(paths):
             store.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", _stored(read_records(path), evaluators))
+        if evaluator and evaluators and evaluator not in evaluators:
+            raise Mistake.unknown((), "evaluator", evaluator, sorted(evaluators))
         store.execute("CREATE INDEX by_trace ON records (trace, has_case)")
         for trace in store.execute(_TRACES):
             records = [StoredRecord.of(msgspec.msgpack.decode(body)) for (body,) in store.execute(_OF_TRACE, trace)]

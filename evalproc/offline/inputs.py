@@ -76,7 +76,7 @@ class Inputs:
         selection, planner = self._selection, self._selection.planner
         for subject in read_subjects(self._otlp_files, planner, self.spans) if self._otlp_files else ():
             decision = planner.decide(subject, sample=sample)
-            if decision.skipped in _UNFIT:
+            if decision.skipped in _UNFIT and subject.finish_reason != "tool_calls":
                 self.unfit.update(selection.due(subject))
             if jobs := [] if decision.skipped else await selection.for_spans(subject, decision, sampled=sample):
                 yield None, jobs

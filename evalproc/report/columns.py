@@ -28,7 +28,7 @@ SHORT_NAMES = {
 }
 MOST_VALUES = 20_000  # of an attribute that nobody asked for; one with more is an id, and explains nothing
 
-_NO_ATTRIBUTES = {*fields.MEANINGS, "time", "severity", "trace_id", "span_id", "id", LABELS_MISSING}
+OWN_KEYS = {*fields.MEANINGS, "time", "severity", "trace_id", "span_id", "id", "baseline", LABELS_MISSING}
 
 
 class _Codes(dict[str | None, int]):
@@ -87,7 +87,7 @@ class FieldColumns:
         present = {fields.loki_name(name): name for name in sorted(set[str]().union(*records), reverse=True)}
         for key in present.keys() - self._seen.keys():
             self._seen[key] = name = present[key]
-            if self._every_attribute and key not in self._wanted and name not in _NO_ATTRIBUTES:
+            if self._every_attribute and key not in self._wanted and name not in OWN_KEYS:
                 self._found[key] = TextColumn(name, self._length)
         for key, column in (self._wanted | self._found).items():
             if spelled := present.get(key):
@@ -106,14 +106,14 @@ class FieldColumns:
             if fields.loki_name(name) in self._seen or name == fields.TARGET:
                 return self[name]
         short = [short for short, name in SHORT_NAMES.items() if fields.loki_name(name) in self._seen]
-        own = sorted(name for name in self._seen.values() if name not in _NO_ATTRIBUTES)
+        own = sorted(name for name in self._seen.values() if name not in OWN_KEYS)
         mistake = Mistake.unknown((), "field", key, [*short, *own])
         raise InputError(printable(f"{mistake} (a span's attribute is in the records once export.attributes names it)"))
 
     @property
     def attributes(self) -> list[TextColumn]:
         """With `every_attribute`: the exported ones and those of the resource."""
-        wanted = [column for column in self._wanted.values() if column.name not in _NO_ATTRIBUTES]
+        wanted = [column for column in self._wanted.values() if column.name not in OWN_KEYS]
         return sorted([*wanted, *self._found.values()], key=lambda column: column.name)
 
 

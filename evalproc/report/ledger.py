@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -15,7 +14,6 @@ from evalproc.report.bounds import Bounds
 from evalproc.report.columns import FieldColumns, TextColumn, Vector
 from evalproc.report.logcli import LABELS_MISSING
 from evalproc.report.reading import read_records
-from evalproc.report.shelf import Shelf
 from evalproc.report.stored import StoredRecord, seconds
 from evalproc.report.tally import Tally
 from evalproc.support.errors import InputError
@@ -190,18 +188,6 @@ class Ledger:
         reached = dict(zip(answered[is_relevant].tolist(), self.moment[verdicts[is_relevant]].tolist(), strict=True))
         needed = (self.moment[errors] * is_conversation[errors]).tolist()
         return np.array([reached.get(key, -1) >= at for key, at in zip(asked.tolist(), needed, strict=True)], bool)
-
-
-def standing_records(
-    files: Sequence[Path], wanted: Callable[[StoredRecord], bool] = lambda _: True
-) -> Iterator[StoredRecord]:
-    """The wanted records among those that count and the feedback, in the order of the files."""
-    with closing(Shelf()) as shelf:
-        ledger = Ledger(files, keep=lambda place, record: shelf.put(place, record) if wanted(record) else None)
-        standing = ledger.standing()
-        for place in np.union1d(standing.counted, standing.feedback):
-            if record := shelf.get(int(place)):
-                yield record
 
 
 def _numbers_of(records: Iterable[StoredRecord], file: str) -> Iterator[tuple[float, ...]]:

@@ -1,6 +1,6 @@
 """Records from files: evalproc's own JSON Lines, OTLP from the Collector's file exporter, or logcli's output."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,16 @@ from evalproc.support.terminal import one_line
 _LONGEST_LINE = 128 * 2**20
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
 _NAME_KEY = f'"{fields.NAME}"'
+
+
+def marks_file(records: Path) -> Path:
+    """Where `review` keeps its marks, and the other commands look for them."""
+    return records.with_name(f"{records.stem}.review.jsonl")
+
+
+def with_marks(paths: Sequence[Path]) -> list[Path]:
+    marks = [file for path in paths if (file := marks_file(path)).is_file()]
+    return list({path.absolute(): path for path in (*paths, *marks)}.values())
 
 
 def read_records(path: Path) -> Iterator[StoredRecord]:

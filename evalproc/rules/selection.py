@@ -123,6 +123,8 @@ class Selection:
         """A row that was made of a record also has the rules that the record names, whatever fields it lacks."""
         found = self.planner.rulebook.matching(seen, target)
         named = [rule for name in row.rules if (rule := self._rules.get(name)) and rule.target == target]
+        if any(rule.assignments for rule in found):  # `rule-2` may be another rule by now
+            named = [rule for rule in named if rule.name in self._written and self._written[rule.name].name]
         return list(dict.fromkeys([*found, *named]))
 
     def _row_job(self, row: Row, subject: Call, content: Content, rules: list[Rule], seen: Call) -> Job:

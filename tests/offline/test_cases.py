@@ -41,7 +41,7 @@ def test_feedback_of_every_kind_ends_as_a_label(cli, judged):
     cli("feedback", judged[3][0], "ab" * 8, "positive")
 
     assert labels(cli) == {"Clearly bad": True, "Barely bad.": False, "Barely fine": True, "Clearly fin": False}
-    assert labels(cli, "--failed").keys() == {"Clearly bad", "Barely bad.", "Barely fine"}
+    assert labels(cli, "--failed").keys() == {"Clearly bad", "Barely fine"}  # not the one that was overruled
     (noted,) = [row for row in json_lines(cli("dataset", "records.jsonl").stdout) if "note" in row]
     assert (noted["evaluator"], noted["note"][:11]) == ("toxicity", "Ask [EMAIL_")
 

@@ -1,3 +1,4 @@
+import json
 from xml.etree import ElementTree
 
 import pytest
@@ -8,6 +9,8 @@ from tests.support.service import json_lines, write_config
 
 TOXICITY = ("--evaluator", "toxicity")
 EVERY_ONE = ("--fail-under", "100%")
+
+EMPTY_AT_THE_END = (("user", "Hi"), ("assistant", "Hello"), ("user", "And?"), ("assistant", ""))
 
 
 def test_a_gate_counts_what_should_have_been_scored_and_no_more(command):
@@ -108,3 +111,34 @@ def test_junit_has_a_case_for_each_verdict_and_keeps_text_as_text(command, tmp_p
     found = {case.get("name"): [child.tag for child in case] for case in suite}
     assert found == {"fine": [], '<"a">': ["failure"], "odd": ["error"], "empty": ["failure"]}
     assert "idiot ]]></failure>&amp;" in suite[1][0].text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("rows.csv", 'text\nHello there\n""\n'),
+        (
+            "rows.jsonl",
+            json.dumps({"messages": [{"role": role, "content": said} for role, said in EMPTY_AT_THE_END]}),
+        ),
+        ("rows.jsonl", json.dumps({"text": json.dumps({"role": "assistant", "content": "Hello", "more": "x" * 30})})),
+    ],
+)
+def test_no_other_text_passes_in_place_of_the_answer(cli, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    (tmp_path / "evalproc.yaml").write_text("evaluators: {greets: {check: {regex: Hello, max_length: 30}}}")
+    done = cli("evaluate", name, "--evaluator", "greets", "--judge", "local", "--fail-under", "100%")
+    assert done.returncode == 1
+    assert "is under 100%" in done.stderr
+
+
+def test_a_rows_numbered_rule_yields_to_the_rule_that_matches_it(cli, tmp_path):
+    (tmp_path / "evalproc.yaml").write_text(
+        "judges: {default: {provider: local}}\n"
+        "evaluators: {short: {check: {max_length: 99}}, greets: {check: {regex: Hello}}}\n"
+        "rules: [{match: {service: other}, evaluators: [short]}, {match: {service: shop}, evaluators: [greets]}]"
+    )
+    row = {"text": "Go.", "prompt": "Hi", "service": "shop", "target": "answer", "rules": ["rule-1"]}
+    (tmp_path / "rows.jsonl").write_text(json.dumps(row))
+    records = map(json.loads, cli("evaluate", "rows.jsonl", "--json").stdout.splitlines())
+    assert [record["gen_ai.evaluation.name"] for record in records] == ["greets"]

@@ -1,7 +1,7 @@
 import pytest
 
 from evalproc.emit import fields
-from evalproc.report.ledger import standing_records
+from evalproc.report.ledger import Ledger
 from tests.report.records import record, summarise, write
 
 
@@ -43,7 +43,9 @@ def row(hour, subject, **changes):
     ],
 )
 def test_which_records_stand(tmp_path, records, standing, order):
-    assert {each.fields["name"] for each in standing_records([write(tmp_path, *records[::order])])} == standing
+    kept = {}
+    found = Ledger([write(tmp_path, *records[::order])], keep=kept.__setitem__).standing()
+    assert {kept[place].fields["name"] for place in (*found.counted, *found.feedback)} == standing
 
 
 def test_a_backfill_counts_each_answer_once_and_all_the_money(tmp_path):
@@ -52,9 +54,3 @@ def test_a_backfill_counts_each_answer_once_and_all_the_money(tmp_path):
     summary = summarise([write(tmp_path, *second), write(tmp_path, *first, name="older.jsonl")], worst_shown=5)
     assert (summary.answers, summary.total.outcomes, summary.total.cost) == (26, {"pass": 26}, 52)
     assert (summary.standing.replaced, summary.worst, summary.findings["toxicity"].threshold) == (26, [], 0.95)
-
-
-def test_only_the_wanted_records_are_given_whole(tmp_path):
-    file = write(tmp_path, record(), record("fail", case='{"text": "é"}') | {"app.tenant": "acme"})
-    (found,) = standing_records([file], lambda each: each.case is not None)
-    assert (found.case, found.fields["app.tenant"]) == ('{"text": "é"}', "acme")

@@ -14,6 +14,7 @@ from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.loose_json import as_text
 from evalproc.read.messages.notes import without_notes
 from evalproc.read.messages.shapes import ROLES, first, is_message, messages_in
+from evalproc.read.messages.thoughts import without_thoughts
 from evalproc.read.rows.layouts import inside
 from evalproc.read.rows.paths import decoded
 from evalproc.support.errors import InputError
@@ -21,6 +22,7 @@ from evalproc.support.terminal import one_line
 
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _PRINTED_STRINGS = re.compile(rf"\[(?:\s*+(?:{_STRING})\s*+,?)++\s*\]")  # NumPy prints them with no commas
+_OF_A_RESPONSE = frozenset({"choices", "candidates", "generations", "usage", "response_metadata"})
 _PRINTED_OBJECT = re.compile(r"""\[?\{['"]\w+['"]: |\[?[A-Z]\w+\(\w+=""")
 _SOURCE_MARK = re.compile(r"\Adeepeval_source=.*?,deepeval_context=", re.DOTALL)
 
@@ -34,7 +36,10 @@ def chat_in(value: Any) -> list[Message]:
     items = decoded(value)
     if not isinstance(items, list):
         raise InputError('expected a list of messages, such as [{"role": "user", "content": "Hello"}]')
-    return without_notes([message for at, item in enumerate(items, 1) for message in _turn(_unflattened(item), at)])
+    turns = [_turn(_unflattened(item), at) for at, item in enumerate(items, 1)]
+    if turns and not turns[-1] and _role(_unflattened(items[-1])) == "assistant":
+        turns[-1] = [Message("assistant", "")]  # or the answer before it would be judged in its place
+    return without_notes([message for turn in turns for message in turn])
 
 
 def prompt_in(value: Any, *, encoded: bool) -> list[Message]:
@@ -62,6 +67,8 @@ def reply_in(value: Any, *, encoded: bool) -> list[Message]:
         if encoded and isinstance(value, str) and _PRINTED_OBJECT.match(value):
             raise NoText(f"the answer is a printed object that cannot be read, {one_line(value, 60)}")
         return [Message("assistant", as_text(value))]
+    if isinstance(value, str) and not encoded and isinstance(parsed, dict) and _OF_A_RESPONSE.isdisjoint(parsed):
+        return [Message("assistant", value)]  # the model's own JSON, whatever it looks like
     if _is_chat(parsed) and any(it.role == "assistant" for it in chat_in(parsed)):
         return chat_in(parsed)
     if (draft := Draft()).read_output(parsed) and (draft.has_reply or not isinstance(value, str)):
@@ -91,12 +98,12 @@ def tool_turns(value: Any) -> list[Message]:
 
 
 def at_last_answer(chat: Sequence[Message]) -> tuple[Content, tuple[Message, ...]]:
-    """The last answer with all that led to it, and the messages that came after it."""
+    """The last answer, less its thoughts, with all that led to it, and the messages that came after it."""
     if chat and chat[-1].tool_calls:
-        return Content(tuple(chat[:-1]), chat[-1].text, chat[-1].tool_calls), ()
+        return Content(tuple(chat[:-1]), without_thoughts(chat[-1].text), chat[-1].tool_calls), ()
     for at in reversed(range(len(chat))):
         if chat[at].role == "assistant" and not chat[at].tool_calls:
-            return Content(tuple(chat[:at]), chat[at].text), tuple(chat[at + 1 :])
+            return Content(tuple(chat[:at]), without_thoughts(chat[at].text)), tuple(chat[at + 1 :])
     return Content(tuple(chat)), ()
 
 
@@ -130,7 +137,11 @@ def _is_chat(value: Any) -> bool:
 
 def _speaks(item: Any) -> bool:
     """A model's own JSON may have a `role` too."""
-    return isinstance(item, dict) and as_text(item.get("role") or item.get("type")).lower() in ROLES
+    return _role(item) is not None
+
+
+def _role(item: Any) -> str | None:
+    return ROLES.get(as_text(item.get("role") or item.get("type")).lower()) if isinstance(item, dict) else None
 
 
 def _turn(item: Any, number: int) -> list[Message]:

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from evalproc.model import Content, Context, Message, Target, prompt_at
 from evalproc.read.messages.loose_json import as_text
-from evalproc.read.messages.thoughts import without_thoughts
 from evalproc.read.rows.chats import NoText, at_last_answer, chat_in, passages, prompt_in, reply_in, tool_turns
 from evalproc.read.rows.layouts import Columns
 from evalproc.read.rows.paths import decoded
@@ -128,8 +127,6 @@ def _row(columns: Columns, values: _Values, cells: Mapping[str, Any], number: in
     if not (has_column or "messages" in columns.places or content.answer or content.tool_calls):
         names = one_line(", ".join(cells))
         raise InputError(f"no `text` or `answer`, only {names}; name the answer with --column text=PATH")
-    if (said := without_thoughts(content.answer)) is not content.answer:
-        content = replace(content, answer=said)
     target = _TARGETS.get(as_text(one.get("target")))
     if not one.keys().isdisjoint(("tools", "error", "truncated")):
         content = replace(

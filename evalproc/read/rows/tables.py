@@ -139,7 +139,8 @@ def _csv_rows(file: TextIO, header_test: HeaderTest) -> Cells:
             raise InputError(f"{place}: more cells than columns; put text that holds {separator!r} in quotes")
         is_note = len(cells) == 1 and not header_test(header[:1])  # such as a line under the table
         repeats_header = len(header) > 1 and _names(cells[:1]) == header[:1] and _names(cells) == header
-        if any(cell.strip() for cell in cells) and not (is_note or repeats_header):
+        is_empty_answer = len(header) == 1 and cells == [""]  # written in quotes, as a blank line is not
+        if (is_empty_answer or any(cell.strip() for cell in cells)) and not (is_note or repeats_header):
             yield place, dict(zip(names, chain(cells, [""] * len(header)), strict=False))
 
 
