@@ -11,7 +11,7 @@ def outline(decision: Decision) -> dict[str, list[str]]:
         "rules": list(decision.rules),
         "evaluators": list(dict.fromkeys(evaluator.id for job in jobs for evaluator in job.evaluators)),
         "contexts": [context.name for context in jobs[0].contexts] if jobs else [],
-        "judges": [job.judge for job in jobs],
+        "judges": list(dict.fromkeys(job.judge for job in jobs)),
     }
 
 

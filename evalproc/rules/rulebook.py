@@ -147,15 +147,18 @@ def _check_names_differ(rules: list[Rule]) -> None:
 
 
 def _panels(sampled: tuple[Rule, ...]) -> list[tuple[str, tuple[Evaluator, ...], dict[str, float]]]:
-    """Each judge's evaluators and their chances. All rules share one draw, so the chance is the highest rate."""
-    by_judge: dict[str, dict[Evaluator, float]] = {}
+    """Each judge's evaluators and their chances. All rules share one draw, so the chance is the highest rate.
+
+    Shadows are asked apart, since their examples and faults would sway the live verdicts.
+    """
+    by_judge: dict[tuple[str, bool], dict[Evaluator, float]] = {}
     for rule in sampled:
         for judge, evaluator in rule.assignments:
-            rates = by_judge.setdefault(judge, {})
+            rates = by_judge.setdefault((judge, evaluator.shadow), {})
             rates[evaluator] = max(rates.get(evaluator, 0), rule.sample_rate)
     return [
         (judge, tuple(rates), {evaluator.id: rate for evaluator, rate in rates.items() if rate < 1})
-        for judge, rates in by_judge.items()
+        for (judge, _), rates in by_judge.items()
     ]
 
 

@@ -84,3 +84,14 @@ async def test_one_job_of_a_subject_names_the_record_that_counts_it():
     )
     call = sample_subject({}, None)
     assert [job.counted_by for job in await planner.jobs(call, planner.decide(call))] == ["", "bias", ""]
+
+
+async def test_shadows_never_share_a_job_with_live_evaluators():
+    shadows = {name: {"shadow": True} for name in ("safety", "toxicity")}
+    planner = planner_for(judges=JUDGES, evaluators=shadows, rules=[{"evaluators": ["safety", "bias", "toxicity"]}])
+    call = sample_subject({}, None)
+    jobs = await planner.jobs(call, planner.decide(call))
+    assert [([it.id for it in job.evaluators], job.counted_by) for job in jobs] == [
+        (["safety", "toxicity"], ""),
+        (["bias"], "bias"),
+    ]
