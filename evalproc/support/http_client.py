@@ -155,7 +155,7 @@ class _Transport(httpx.AsyncBaseTransport):
         body = bytearray()
         try:
             async with session.post(
-                self._url, data=request.body, headers=request.headers.multi_items(), allow_redirects=False
+                self._url, data=aiohttp.BytesPayload(request.body), headers=request.headers.multi_items(), allow_redirects=False
             ) as reply:
                 while len(body) <= MAX_REPLY_BYTES and not reply.content.at_eof():
                     body += await reply.content.readany()
