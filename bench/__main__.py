@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import interfaces, limits, masking, pipeline
+from bench import interfaces, limits, masking, pipeline, records, streams
 from bench.stand_ins import stand_ins
 
 MEASURES = {
@@ -14,7 +14,15 @@ MEASURES = {
         pipeline.receiver,
         pipeline.latency,
         pipeline.concurrency,
-        pipeline.many_rules,
+        streams.many_services,
+        streams.root_attributes,
+        streams.runs,
+        streams.conversations,
+        streams.conversation_bytes,
+        streams.loop_holding,
+        records.with_content,
+        records.reports,
+        records.causes,
         pipeline.growth,
         interfaces.start_up,
         interfaces.transports,

@@ -164,15 +164,6 @@ def concurrency(stand_ins):
             )
 
 
-def many_rules(stand_ins, calls=10_000):
-    cpu = []
-    for count in (10, 1000):
-        rules = [{"match": {"service": "shop", "attributes.tenant": f"t{number}"}} for number in range(count)]
-        work = batches(calls, attributes=lambda number, count=count: {"tenant": f"t{number % count}"})
-        cpu.append(judged(stand_ins, stand_ins.config() | {"rules": rules}, work, calls)["cost"].cpu)
-    yield "1,000 rules against 10", f"{cpu[1] / cpu[0]:.2f}x the CPU"
-
-
 def growth(stand_ins, calls=5000):
     def cpu(**work):
         return judged(stand_ins, stand_ins.config(), batches(calls, **work), calls)["cost"].cpu

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 Role = Literal["system", "user", "assistant", "tool"]
 Target = Literal["answer", "tool_calls", "run", "conversation"]
+WHOLES: Final = ("run", "conversation")  # the targets that are more than one call
 About = Literal["answer", "prompt", "retrieval", "run", "conversation"]
 Source = Literal["auto", "manual", "offline", "feedback"]
 
@@ -229,7 +230,7 @@ class Node(Struct, frozen=True, kw_only=True, omit_defaults=True):
     findings: tuple[Finding, ...] = ()
 
 
-class Fragment(Struct, frozen=True, kw_only=True):
+class Fragment(Struct, frozen=True, kw_only=True, gc=False):
     """Content of a call that travelled apart from its span, in log records."""
 
     trace_id: bytes
@@ -314,7 +315,7 @@ class Evaluator(Struct, frozen=True, kw_only=True, cache_hash=True):
     needs: tuple[str, ...] = ()  # what a job must hold for it to apply: `prompt`, `expected`
 
 
-class Job(Struct, frozen=True, kw_only=True):
+class Job(Struct, frozen=True, kw_only=True, gc=False):
     """A call for one judge, with all that a worker needs. For `tool_calls`, `content.answer` holds them as JSON."""
 
     judge: str

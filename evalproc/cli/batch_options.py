@@ -14,10 +14,10 @@ from evalproc.config.base import Fraction
 from evalproc.config.judges import JudgeSettings
 from evalproc.config.mistakes import Mistake
 from evalproc.config.rules import RuleSettings
+from evalproc.model import WHOLES
 from evalproc.read.rows import PARTS
 from evalproc.rules.fields import FIELDS
 from evalproc.rules.planner import Planner
-from evalproc.rules.row_subjects import WHOLES
 from evalproc.rules.samples import sample_call
 from evalproc.rules.selection import Selection
 from evalproc.support.errors import InputError

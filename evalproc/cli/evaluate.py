@@ -24,7 +24,7 @@ from evalproc.model import Job, Skip
 from evalproc.offline.baseline import Baseline, Tolerance
 from evalproc.offline.batch import in_order
 from evalproc.offline.cases import span_key
-from evalproc.offline.gate import Gate
+from evalproc.offline.gate import PassGate
 from evalproc.offline.inputs import Inputs
 from evalproc.offline.junit import JUnit
 from evalproc.read.otlp.files import is_otlp
@@ -129,7 +129,7 @@ class _Batch:
         self, inputs: Inputs, selection: Selection, baseline: Baseline | None, junit: JUnit | None, *, json: bool
     ) -> None:
         self.judged: Counter[str] = Counter()  # by target
-        self.gate = Gate()
+        self.gate = PassGate()
         self.baseline = baseline
         self.junit = junit
         self._inputs = inputs

@@ -8,7 +8,7 @@ from evalproc.cli.setup import load_planner
 from evalproc.config.mistakes import Mistake
 from evalproc.judges.preview import preview
 from evalproc.judges.providers.table import served
-from evalproc.model import Content, Context, Evaluator, Job, Message, Target, ToolCall
+from evalproc.model import WHOLES, Content, Context, Evaluator, Job, Message, Target, ToolCall
 from evalproc.rules.planner import Planner
 from evalproc.support.terminal import printable
 
@@ -68,7 +68,7 @@ def _describe(planner: Planner, name: str) -> dict[str, Any]:
 
 
 def _whole(evaluator: Evaluator) -> Target | None:
-    return evaluator.about if evaluator.about in ("run", "conversation") else None
+    return evaluator.about if evaluator.about in WHOLES else None
 
 
 def _list(rows: list[dict[str, Any]], json: bool) -> None:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from evalproc.config.export import ExportSettings
 from evalproc.emit import fields
 from evalproc.emit.case import text_fields
-from evalproc.model import Evaluator, Failure, Job, Outcome, Score
+from evalproc.model import WHOLES, Evaluator, Failure, Job, Outcome, Score
 from evalproc.support.clipping import MAX_TEXT, clipped
 from evalproc.support.hashing import digest
 
@@ -20,7 +20,6 @@ from evalproc.support.hashing import digest
 _LARGEST_RECORD = {"logs": 250_000, "events": 58_000}
 _LARGEST_JOB = 3 * 2**20  # a job's records travel in one request, and gRPC servers take 4 MiB
 _DEFAULT_EXPORT = ExportSettings()
-_WHOLE_TARGETS = ("run", "conversation")
 
 Severity = Literal["INFO", "WARN", "ERROR"]
 
@@ -101,7 +100,7 @@ def _identity(job: Job) -> bytes:
     # A row of a data set has no ids, so its text stands in for them.
     identity = origin.trace_id + origin.span_id or f"{job.content.prompt}\0{job.content.answer}".encode()
     # One span can be a call, the root of its run and the end of its conversation.
-    return identity + f"{job.target}{job.turns}".encode() if job.target in _WHOLE_TARGETS else identity
+    return identity + f"{job.target}{job.turns}".encode() if job.target in WHOLES else identity
 
 
 def _with_text(job: Job, made: list[Record], export: ExportSettings) -> list[Record]:
@@ -154,7 +153,7 @@ def _job_fields(job: Job) -> dict[str, Any]:
         shared[fields.SPAN_TIME] = rfc3339(origin.start_ns)
     if job.target != "answer":
         shared[fields.TARGET] = job.target
-    if job.target in _WHOLE_TARGETS:
+    if job.target in WHOLES:
         shared[fields.INCOMPLETE] = job.incomplete
     if job.target == "conversation":
         shared[fields.TURNS] = job.turns

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evalproc.model import Job, Message
+from evalproc.model import WHOLES, Job, Message
 
 Section = tuple[str, str]  # a role and its text
 
@@ -44,7 +44,7 @@ def _turns(job: Job) -> Iterator[Section]:
             yield role, text
         for call in message.tool_calls:
             arguments = call.arguments
-            if job.target in ("run", "conversation"):
+            if job.target in WHOLES:
                 step += 1
                 if len(arguments) >= _WORTH_A_REFERENCE:
                     arguments = _once(arguments, f"the arguments of step {step}", said)

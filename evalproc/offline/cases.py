@@ -13,6 +13,7 @@ import msgspec
 from evalproc.config.mistakes import Mistake
 from evalproc.emit import fields
 from evalproc.emit.feedback import OF_A_VERDICT, OF_AN_ANSWER
+from evalproc.model import WHOLES
 from evalproc.report.reading import read_records, with_marks
 from evalproc.report.stored import StoredRecord, seconds
 from evalproc.support.errors import InputError
@@ -53,7 +54,7 @@ def row_key(record: StoredRecord) -> str:
 
 def span_key(trace_id: str, span_id: str, target: str) -> str:
     """One span can be a call, the root of its run and the end of its conversation."""
-    return f"{trace_id}-{span_id}" + (f"-{target}" if target in ("run", "conversation") else "")
+    return f"{trace_id}-{span_id}" + (f"-{target}" if target in WHOLES else "")
 
 
 def read_cases(paths: Sequence[Path], evaluator: str | None = None) -> Iterator[JudgedCase]:

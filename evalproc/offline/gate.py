@@ -10,7 +10,7 @@ from evalproc.report.html.formats import percent
 from evalproc.report.tally import Tally
 
 
-class Gate:
+class PassGate:
     def __init__(self) -> None:
         self.overall = Tally()
         self.by_evaluator: defaultdict[str, Tally] = defaultdict(lambda: Tally(of_shadows=True))

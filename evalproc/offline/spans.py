@@ -50,12 +50,6 @@ class Totals:
     skipped: Counter[Skip] = field(default_factory=Counter)
 
 
-def read_calls(paths: Iterable[Path], reader: Reader, totals: Totals | None = None) -> Iterator[Call]:
-    """One Call for each real model call, fit or not, in order of start. `totals` is filled in on the way."""
-    with closing(_Store(None, runs=False)) as store:
-        yield from store.calls(paths, reader, totals or Totals())
-
-
 def read_subjects(
     paths: Iterable[Path], planner: Planner, totals: Totals | None = None, targets: Collection[str] = ()
 ) -> Iterator[Call]:

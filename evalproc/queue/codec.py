@@ -4,7 +4,7 @@ Nested messages are written as dictionaries, which protobuf fills in without an 
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,6 +13,7 @@ from msgspec import msgpack
 from msgspec.structs import asdict
 
 from evalproc.model import (
+    WHOLES,
     Attribution,
     Bundle,
     Call,
@@ -241,7 +242,7 @@ def _encode_plan(
         sample_rates=dict(sample_rates),
         resource=_pairs(resource),
     )
-    least_format = 2 if target in ("run", "conversation") else max(map(_format_for, evaluators), default=1)
+    least_format = 2 if target in WHOLES else max(map(_format_for, evaluators), default=1)
     return plan.SerializeToString(deterministic=True), least_format
 
 
@@ -283,11 +284,15 @@ def _evaluator(stored: pb.Evaluator) -> Evaluator:
 
 def _struct(kind: Callable[..., T], stored: Any, **converted: Any) -> T:
     """A value from the stored fields of the same names. An absent `optional` field is None."""
-    for field in stored.DESCRIPTOR.fields:
-        if field.name not in converted:
-            absent = field.has_presence and not stored.HasField(field.name)
-            converted[field.name] = None if absent else getattr(stored, field.name)
+    for name, is_optional in _field_names(stored.DESCRIPTOR):
+        if name not in converted:
+            converted[name] = None if is_optional and not stored.HasField(name) else getattr(stored, name)
     return kind(**converted)
+
+
+@cache
+def _field_names(descriptor: Any) -> list[tuple[str, bool]]:
+    return [(field.name, field.has_presence) for field in descriptor.fields]
 
 
 def _origin(stored: pb.Origin) -> Origin:

@@ -81,7 +81,7 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class ConditionGroup:
     kind: str  # all, any or not
     members: tuple["Condition", ...]
 
@@ -118,29 +118,29 @@ class Group:
             return []
         found: list[Comparison] = []
         for member in self.members:
-            if isinstance(member, Group):
+            if isinstance(member, ConditionGroup):
                 found += member.required_equalities()
             elif member.equal_values:
                 found.append(member)
         return found
 
 
-Condition = Comparison | Group
+Condition = Comparison | ConditionGroup
 
 
-def compile_match(entries: Any, path: KeyPath) -> Group:
+def compile_match(entries: Any, path: KeyPath) -> ConditionGroup:
     if not isinstance(entries, dict):
         raise Mistake(path, "expected conditions, such as `service: my-app`")
     members: list[Condition] = []
     for name, spec in flattened(entries).items():
         here = (*path, name)
         if name in ("all", "any", "not"):
-            members.append(Group(name, _members(name, spec, here)))
+            members.append(ConditionGroup(name, _members(name, spec, here)))
         elif isinstance(spec, dict) and spec:
             members += [_comparison(name, operator, operand, here) for operator, operand in spec.items()]
         else:
             members.append(Comparison(name, "in" if isinstance(spec, list) else "equals", spec, here))
-    return Group("all", tuple(members))
+    return ConditionGroup("all", tuple(members))
 
 
 def _members(kind: str, spec: Any, path: KeyPath) -> tuple[Condition, ...]:

@@ -12,7 +12,7 @@ from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.config.rules import ContextSettings
 from evalproc.model import Call, Context
 from evalproc.rules import operators
-from evalproc.rules.conditions import Group, compile_match, fingerprint, settled_key
+from evalproc.rules.conditions import ConditionGroup, compile_match, fingerprint, settled_key
 from evalproc.rules.fields import getter, is_missing
 
 MAX_FILE_SIZE = 2**20
@@ -25,7 +25,7 @@ _CLUTTER = ("thumbs.db", "desktop.ini")
 @dataclass(frozen=True, slots=True, eq=False)
 class ContextSource:
     name: str
-    condition: Group
+    condition: ConditionGroup
     find: Callable[[Call], Context | None]
     field: str | None = None  # the field that it reads, or RETRIEVAL
     fixed: tuple[Context, ...] = ()  # all that it can give, when that is known in advance
@@ -40,7 +40,7 @@ def _documents(name: str, call: Call) -> Context | None:
 
 
 # For evaluators that look at the documents themselves, in a rule that names no such context.
-TRACE_DOCUMENTS = ContextSource(RETRIEVAL, Group("all", ()), partial(_documents, RETRIEVAL), RETRIEVAL)
+TRACE_DOCUMENTS = ContextSource(RETRIEVAL, ConditionGroup("all", ()), partial(_documents, RETRIEVAL), RETRIEVAL)
 
 
 def compile_context(name: str, settings: ContextSettings) -> ContextSource:
@@ -57,7 +57,7 @@ def compile_context(name: str, settings: ContextSettings) -> ContextSource:
     return ContextSource(name, condition, lambda _: context, fixed=(context,))
 
 
-def _folder_source(name: str, condition: Group, field: str, texts: Mapping[str, str]) -> ContextSource:
+def _folder_source(name: str, condition: ConditionGroup, field: str, texts: Mapping[str, str]) -> ContextSource:
     """Read up front and looked up by name, so that an attribute's value never becomes a path."""
     value_of = getter(field, ("contexts", name, "key"))
     by_value = {value: Context(name, text) for value, text in texts.items()}

@@ -6,13 +6,13 @@ from operator import attrgetter
 from typing import Any
 
 from evalproc.config.mistakes import KeyPath, Mistake
-from evalproc.model import Call, Conversation, Run, tool_steps
+from evalproc.model import WHOLES, Call, Conversation, Run, tool_steps
 
 Getter = Callable[[Call], Any]
 
 TEXT_FIELDS = frozenset({"system_prompt", "prompt", "answer", "tool"})
 # Fields that a single call never has, with the targets that do.
-TARGETS_WITH = {"steps": ("run", "conversation"), "tool_errors": ("run", "conversation"), "turns": ("conversation",)}
+TARGETS_WITH = {"steps": WHOLES, "tool_errors": WHOLES, "turns": ("conversation",)}
 NUMBER_FIELDS = frozenset({"duration_ms", "input_tokens", "output_tokens", "cost", "temperature", *TARGETS_WITH})
 CHOICES = {
     "span_kind": ("internal", "server", "client", "producer", "consumer"),

@@ -6,13 +6,13 @@ from itertools import chain
 from typing import Generic, Protocol, TypeVar
 
 from evalproc.model import Call
-from evalproc.rules.conditions import Group
+from evalproc.rules.conditions import ConditionGroup
 from evalproc.rules.fields import Getter
 
 
 class Conditional(Protocol):
     @property
-    def condition(self) -> Group: ...
+    def condition(self) -> ConditionGroup: ...
 
 
 Item = TypeVar("Item", bound=Conditional)

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from evalproc.assemble.rounds import with_single_steps
-from evalproc.model import Call, Content, Conversation, Message, Origin, Run, Target
+from evalproc.model import WHOLES, Call, Content, Conversation, Message, Origin, Run, Target
 from evalproc.read.rows import Row
 from evalproc.rules.rulebook import as_judged
 from evalproc.rules.samples import sample_call
 from evalproc.rules.size import with_results_cut, within
-
-WHOLES: tuple[Target, ...] = ("run", "conversation")
 
 _PLAIN_CALL = sample_call({})
 

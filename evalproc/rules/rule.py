@@ -8,19 +8,18 @@ from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.config.rules import RuleSettings
 from evalproc.evaluators.catalogue import Catalogue
 from evalproc.judges.providers.table import served
-from evalproc.model import Evaluator, Target
-from evalproc.rules.conditions import Group, compile_match
+from evalproc.model import WHOLES, Evaluator, Target
+from evalproc.rules.conditions import ConditionGroup, compile_match
 from evalproc.rules.contexts import RETRIEVAL, ContextSource
 from evalproc.rules.fields import TARGETS_WITH
 
 Assignment = tuple[str, Evaluator]  # a judge's name, and what it is asked
-_WHOLES = ("run", "conversation")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Rule:
     name: str
-    condition: Group
+    condition: ConditionGroup
     exclude: bool
     sample_rate: float
     priority: int
@@ -38,7 +37,7 @@ class Rule:
         """An exclusion of calls or of runs also keeps out what they are part of."""
         if not self.exclude or self.target == "conversation":
             return target == self.target
-        return self.target != "run" or target in _WHOLES
+        return self.target != "run" or target in WHOLES
 
 
 def compile_rule(
@@ -98,7 +97,7 @@ def assign(
         if entry.enabled is False:
             continue
         about = entry.evaluator.about
-        if target and about in _WHOLES and about != target:
+        if target and about in WHOLES and about != target:
             raise Mistake(here, f"{name} is about a whole {about}; give it to a rule with `target: {about}`")
         its_judge = entry.judge or judge or settings.default_judge
         if served(settings, its_judge, entry.evaluator):

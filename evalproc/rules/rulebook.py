@@ -12,7 +12,7 @@ from evalproc.config.mistakes import Mistake
 from evalproc.config.rules import RuleSettings
 from evalproc.evaluators.catalogue import Catalogue
 from evalproc.judges.validation import check_judges
-from evalproc.model import Call, Content, Conversation, Evaluator, Job, Run, Skip, Target, target_of
+from evalproc.model import WHOLES, Call, Content, Conversation, Evaluator, Job, Run, Skip, Target, target_of
 from evalproc.rules.conditions import Comparison
 from evalproc.rules.contexts import RETRIEVAL, TRACE_DOCUMENTS, ContextSource, compile_context, resolve
 from evalproc.rules.fields import TEXT_FIELDS
@@ -62,7 +62,7 @@ class Rulebook:
 
         selecting = [rule for rule in self.rules if not rule.exclude]
         self.targets = {rule.target for rule in selecting}
-        of_wholes = [rule for rule in selecting if rule.target in ("run", "conversation")]
+        of_wholes = [rule for rule in selecting if rule.target in WHOLES]
         self.judges_runs = bool(of_wholes)  # a conversation is made of them
         self.judges_calls = len(of_wholes) < len(selecting)
         self.call_checks = _checks(rule for rule in selecting if rule.target in ("answer", "tool_calls"))

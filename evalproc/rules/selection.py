@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from evalproc.config.mistakes import Mistake
 from evalproc.model import (
+    WHOLES,
     Call,
     Content,
     Evaluator,
@@ -24,7 +25,7 @@ from evalproc.model import (
 from evalproc.read.rows import Row
 from evalproc.rules.contexts import resolve
 from evalproc.rules.planner import Planner
-from evalproc.rules.row_subjects import WHOLES, exchanges, own_target, subject_of
+from evalproc.rules.row_subjects import exchanges, own_target, subject_of
 from evalproc.rules.rule import Rule, assign
 from evalproc.rules.rulebook import Decision
 from evalproc.support.errors import InputError

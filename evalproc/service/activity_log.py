@@ -6,13 +6,11 @@ from typing import Any
 
 import structlog
 
-from evalproc.model import Skip
+from evalproc.model import WHOLES, Skip
 from evalproc.queue.protocol import DEAD, WAITING_LANES
 from evalproc.read.advice import advice
 from evalproc.support import counts
 from evalproc.support.counts import Metric
-
-_WHOLES = ("run", "conversation")
 
 log = structlog.get_logger()
 
@@ -59,7 +57,7 @@ def summary(change: Counter[tuple[str, str]]) -> dict[str, Any]:
         "paused": {judge: cause for (judge, cause), paused in counts.judge_paused.values.items() if paused},
     }
     line |= {name: value for name, value in extras.items() if value}
-    if skipped and not (line["queued"] or extras["open"] or any("queued" in by_label(it) for it in _WHOLES)):
+    if skipped and not (line["queued"] or extras["open"] or any("queued" in by_label(it) for it in WHOLES)):
         line["advice"] = advice(Skip(max(skipped, key=lambda reason: (reason != Skip.NOT_A_CALL, skipped[reason]))))
     return line
 

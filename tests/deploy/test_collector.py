@@ -4,13 +4,12 @@ import json
 
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
-from evalproc.offline.spans import read_calls
 from evalproc.read.dialects import LOG_EVENT_NAMES, SPAN_MARKS
 from evalproc.read.otlp.wire import decode_logs, decode_traces
-from evalproc.read.reader import Reader
 from tests.deploy.shipped import with_snippet
 from tests.support.captures import CAPTURES
 from tests.support.collector import exported_requests
+from tests.support.planning import read_calls
 from tests.support.service import Service, send, write_config
 from tests.support.spans import key_values, llm_span, request, span
 from tests.support.tools import free_port, wait_for
@@ -53,7 +52,7 @@ def spans_in(file):
 
 def test_every_capture_gives_the_same_calls_after_the_filter(tmp_path):
     def calls_in(files):
-        calls = read_calls(files, Reader())
+        calls = read_calls(files)
         return {call.origin.span_id: (call.origin, call.content, call.retrieved, call.unfit) for call in calls}
 
     before = calls_in([file for capture in CAPTURES for file in capture.files])

@@ -3,11 +3,12 @@ import json
 import pytest
 
 from evalproc.model import Call, Skip
-from evalproc.offline.spans import Totals, read_calls
+from evalproc.offline.spans import Totals
 from evalproc.read.dialects import LOG_EVENT_NAMES, LOG_SCOPE, SPAN_MARKS
 from evalproc.read.otlp.attributes import Attributes
 from evalproc.read.reader import Reader
 from tests.support.captures import CAPTURES, RUN_CAPTURES, capture, one_by_one, span_ids
+from tests.support.planning import read_calls
 
 each_capture = pytest.mark.parametrize("capture", CAPTURES, ids=lambda capture: capture.name)
 every_capture = pytest.mark.parametrize("capture", CAPTURES + RUN_CAPTURES, ids=lambda capture: capture.name)
@@ -48,7 +49,7 @@ def as_expected(call):
 @pytest.mark.parametrize("step", [1, -1], ids=["traces first", "logs first"])
 def test_every_call_comes_out_as_expected(capture, step):
     totals = Totals()
-    calls = list(read_calls(capture.files[::step], Reader(), totals))
+    calls = list(read_calls(capture.files[::step], totals))
     assert [as_read(call) for call in calls] == [as_expected(call) for call in capture.calls]
     assert totals.spans == len(calls) + totals.skipped.total()
 
@@ -110,13 +111,13 @@ def test_a_length_limit_leaves_only_a_start_of_the_text(capture):
     ],
 )
 def test_the_fields_for_rules_are_filled(name, facts):
-    *_, call = read_calls(capture(name).files, Reader())
+    *_, call = read_calls(capture(name).files)
     assert {key: getattr(call if hasattr(call, key) else call.origin, key) for key in facts} == facts
 
 
 @pytest.mark.parametrize("name", [it.name for it in CAPTURES if it.name.endswith("-tools") and len(it.calls) == 2])
 def test_a_tool_loop_keeps_its_arguments_and_its_result(name):
-    asks, answers = read_calls(capture(name).files, Reader())
+    asks, answers = read_calls(capture(name).files)
     assert isinstance(json.loads(asks.content.tool_calls[0].arguments), dict)
     assert answers.content.messages[-1].role == "tool"
     assert not asks.content.tool_definitions or json.loads(asks.content.tool_definitions)

@@ -7,11 +7,11 @@ from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportM
 
 from evalproc.model import Skip
 from evalproc.offline import spans as offline
-from evalproc.offline.spans import Totals, read_calls
+from evalproc.offline.spans import Totals
 from evalproc.read.otlp.files import is_otlp, read_file
-from evalproc.read.reader import Reader
 from evalproc.support.errors import InputError
 from tests.read.building import chat, logs, record, span, traces
+from tests.support.planning import read_calls
 
 TRACES = traces(span(chat()))
 LOGS = logs(record("gen_ai.user.message", {"content": "Hi"}))
@@ -122,7 +122,7 @@ def test_twins_are_folded_across_files_and_groups(saved, monkeypatch):
 
     totals = Totals()
     files = [layer("outer...", 0), layer("inner...", 5), layer("outer...", 0)]
-    calls = list(read_calls(files, Reader(), totals))
+    calls = list(read_calls(files, totals))
     assert [(int.from_bytes(it.origin.trace_id), it.origin.scope) for it in calls] == [
         (n, "inner...") for n in range(1, 101)
     ]

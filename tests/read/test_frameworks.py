@@ -3,12 +3,12 @@ import json
 import pytest
 
 from evalproc.model import Call, Message, Skip, ToolCall
-from evalproc.offline.spans import read_calls
 from evalproc.read.advice import advice
 from evalproc.read.messages.notes import unwrapped_request
 from evalproc.read.reader import Reader
 from tests.read.building import chat, logs, read_call, record, said, span, traces
 from tests.support.captures import capture, case
+from tests.support.planning import read_calls
 
 ANSWER = "Refunds take 14 days."
 INPUT, OUTPUT = "gen_ai.input.messages", "gen_ai.output.messages"
@@ -25,7 +25,7 @@ def call_in(attributes, scope):
 
 @pytest.mark.parametrize("name", ["adk-thought-part", "spring-ai-brackets", "pipecat", "twin-grandparent"])
 def test_each_sample_is_one_call_with_its_plain_answer(name):
-    [call] = read_calls([case(name)], Reader())
+    [call] = read_calls([case(name)])
     assert (call.content.prompt, call.content.answer, call.unfit) == ("How long do refunds take?", ANSWER, None)
 
 
@@ -193,7 +193,7 @@ def test_mastras_loop_is_a_call_only_when_its_steps_are_not_sent():
 
 
 def test_tools_on_offer_are_no_evidence():
-    first, *_ = read_calls(capture("langfuse-langgraph-5.4.0-run").files, Reader())
+    first, *_ = read_calls(capture("langfuse-langgraph-5.4.0-run").files)
     assert [message.role for message in first.content.messages] == ["system", "user"]
     assert len(json.loads(first.content.tool_definitions)) == 3
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import structs
 
 from evalproc.config import Settings
+from evalproc.offline.spans import read_subjects
 from evalproc.rules.planner import Planner
 from evalproc.rules.samples import sample_call
 
@@ -22,3 +23,8 @@ def call_with(fields=None, trace_id=b"t" * 16):
 
 def asked(decision):
     return {job.judge: [evaluator.id for evaluator in job.evaluators] for job in decision.jobs}
+
+
+def read_calls(paths, totals=None):
+    """As the commands read them, under the default config."""
+    return read_subjects(paths, planner_for(), totals)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from evalproc.evaluators import prompt
 from evalproc.evaluators.sections import sections
 from evalproc.judges.protocol import JobFault
-from evalproc.model import Content, Job, Message, prompt_at, without_old_turns
+from evalproc.model import WHOLES, Content, Job, Message, prompt_at, without_old_turns
 
 _FENCE = 64  # the two tags around a text, at their longest
 _NOTES = 480
@@ -184,7 +184,7 @@ def fit(job: Job, limit: int) -> Job:
     excess = size(job) - limit
     if excess <= 0:
         return job
-    if job.target in ("run", "conversation"):
+    if job.target in WHOLES:
         return _with_every_step(job, limit)
     while True:  # a repeated turn weighs less than it seems to, so one round may not do
         before = job.content.messages

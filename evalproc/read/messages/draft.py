@@ -4,6 +4,7 @@ from typing import Any
 
 from evalproc.model import Content, Message, ToolCall
 from evalproc.read.messages.finish import finish_reason
+from evalproc.read.messages.history import turns_in
 from evalproc.read.messages.loose_json import as_text, parse
 from evalproc.read.messages.notes import without_notes
 from evalproc.read.messages.shapes import ROLES, Turn, clean, dig, first, is_message, is_part, messages_in
@@ -239,8 +240,7 @@ class Draft:
                 return self._read_conversation([{"role": dig(i, 0), "content": dig(i, -1)} for i in items])
             return self._read_conversation(head)  # LangChain's batch of one
         if any(map(is_message, items)):
-            for item in items:
-                self.messages += messages_in(item)
+            self.messages += turns_in(items)
         elif type(head) is str or is_part(head):
             self.add_message(items)
         else:

@@ -10,7 +10,7 @@ from typing import Any, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from evalproc.model import Content, Context, Message, Target, prompt_at
+from evalproc.model import WHOLES, Content, Context, Message, Target, prompt_at
 from evalproc.read.messages.loose_json import as_text
 from evalproc.read.rows.chats import NoText, at_last_answer, chat_in, passages, prompt_in, reply_in, tool_turns
 from evalproc.read.rows.layouts import Columns
@@ -133,7 +133,7 @@ def _row(columns: Columns, values: _Values, cells: Mapping[str, Any], number: in
             content,
             tool_definitions=as_text(one.get("tools")),
             truncated=one.get("truncated") is True,
-            error=as_text(one.get("error")) if target in ("run", "conversation") else "",
+            error=as_text(one.get("error")) if target in WHOLES else "",
         )
     return Row(
         content=content,
