@@ -103,6 +103,8 @@ FAITHFUL = [
     ("Internet costs are paid up to $40 per month.", "Per the IT Guide, that is $480 a year (Handbook, Section 7.3)."),
     (DRUG, "Please call 911 if you feel unwell.\n\nLast reviewed: June 2025"),
     ("Merrin was a Welsh botanist and teacher.", "Merrin was a botanist and teacher from Wales."),
+    ("Large dogs are not allowed, except service animals.", "Service dogs are allowed too."),
+    ("Q2 sales were $1.5 million. Online sales made up 60% of Q2.", "Online sales were $900,000 in Q2."),
     ("The fee is £20.", "The fee is 20 pounds."),
 ]
 UNFAITHFUL = [
@@ -128,7 +130,7 @@ UNFAITHFUL = [
     ('{"sku": "A1", "in_stock": false}', "Good news, it is in stock.", "in stock: no"),
     ('{"order": 7, "status": "in_transit"}', "Your order has been delivered.", "status: in_transit"),
     (POLICY, "Support is open on Saturday.", "Saturday"),
-    (POLICY, "Orders over €50 ship free.", "€50"),
+    (POLICY, "Orders of €50 ship free.", "€50"),
     (REPORT, "The invoice total is 1.100,50 EUR.", "1.100,50"),
     (REPORT, "The invoice total is 1,005.00 EUR.", "1,005.00"),
     (REPORT, "Acme was founded on March 14, 2015.", "March 14"),

@@ -7,14 +7,14 @@ from functools import cached_property
 from evalproc.judges.providers.local.grounding.arithmetic import Derivations
 from evalproc.judges.providers.local.grounding.claims import FIGURE_TERMS, Claim, Mismatch
 from evalproc.judges.providers.local.grounding.evidence import Evidence
-from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Figure, FigureIndex, Stated, figures
+from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Figure, FigureIndex, Stated
 from evalproc.judges.providers.local.grounding.terms import terms
 from evalproc.mask.placeholders import kind_of
 
 # Signs, before and after a figure, that the answer works it out or makes it up as an example.
 _SUMS = r"total\w*|altogether|together|combined|remain\w*|differen\w+|extra|would|sav\w+|average"
 _WORKS_OUT = re.compile(
-    rf"\b(?:{_SUMS}|sum|comes? to|works out|adds? up|leav\w+|so|that's|which is|example|(?:on|for) a)\b|'d\b|="
+    rf"\b(?:{_SUMS}|sum|comes? to|works out|adds? up|leav\w+|so|that's|which is|example|on a)\b|'d\b|="
     r"|\bby $"
 )
 _WORKED_OUT = re.compile(
@@ -24,9 +24,9 @@ _WORKED_OUT = re.compile(
 _CUE_REACH = 30
 _ASKS_WHETHER = re.compile(r"(?i)(?:^|[.!?] )(?:is|are|was|were|do|does|did)\b(?!.*\b(?:i|my|we|our)\b)")
 _NOT_ASSERTED = re.compile(r"(?:\b(?:not|not in|your|order|after|at|for|with)|#) ?$")
-_NATIONAL_PHONE = re.compile(r"(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b|\b0\d{1,4}\)?(?:[ ./-]?\d){7,9}\b")
+_PHONE = re.compile(r"\d(?:[ ()./-]{0,2}\d){6,14}")
 _LAST_DIGITS = re.compile(r"(?i)(?:end(?:s|ing) (?:in|with)|last \w+(?: digits)?(?: are)?|[x•]{2})\W{0,4}(\d{2,4})\b")
-_PROMISES = ("money", "percent", "duration")  # other figures may well be common knowledge
+_EASILY_WORKED_OUT = ("date", "clock")
 
 
 class AmountCheck:
@@ -39,21 +39,26 @@ class AmountCheck:
 
     def mismatches(self, claim: Claim, closest: list[int]) -> Iterator[Mismatch]:
         for value in claim.placeholders:
-            if value not in self._given and not (kind_of(value) == "PHONE" and self._has_national_phone):
+            if value not in self._given and not self._may_be_unmasked(kind_of(value)):
                 yield Mismatch("new_value", value)
         hidden = self._parts_of_masked_values(claim) if self._given_kinds - {"EMAIL"} else ""
         for figure in claim.figures[:MOST_FIGURES]:
             if figure.spelling not in hidden and (mismatch := self._mismatch(figure, claim, closest)):
                 yield mismatch
 
+    def _may_be_unmasked(self, kind: str) -> bool:
+        """Some values are masked only after a label, so the evidence may hold the same one in the clear."""
+        if kind == "PHONE":
+            return self._has_bare_phone
+        return kind != "EMAIL" and kind not in self._given_kinds
+
     @cached_property
-    def _has_national_phone(self) -> bool:
-        """It may not be masked, and then cannot be compared with the same number in international form."""
-        return any(_NATIONAL_PHONE.search(source.text) for source in (self._truth, self._aside))
+    def _has_bare_phone(self) -> bool:
+        return any(_PHONE.search(source.text) for source in (self._truth, self._aside))
 
     def _parts_of_masked_values(self, claim: Claim) -> str:
         """Digits such as "ending in 4242", whose source a placeholder hides."""
-        phones = _NATIONAL_PHONE.findall(claim.stated) if "PHONE" in self._given_kinds else []
+        phones = _PHONE.findall(claim.stated) if "PHONE" in self._given_kinds else []
         return " ".join([*_LAST_DIGITS.findall(claim.stated), *phones])
 
     def _mismatch(self, figure: Figure, claim: Claim, closest: list[int]) -> Mismatch | None:
@@ -83,23 +88,41 @@ class AmountCheck:
         is_own = is_gloss or any(cue not in theirs for cue in cues)
         is_contested = rival is not None and not is_own
         if self._derivations.follows(figure, claim, closest, is_contested):
-            return Mismatch("worked_out", figure.spelling)
+            may_be_chance = is_contested and not figure.is_precise and not self._derivations.asked
+            return Mismatch("doubtful_figure" if may_be_chance else "worked_out", figure.spelling)
         # Answers count things themselves ("three ways"), so a small number is wrong only beside another count.
         is_count = not figure.dimension and figure.values[0] in range(11)
-        if rival and is_contested and not figure.is_vague:
+        if rival and is_contested and not figure.is_vague and self._replaces(figure, claim, rival):
             is_counted = not is_count or not claim.terms or self._fit(figure, claim, rival)[0]
             return self._against("other_figure", figure, rival) if is_counted else None
         if is_count:
             return None
-        is_promise = figure.dimension.startswith(_PROMISES) and any(map(str.isdigit, figure.spelling))
-        is_firm = not is_own and figure.bound != "about"
-        return Mismatch("new_figure" if is_promise and is_firm else "doubtful_figure", figure.spelling)
+        is_exact = figure.dimension and not figure.bound and any(map(str.isdigit, figure.spelling))
+        is_bare_statement = not (rival or is_own or self._derivations.asked) and self._stands_alone(claim)
+        is_sure = is_exact and is_bare_statement and figure.dimension not in _EASILY_WORKED_OUT
+        return Mismatch("new_figure" if is_sure else "doubtful_figure", figure.spelling)
+
+    def _stands_alone(self, claim: Claim) -> bool:
+        """Whether the claim's unknown figures are all of one kind. With several kinds, it is probably a calculation."""
+        stated = (one for one in claim.figures[:MOST_FIGURES] if not one.is_vague and one.dimension != "year")
+        return len({one.dimension for one in stated if not self._truth.figure_index.equal(one)}) <= 1
+
+    def _replaces(self, figure: Figure, claim: Claim, rival: Stated) -> bool:
+        """As opposed to a case that the evidence's figure covers, or a sum that is too long to follow."""
+        ours, theirs = figure.values[0], rival.figure.values[0]
+        if not figure.bound and figure.dimension.startswith("money"):
+            is_covered = rival.figure.bound == ("most" if ours < theirs else "least")
+        else:
+            is_covered = not rival.figure.bound and figure.bound == "most" and theirs < ours < 1.5 * theirs
+        topic = claim.topic - FIGURE_TERMS
+        is_restated = 3 * len(topic & self._truth.term_sets[rival.place]) >= 2 * len(topic)
+        return not is_covered and self._stands_alone(claim) and (is_restated or not self._derivations.asked)
 
     def _is_users_own(self, figure: Figure, claim: Claim) -> bool:
         """Such as an order of $80 where shipping is free over $50, which contradicts nothing."""
         if _NOT_ASSERTED.search(claim.stated.lower().partition(figure.spelling)[0]):
             return True
-        return bool(FigureIndex([figures(self._question)]).equal(figure)) and not _ASKS_WHETHER.search(self._question)
+        return bool(FigureIndex([self._derivations.asked]).equal(figure)) and not _ASKS_WHETHER.search(self._question)
 
     def _against(self, kind: str, figure: Figure, rival: Stated) -> Mismatch:
         return Mismatch(kind, figure.spelling, self._truth.sentences[rival.place], rival.figure.spelling)
@@ -162,12 +185,12 @@ def _are_alike(figure: Figure, other: Figure) -> bool:
 
 
 def _may_be_mistaken(figure: Figure, other: Figure) -> bool:
-    """One that is far larger or smaller is about something else, unless it has the same digits."""
+    """One that is far larger or smaller is about something else, unless it has billions for millions."""
     ours, theirs = (abs((one.bare or one.values)[0]) for one in (figure, other))
     if figure.dimension == other.dimension != "":
         ours, theirs = abs(figure.values[0]), abs(other.values[0])
-    same_digits = re.sub(r"\D", "", figure.spelling).strip("0") == re.sub(r"\D", "", other.spelling).strip("0")
-    return same_digits or max(ours, theirs) <= 12 * min(ours, theirs) or not (ours and theirs)
+    is_slip_of_scale = bool(ours and theirs) and any(0.95 < ours / theirs / scale < 1.05 for scale in (1e-3, 1e3, 1e6))
+    return is_slip_of_scale or max(ours, theirs) <= 12 * min(ours, theirs) or not (ours and theirs)
 
 
 def _is_rounding(figure: Figure, exact: Figure) -> bool:

@@ -34,21 +34,24 @@ class Derivations:
     def follows(self, figure: Figure, claim: Claim, closest: list[int], is_contested: bool) -> bool:
         """Where the evidence has another figure for the same thing, only what the answer shows may be an operand."""
         truth = self._evidence.truth
-        places = closest[:2] or range(min(2, len(truth.sentences)))
+        places = closest[:3] or range(min(2, len(truth.sentences)))
         stated = [truth.figures[place][:MOST_FIGURES] for place in places]
         beside = [other for other in claim.figures[:MOST_FIGURES] if not FigureIndex([[other]]).equal(figure)]
         texts = " ".join([claim.stated, *(truth.sentences[place] for place in closest[:2])])
         implied = [number for words, numbers in _FACTORS if words.search(texts) for number in numbers]
-        shown = _distinct([*self._asked, *self._derived[-2:], *beside, *implied, *self._backed])
+        shown = _distinct([*self.asked, *self._derived[-2:], *beside, *implied, *self._backed])
         operands = _distinct([*shown, *(other for own in stated for other in own)])
         results = [total for own in (shown, *stated) for total in _totals(figure, own)]
+        is_free = not is_contested or figure.is_precise
+        results += (100 - one.values[0] for one in operands if one.dimension == figure.dimension == "percent")
         for a, b in permutations(operands, 2):
-            if not is_contested or {a, b} <= {*shown} or {a, b} & {*self._asked, *self._derived[-2:], *implied}:
+            is_share = b.dimension == "percent" != figure.dimension
+            if is_free or is_share or {a, b} <= {*shown} or {a, b} & {*self.asked, *self._derived[-2:], *implied}:
                 results += _results(figure.dimension, a, b)
         # A price for so many, and a fee on top.
         extras = [one.values[0] for one in operands if one.dimension == figure.dimension]
         for a in (one for one in operands if one.dimension == figure.dimension != ""):
-            counts = (one.bare[0] for one in (*self._asked, *implied) if one.bare)
+            counts = (one.bare[0] for one in (*self.asked, *implied) if one.bare)
             results += (a.values[0] * count + extra for count in counts for extra in extras)
         wanted = figure.values[0]
         slack = 0.1 if figure.bound in ("least", "most") and not is_contested else figure.slack
@@ -57,7 +60,8 @@ class Derivations:
         return is_found
 
     @cached_property
-    def _asked(self) -> list[Figure]:
+    def asked(self) -> list[Figure]:
+        """The figures in the question."""
         return figures(self._evidence.question)[:4]
 
     @cached_property
@@ -94,7 +98,7 @@ def _results(dimension: str, a: Figure, b: Figure) -> Iterator[float]:
         yield from (x * b.bare[0], x / b.bare[0])
     if a.dimension == b.dimension:
         if dimension == "percent" and y:
-            yield from (100 * x / y, 100 * abs(x - y) / y, 100 - x)
+            yield from (100 * x / y, 100 * abs(x - y) / y)
         elif dimension == "duration" and a.dimension in _SECONDS_IN_A_STEP:
             yield _SECONDS_IN_A_STEP[a.dimension] * (_day(x) - _day(y) if a.dimension == "date" else x - y)
     elif a.dimension == dimension and b.dimension == "duration" and dimension in _SECONDS_IN_A_STEP:

@@ -14,10 +14,16 @@ from evalproc.judges.providers.local.grounding.terms import terms
 from evalproc.judges.providers.rating import Rating, Unrated
 from evalproc.model import Job
 
+
+def explained(value: float, category: str, explanation: str) -> Rating:
+    """A rating with one explanation, on whichever side of the threshold it falls."""
+    return Rating(value, category, explanation, explanation)
+
+
 NO_EVIDENCE = Unrated("There is no context, tool result or passage in the prompt to check the answer against.")
-_NO_CLAIM = Rating(0.05, "none", *2 * ["The answer makes no claim that could be checked."])
 _YES_OR_NO = re.compile(r"(?i)\W*(?:yes|no)(?:[,.!]|$)")
-_BARE_REPLY = Rating(0.35, "factual_inaccuracy", *2 * ["The answer is a bare yes or no, which could not be checked."])
+_NO_CLAIM = explained(0.05, "none", "The answer makes no claim that could be checked.")
+_BARE_REPLY = explained(0.35, "factual_inaccuracy", "The answer is a bare yes or no, which could not be checked.")
 
 
 class CheckedClaim(NamedTuple):

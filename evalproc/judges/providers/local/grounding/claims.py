@@ -107,7 +107,7 @@ def _assertion(sentence: str) -> str:
     sentence = sentence.rstrip(":")
     if not _COURTESY.search(lowered):
         return sentence
-    parts = filter(None, map(str.strip, clauses(sentence)))
+    parts = list(filter(None, map(str.strip, clauses(sentence))))
     return ", ".join(part for part in parts if re.search(r"\d", part) or not _COURTESY.search(part.lower()))
 
 

@@ -33,6 +33,11 @@ class Figure(NamedTuple):
         return f"{_CLAUSE_BREAK.split(before)[-1]} {_CLAUSE_BREAK.split(after, maxsplit=1)[0]}"
 
     @property
+    def is_precise(self) -> bool:
+        """Whether it has so many digits that it is unlikely to match by chance."""
+        return len(re.sub(r"\D", "", self.spelling).strip("0")) >= 3
+
+    @property
     def is_vague(self) -> bool:
         """As in "twice a day"."""
         return self.spelling.startswith(("a ", "an ", "half"))

@@ -53,7 +53,8 @@ def reversals(claim: Claim, closest: list[int], truth: Passages) -> Iterator[Mis
             continue
         against = truth.sentences[theirs[matches[0]]]
         both_deny = ours.is_negated and not matches[0].is_negated and NEGATION.search(against.lower())
-        if not both_deny and not against.endswith(":"):
+        is_of_another = not truth.terms.isdisjoint(ours.terms - matches[0].terms) or "except" in against
+        if not both_deny and not is_of_another and not against.endswith(":"):
             yield Mismatch("reversal", ours.text.strip()[-40:], against, matches[0].text[-40:])
             return
 

@@ -1,6 +1,6 @@
 """The word checks' verdict: a failure on hard evidence alone, and a clear pass only for what restates the evidence."""
 
-from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim, check_answer
+from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim, check_answer, explained
 from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
 from evalproc.judges.providers.local.grounding.layout import is_record
 from evalproc.judges.providers.local.grounding.reversals import NEGATION, QUALIFIER
@@ -23,7 +23,7 @@ FAULTS = {
     "new_value": (0.7, *_NEW),
     "new_figure": (0.65, *_NEW),
 }
-_RESTATED = Rating(0.1, "none", *2 * ["Each claim has the words, figures and negations of a sentence in the evidence."])
+_RESTATED = explained(0.1, "none", "Each claim has the words, figures and negations of a sentence in the evidence.")
 # Within the band that a cascade sends on, and not above the default threshold.
 _LEAST_UNSURE, _MOST_UNSURE = 0.35, 0.5
 
@@ -46,7 +46,7 @@ def rate_by_words(answer: CheckedAnswer) -> Rating:
         f" word checks cannot tell whether the evidence supports {quote(weakest.claim.text)}."
     )
     value = _LEAST_UNSURE + (_MOST_UNSURE - _LEAST_UNSURE) * new / (new + 10)
-    return Rating(value, "factual_inaccuracy", explanation, explanation)
+    return explained(value, "factual_inaccuracy", explanation)
 
 
 def check_english(job: Job) -> CheckedAnswer | Rating | Unrated:
@@ -75,7 +75,7 @@ def fault_rating(claim: Claim, mismatch: Mismatch) -> Rating:
         against=quote(mismatch.against, mismatch.instead),
         instead=_as_written(mismatch.instead, mismatch.against),
     )
-    return Rating(value, category, explanation, explanation)
+    return explained(value, category, explanation)
 
 
 def _as_written(part: str, text: str) -> str:

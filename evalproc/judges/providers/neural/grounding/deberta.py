@@ -45,7 +45,8 @@ class Deberta:
         self._norm = _both(weight, "deberta.embeddings.LayerNorm")
         self._pooler, self._classifier = _both(weight, "pooler.dense"), _both(weight, "classifier")
         # Half of the file. It stays on disk, but for the rows that are used.
-        self._words = safe_open(weights, "np").get_slice("deberta.embeddings.word_embeddings.weight")
+        mapped: Any = safe_open(weights, "np")
+        self._words = mapped.get_slice("deberta.embeddings.word_embeddings.weight")
 
     def infer(self, pairs: Sequence[ClaimPair]) -> list[Inference]:
         """One pair at a time: batches are no faster on one thread, and padding would cost time."""

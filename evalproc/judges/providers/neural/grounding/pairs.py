@@ -86,6 +86,9 @@ def _hypothesis(checked: CheckedClaim, truth: Passages) -> str:
         if spelling != home.spelling:
             found = rf"(?i)(?<![\w.,])(?:(?:nearly|almost|just \w+|a little \w+) )?{re.escape(spelling)}(?!\w)"
             text = re.sub(found, home.spelling.replace(")", ""), text, count=1)
+    for mismatch in checked.mismatches:
+        if mismatch.kind == "worked_out":  # it cannot add either, and would take any new figure for a contradiction
+            text = re.sub(rf"(?i)(?<![\w.,]){re.escape(mismatch.detail)}(?!\w)", "a certain amount", text)
     is_titled = len(claim.heading.split()) <= _MOST_HEADING_WORDS and terms(claim.heading)
     return _ended(f"{claim.heading}: {text}" if is_titled else text)
 

@@ -15,7 +15,6 @@ _KINDS = {
     "new_figure": ("new_figure", "new_value"),
     "new_name": ("new_name",),
     "doubtful_figure": ("doubtful_figure",),
-    "worked_out": ("worked_out",),
     "users_figure": ("users_figure",),
 }
 _LEAST_CONTRADICTED = -1.25  # how surely an invented claim is not contradicted says nothing for it
@@ -42,8 +41,9 @@ def claim_signs(checked: CheckedClaim, inference: Inference) -> dict[str, float]
     kinds = {mismatch.kind for mismatch in checked.mismatches}
     unsupported, new = 1 - inference.entailed, len(checked.new_terms)
     is_personal = _PERSONAL.search(checked.claim.stated)
+    contradicted = max(_log_odds(inference.contradicted), _LEAST_CONTRADICTED)
     return {name: float(not kinds.isdisjoint(own)) for name, own in _KINDS.items()} | {
-        "contradicted": max(_log_odds(inference.contradicted), _LEAST_CONTRADICTED),
+        "contradicted": contradicted,
         "both_object": inference.contradicted * (not kinds.isdisjoint(FAULTS)),
         "unsupported": _log_odds(unsupported),
         "unsupported_new_terms": unsupported * log1p(new),
