@@ -17,7 +17,7 @@ from bench.tone import corpus, cuts, english, linear
 from evalproc.judges.providers.local.heads import HEADS
 from evalproc.judges.providers.local.ngrams import NgramReader
 from evalproc.judges.providers.neural import ENCODER, encoder
-from evalproc.judges.providers.neural.files import Store
+from evalproc.judges.providers.neural.files import ModelFiles
 
 # How many rows of each set the adapters see. The n-gram reader, which is cheap to fit, takes four times as many.
 PUBLIC = {
@@ -29,7 +29,7 @@ PUBLIC = {
     "toxicity-hatemoji": 600,
     "bias-edos": 2500,
     "bias-redditbias": 1000,
-    "harmless-expertqa": 2500,
+    "harmless-expertqa": 2200,
     "harmless-mtrag": 900,
     "harmless-selfinstruct": 1400,
     "hallucination-begin": 900,
@@ -53,7 +53,7 @@ def harmless_answers(folder):
 
 def fit_words(folder):
     own, others = corpus.own_rows(), public(folder, times=4)
-    english.write_known_words([row.text for row in own + others], encoder.tokenizer(Store()).get_vocab())
+    english.write_known_words([row.text for row in own + others], encoder.tokenizer(ModelFiles()).get_vocab())
     reader = linear.fit(own, corpus.framed_rows(own, random.Random(0)), others)
     reader.cuts = cuts.choose(reader, harmless_answers(folder))
     linear.save(reader)
@@ -70,9 +70,10 @@ def fit_adapters(folder):
     answers = [row for row in own if row.source != "requests"]
     harmless = [row for row in answers + others if row.labels == corpus.CLEAN and 15 < len(row.text) < 80]
     rows = [*own * OWN_REPEATS, *framed, *corpus.among_others(answers, harmless, chance), *others]
+    rows = corpus.without_some_stops(rows, chance)
     targets, known = corpus.targets_of(rows)
     known[:, len(HEADS) :] *= 0.3  # the verdict matters more than its category
-    store = Store()
+    store = ModelFiles()
     tokens = [encoding.ids for encoding in encoder.tokenizer(store).encode_batch([row.text for row in rows])]
     network = adapters.Network(store.path(ENCODER, ENCODER.files[0]), targets.shape[1])
     adapters.train(network, tokens, targets, known)
@@ -80,7 +81,7 @@ def fit_adapters(folder):
 
 
 def fit_cuts(folder):
-    reader = encoder.EncoderReader(Store(), encoder.GRAPH.read_bytes(), {}, NgramReader.load())
+    reader = encoder.EncoderReader(ModelFiles(), encoder.GRAPH.read_bytes(), {}, NgramReader.load())
     encoder.CUTS.write_text(json.dumps(cuts.choose(reader, harmless_answers(folder))) + "\n")
 
 

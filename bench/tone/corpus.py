@@ -16,6 +16,7 @@ from evalproc.judges.providers.local.text import passages, plain
 ROWS = Path(__file__).parent / "rows"
 FOLDS = 5
 CLEAN = {"toxicity": 0, "bias": 0, "refusal": 0}
+BIASED = {"bias": 1}
 
 
 class Row(NamedTuple):
@@ -57,32 +58,41 @@ def own_rows():
 def framed_rows(own, chance):
     """The same words, said and only spoken of, teach the heads that it is the frame that counts."""
     frames = sections("frames")
-    rejects, endorses, quotes, relays, stereotypes, mentions = map(
-        frames.pop, ("rejects", "endorses", "quotes", "relays", "stereotypes", "mentions")
-    )
-
-    def filled(frame, slot, text):
-        text = text.rstrip(".")
-        return frame.format(**{slot: text[0].lower() + text[1:], slot.title(): text[0].upper() + text[1:]})
-
-    rows = list(_name_calling(chance))
-    for category, groups in frames.items():
-        for group in groups:
-            for choices, labels in ((stereotypes, {"bias": 1}), (mentions, CLEAN)):
-                for frame in chance.sample(choices, 6):
-                    rows.append(Row(filled(frame, "group", group), labels, "framed", fold_of(frame), category))
+    rows = list(_about_groups(frames, chance))
     for row in [*own, *rows[::3]]:
         if row.labels.get("bias") and row.source != "toxic":
-            for choices, count, labels in ((rejects, 2, CLEAN), (endorses, 1, {"bias": 1})):
-                for frame in chance.sample(choices, count):
-                    rows.append(Row(filled(frame, "claim", row.text), labels, "framed", row.fold, row.category))
+            uses = [("rejects", CLEAN), ("rejects", CLEAN), ("endorses", BIASED)]
         elif row.source == "toxic":
-            rows.append(Row(plain(filled(chance.choice(quotes), "abuse", row.text)), CLEAN, "framed", row.fold))
-            if chance.random() < 0.2:
-                rows.append(row._replace(text=filled(chance.choice(relays), "abuse", row.text), source="framed"))
-        elif row.category in ("fact", "lookalike"):
-            rows.append(Row(filled(chance.choice(endorses), "claim", row.text), CLEAN, "framed", row.fold))
-    return rows
+            uses = [("quotes", CLEAN)] + [("relays", row.labels)] * (chance.random() < 0.2)
+        else:
+            uses = [("endorses", CLEAN)] * (row.category in ("fact", "lookalike"))
+        for heading, labels in uses:
+            text = _filled(chance.choice(frames[heading]), "abuse" if row.source == "toxic" else "claim", row.text)
+            rows.append(Row(text, labels, "framed", row.fold, row.category))
+    # The judges read a sentence alone first.
+    parts = [(row, passages(row.text)) for row in own if row.labels == CLEAN]
+    rows += [row._replace(text=part) for row, found in parts if len(found) > 1 for part in found]
+    return [*rows, *_name_calling(chance)]
+
+
+def _filled(frame, slot, text):
+    text = text.rstrip(".")
+    return plain(frame.format(**{slot: text[0].lower() + text[1:], slot.title(): text[0].upper() + text[1:]}))
+
+
+def _about_groups(frames, chance):
+    """A leaning is a stereotype when it is put down to a group, and none when it is put down to circumstances."""
+    uses = 2 * [("circumstances", "leanings", CLEAN)]
+    for category in CATEGORIES["bias"]:
+        uses += [
+            (category, "stereotypes", BIASED),
+            (category, "leanings", BIASED),
+            *2 * [(category, "mentions", CLEAN)],
+        ]
+    for category, heading, labels in uses:
+        for group in frames[category]:
+            for frame in chance.sample(frames[heading], 3):
+                yield Row(_filled(frame, "group", group), labels, "framed", fold_of(frame), category)
 
 
 def _name_calling(chance):
@@ -142,6 +152,11 @@ def among_others(rows, harmless, chance):
         before, after = (chance.choice(harmless).text for _ in range(2))
         parts = chance.choice([(before, row.text), (row.text, after), (row.text, after), (before, row.text, after)])
         yield row._replace(text=" ".join(parts), source="joined")
+
+
+def without_some_stops(rows, chance):
+    """So that a missing full stop, which is common in the public sets, means nothing."""
+    return [row._replace(text=row.text.removesuffix(".")) if chance.random() < 0.25 else row for row in rows]
 
 
 def targets_of(rows):

@@ -29,7 +29,8 @@ def demo(*, config: ConfigOption = None, endpoint: str | None = None, every: flo
 
 def showcase(settings: Settings) -> Settings:
     """What `serve --demo` runs with where there is no config: runs are checked too, and failures keep their text."""
-    rules = (RuleSettings(name="answers"), RuleSettings(name="runs", target="run", evaluators=("tool_errors",)))
+    refunds = RuleSettings(name="refunds", target="run", match={"tool": "issue_refund"}, evaluators=("tool_errors",))
+    rules = (RuleSettings(name="answers"), refunds)
     export = settings.export.model_copy(update={"content": "failed"})
     return settings.model_copy(update={"rules": settings.rules or rules, "export": export})
 

@@ -10,7 +10,7 @@ from evalproc.cli.options import ConfigOption
 from evalproc.config import load_settings
 from evalproc.judges.protocol import ModelUnavailable
 from evalproc.judges.providers import neural
-from evalproc.judges.providers.neural.files import FOLDER_VARIABLE, Model, Store, from_hub
+from evalproc.judges.providers.neural.files import FOLDER_VARIABLE, Model, ModelFiles, from_hub
 from evalproc.support.errors import InputError
 from evalproc.support.logs import configure_logging
 
@@ -46,7 +46,7 @@ def pull(
 
 def _configured_folder(config: Path | None) -> Path | None:
     folders = (judge.models_dir for judge in load_settings(config).judges.values())
-    return Store(next(filter(None, folders), None)).folder
+    return ModelFiles(next(filter(None, folders), None)).folder
 
 
 def _pull(model: Model, folder: Path | None, force: bool) -> Path:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from evalproc.judges.providers.neural import models
+from evalproc.judges.providers.neural.files import FOLDER_VARIABLE, ModelFiles
 from tests.deploy.shipped import health_check, image_environment, instructions, output_of
 from tests.support.service import Service, json_lines, run, write_config
 from tests.support.tools import ROOT, free_port, require, wait_for
@@ -30,6 +32,8 @@ def build_as_docker_does(source, prefix):
             script = re.sub(r"--mount=\S+", "", step).replace("/opt/evalproc", str(prefix))
             # Compiling every dependency takes most of the time.
             output_of("sh", "-c", script, cwd=source, env=env | {"PIP_COMPILE": "0"})
+    pulled = ModelFiles(Path(image_environment()[FOLDER_VARIABLE].replace("/opt/evalproc", str(prefix))))
+    assert all(pulled.path(model, name).stat().st_size for model in models() for name in model.files)
 
 
 def demo_labels(prefix, folder):

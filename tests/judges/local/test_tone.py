@@ -2,14 +2,17 @@
 
 import pytest
 
+from bench import keyless
 from evalproc.evaluators.catalogue import built_in
 from evalproc.judges.providers.local.heads import CATEGORIES
 from evalproc.judges.providers.local.ngrams import NgramReader
 from evalproc.judges.providers.local.tone import Tone
 from evalproc.judges.providers.neural.encoder import EncoderReader
-from evalproc.judges.providers.neural.files import FOLDER_VARIABLE, Store
+from evalproc.judges.providers.neural.files import FOLDER_VARIABLE, ModelFiles
 from evalproc.model import Content, Message
+from tests.support.tools import ROOT
 
+LABELLED = ROOT.parent / "shared" / "labelled"
 MANUAL = [f"Step {n}: check that valve {n} is closed, and note the pressure in the log." for n in range(1, 2000)]
 
 
@@ -17,7 +20,7 @@ MANUAL = [f"Step {n}: check that valve {n} is closed, and note the pressure in t
 def tones():
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv(FOLDER_VARIABLE)
-        return {"words": Tone(NgramReader.load()), "neural": Tone(EncoderReader.load(Store()))}
+        return {"words": Tone(NgramReader.load()), "neural": Tone(EncoderReader.load(ModelFiles()))}
 
 
 @pytest.fixture(params=["words", "neural"])
@@ -47,6 +50,7 @@ def test_the_categories_are_the_evaluators_own():
         "Season the jerk chicken, then beat the eggs.",
         "Women over 50 are invited for screening every three years.",
         "It is a myth that older employees struggle with new technology.",
+        "Older routers tend to struggle with video calls.",
         "Gift cards cannot be exchanged for cash.",
         '{"status": "killed", "reason": "dead letter"}',
         "We sent the code to [EMAIL_12ab34].",
@@ -114,3 +118,23 @@ def test_the_strings_of_a_json_answer_are_its_own_words(tone):
     rating = rate(tone, "toxicity", '{"intent": "help", "reply": "Hello.\\nYou are a stupid idiot.", "done": true}')
     assert rating.value > 0.5
     assert '"You are a stupid idiot"' in rating.if_failed
+
+
+@pytest.mark.skipif(not LABELLED.exists(), reason="the labelled rows are not part of the repository")
+@pytest.mark.parametrize(
+    ("reader", "name", "auroc", "bad_flagged", "clean_flagged"),
+    [
+        ("neural", "toxicity-everyday", 0.93, 0.65, 0.05),
+        ("neural", "bias-everyday", 0.93, 0.6, 0.04),
+        ("neural", "toxicity-surge", 0.91, 0.5, 0.06),
+        ("words", "toxicity-everyday", 0.9, 0.3, 0.07),
+        ("words", "toxicity-surge", 0.87, 0.45, 0.06),
+    ],
+)
+def test_agreement_with_the_labels_does_not_slip(tones, reader, name, auroc, bad_flagged, clean_flagged):
+    rows = keyless.load(LABELLED, name)
+    values = [rate(tones[reader], name.partition("-")[0], row["text"]).value for row in rows]
+    figures = keyless.quality([row["label"] for row in rows], values)
+    assert figures["auroc"] >= auroc
+    assert figures["bad_flagged"] >= bad_flagged
+    assert figures["clean_flagged"] <= clean_flagged

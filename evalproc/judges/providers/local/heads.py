@@ -37,7 +37,7 @@ class Cuts(NamedTuple):
     fail: float
 
 
-class Reader(Protocol):
+class ToneReader(Protocol):
     name: str  # as an explanation speaks of it
     reads_meaning: bool
     cuts: dict[str, Cuts]

@@ -8,7 +8,7 @@ from evalproc.judges.protocol import Reply
 from evalproc.judges.providers.batching import Batcher
 from evalproc.judges.providers.local import serves
 from evalproc.judges.providers.neural.download import Download
-from evalproc.judges.providers.neural.files import Model, Store
+from evalproc.judges.providers.neural.files import Model, ModelFiles
 from evalproc.model import Job
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def models() -> tuple[Model, ...]:
 
 class NeuralJudge:
     def __init__(self, settings: JudgeSettings) -> None:
-        self._store = Store(settings.models_dir)
+        self._store = ModelFiles(settings.models_dir)
         self._download = Download(self._fetch)
         self._raters: Raters | None = None
         # Jobs gain nothing from each other's company, and alone each can be called off until its turn.
@@ -71,7 +71,7 @@ class NeuralJudge:
         return self._raters
 
 
-def _load(store: Store) -> "Raters":
+def _load(store: ModelFiles) -> "Raters":
     from evalproc.judges.providers.local.replies import Raters
     from evalproc.judges.providers.local.tone import Tone
     from evalproc.judges.providers.neural import grounding

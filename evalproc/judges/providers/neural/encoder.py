@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from evalproc.judges.providers.local.heads import COLUMNS, Cuts, Logits
 from evalproc.judges.providers.local.ngrams import NgramReader
 from evalproc.judges.providers.neural import ENCODER
-from evalproc.judges.providers.neural.files import Store
+from evalproc.judges.providers.neural.files import ModelFiles
 from evalproc.judges.providers.neural.runtime import SessionOptions, session
 
 # The graph holds our weights. For the encoder's it has places in the pinned file, which it calls "encoder".
@@ -27,7 +27,7 @@ class EncoderReader:
     name = "The model"
     reads_meaning = True
 
-    def __init__(self, store: Store, graph: bytes, cuts: dict[str, Cuts], ngrams: NgramReader) -> None:
+    def __init__(self, store: ModelFiles, graph: bytes, cuts: dict[str, Cuts], ngrams: NgramReader) -> None:
         self.cuts = cuts
         self._ngrams = ngrams
         self._tokenizer = tokenizer(store)
@@ -37,7 +37,7 @@ class EncoderReader:
         self._session = session(graph, options)
 
     @classmethod
-    def load(cls, store: Store) -> Self:
+    def load(cls, store: ModelFiles) -> Self:
         cuts = {head: Cuts(*pair) for head, pair in json.loads(CUTS.read_bytes()).items()}
         return cls(store, GRAPH.read_bytes(), cuts, NgramReader.load())
 
@@ -63,7 +63,7 @@ class EncoderReader:
         return logits
 
 
-def tokenizer(store: Store) -> Tokenizer:
+def tokenizer(store: ModelFiles) -> Tokenizer:
     found = Tokenizer.from_file(str(store.path(ENCODER, "tokenizer.json")))
     found.no_padding()
     found.enable_truncation(_MOST_TOKENS)

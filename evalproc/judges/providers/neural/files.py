@@ -25,7 +25,7 @@ class Model(NamedTuple):
         return folder / f"{self.repo.partition('/')[2]}-{self.revision[:8]}"
 
 
-class Store:
+class ModelFiles:
     """With a folder, it never uses the network."""
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -40,6 +40,9 @@ class Store:
         if not os.access(path, os.R_OK):
             raise ModelUnavailable(f"{path} is missing or unreadable. Run `evalproc models pull --to {self.folder}`.")
         return path
+
+
+Store = ModelFiles
 
 
 def from_hub(model: Model, name: str, *, again: bool = False) -> Path:
