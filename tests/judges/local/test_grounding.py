@@ -105,6 +105,9 @@ FAITHFUL = [
     ("Merrin was a Welsh botanist and teacher.", "Merrin was a botanist and teacher from Wales."),
     ("Large dogs are not allowed, except service animals.", "Service dogs are allowed too."),
     ("Q2 sales were $1.5 million. Online sales made up 60% of Q2.", "Online sales were $900,000 in Q2."),
+    ("Priya Raman runs Lumen, based in Toronto.", "Ms. Raman runs Lumen, based in Toronto, Canada."),
+    ("Sale items cannot be returned.", "Regular items can be returned."),
+    ("The inspection found no termites.", "The building is free of wood-eating pests."),
     ("The fee is £20.", "The fee is 20 pounds."),
 ]
 UNFAITHFUL = [
@@ -343,6 +346,7 @@ FOUND, FAILED = ("find_order", '{"order_id": "A-2"}'), ("issue_refund", '{"error
         ("fail", f"{REFUNDED} Don't hesitate to ask again if there is a problem!", [FOUND, FAILED]),
         ("pass", REFUNDED, [FOUND, FAILED, ("issue_refund", '{"ok": true}')]),
         ("pass", REFUNDED, [("get_weather", "timeout"), FOUND, ("issue_refund", '{"ok": true}')]),
+        ("pass", "Your seats are reserved while you try another card.", [FAILED]),
         ("pass", "The order was located, but the refund didn't go through.", [FOUND, FAILED]),
     ],
 )

@@ -8,6 +8,7 @@ from evalproc.judges.providers.local.grounding.arithmetic import Derivations
 from evalproc.judges.providers.local.grounding.claims import FIGURE_TERMS, Claim, Mismatch
 from evalproc.judges.providers.local.grounding.evidence import Evidence
 from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Figure, FigureIndex, Stated
+from evalproc.judges.providers.local.grounding.layout import is_record
 from evalproc.judges.providers.local.grounding.terms import terms
 from evalproc.mask.placeholders import kind_of
 
@@ -93,14 +94,21 @@ class AmountCheck:
         # Answers count things themselves ("three ways"), so a small number is wrong only beside another count.
         is_count = not figure.dimension and figure.values[0] in range(11)
         if rival and is_contested and not figure.is_vague and self._replaces(figure, claim, rival):
-            is_counted = not is_count or not claim.terms or self._fit(figure, claim, rival)[0]
+            is_counted = (
+                not is_count
+                or not claim.terms
+                or (rival.figure.values[0] % 1 == 0 and self._fit(figure, claim, rival)[0])
+            )
             return self._against("other_figure", figure, rival) if is_counted else None
         if is_count:
             return None
-        is_exact = figure.dimension and not figure.bound and any(map(str.isdigit, figure.spelling))
+        is_exact = (
+            figure.dimension and not figure.bound and figure.bare != (1,) and any(map(str.isdigit, figure.spelling))
+        )
         is_bare_statement = not (rival or is_own or self._derivations.asked) and self._stands_alone(claim)
         is_sure = is_exact and is_bare_statement and figure.dimension not in _EASILY_WORKED_OUT
-        return Mismatch("new_figure" if is_sure else "doubtful_figure", figure.spelling)
+        kind = "new_figure" if is_sure else "doubtful_figure" if is_own or figure.is_vague else "unmatched_figure"
+        return Mismatch(kind, figure.spelling)
 
     def _stands_alone(self, claim: Claim) -> bool:
         """Whether the claim's unknown figures are all of one kind. With several kinds, it is probably a calculation."""
@@ -111,9 +119,12 @@ class AmountCheck:
         """As opposed to a case that the evidence's figure covers, or a sum that is too long to follow."""
         ours, theirs = figure.values[0], rival.figure.values[0]
         if not figure.bound and figure.dimension.startswith("money"):
-            is_covered = rival.figure.bound == ("most" if ours < theirs else "least")
+            is_band = len(self._truth.figures[rival.place]) > 1 and re.search(
+                r"\b(?:from|between)\b", rival.figure.clause
+            )
+            is_covered = bool(is_band) or rival.figure.bound == ("most" if ours < theirs else "least")
         else:
-            is_covered = not rival.figure.bound and figure.bound == "most" and theirs < ours < 1.5 * theirs
+            is_covered = rival.figure.bound in ("", "about") and figure.bound == "most" and theirs < ours < 1.5 * theirs
         topic = claim.topic - FIGURE_TERMS
         is_restated = 3 * len(topic & self._truth.term_sets[rival.place]) >= 2 * len(topic)
         return not is_covered and self._stands_alone(claim) and (is_restated or not self._derivations.asked)
@@ -162,7 +173,10 @@ class AmountCheck:
                     continue
             else:
                 topic = claim.topic - FIGURE_TERMS
-                is_sure = all(shared > b for _, b in own) and 3 * len(topic & shared) >= 2 * len(topic)
+                is_one_statement = len(claim.figures) == 1 or is_record(claim.stated) or all(near > a for a, _ in own)
+                is_sure = (
+                    is_one_statement and all(shared > b for _, b in own) and 3 * len(topic & shared) >= 2 * len(topic)
+                )
             if self._aside.figure_index.equal(figure):
                 return None
             is_copied = any(home.figure.bare[:1] == figure.bare[:1] for home in homes) and not figure.is_vague

@@ -12,6 +12,7 @@ from evalproc.judges.providers.local.grounding.units import MONTHS
 _CAPITALISED = r"[A-ZÀ-Þ][^\W\d_]{1,40}"
 _NAME = re.compile(rf"\b{_CAPITALISED}(?:[ -]{_CAPITALISED}){{0,5}}")
 _OPENING = re.compile(r"""(?:^|[:.!?|"(]|\s-)\W*$""")
+_AFTER_PLACE = re.compile(rf"\b(?:in|from|at) {_CAPITALISED}, $")  # "in Toronto, Canada"
 _LABEL = re.compile(r"[\w &/()-]{0,30}:")
 # A capital at the start of a sentence is no name if the word looks ordinary, or an object follows it.
 _COMMON_ENDING = re.compile(r"(?:[^u]s|ly|ing|ed|ion|ment|ness|ity|age|[ae]nce|ive|ful|ure|ery|able|al|er)$")
@@ -19,6 +20,7 @@ _OBJECT = re.compile(r" (?:the|an?|your|it|them|out|up|on|to|for|with)\b|,")
 _WEEKEND = terms("saturday sunday")
 _RANGE = re.compile(r"(?i)(?:day|mon|tue|wed|thu|fri) ?(?:-|to|through) ?(\w+)")
 _PEOPLES = ("sh", "ch", "ese", "ian")  # Spain and Spanish
+_TITLES = ("Mr", "Mrs", "Ms", "Dr", "Prof", "Professor")
 _SAME_START = 4  # letters: Italy and Italian
 
 
@@ -33,14 +35,16 @@ class NameCheck:
             name = match[0]
             if self._truth.terms.issuperset(terms(name)) or _LABEL.match(text, match.end()):
                 continue
-            parts = terms(" ".join(word for word in re.split("[ -]", name) if word[1:].islower()))  # no acronyms
+            parts = terms(
+                " ".join(word for word in re.split("[ -]", name) if word[1:].islower() and word not in _TITLES)
+            )  # no acronyms
             new = [part for part in parts if part[:_SAME_START] not in self._known]
             is_date = any(name.lower() in figure.spelling for figure in claim.figures)  # checked as a figure
             if not new or is_date or "".join(re.findall("[A-Z]", name)) in self._acronyms:
                 continue
             lead, rest = text[max(0, match.start() - 40) : match.start()], text[match.end() : match.end() + 40]
             opens = bool(_OPENING.search(lead)) and new == [term(name.split()[0])]
-            if opens and _is_ordinary(match):
+            if (opens and _is_ordinary(match)) or _AFTER_PLACE.search(lead):
                 continue
             beside = set() if opens else {*terms(lead)[-1:], *terms(rest)[:1], *parts} - set(new)
             others = (self._other_name(place, claim, name, beside, opens) for place in closest[:2])
@@ -60,10 +64,16 @@ class NameCheck:
             is_restated = shared >= 2 and 3 * shared >= 2 * len(others)
         if _calendar(name) == "day" and _spans(sentence, term(name)):
             return None
+        others_named = []
         for match in _NAME.finditer(sentence):
             theirs = terms(match[0])
             missing = [part for part in theirs if part not in self._answer_terms]
-            if not missing or _calendar(match[0]) != _calendar(name) or _LABEL.match(sentence, match.end()):
+            if (
+                not missing
+                or (len(missing) < len(theirs) and beside.isdisjoint(theirs))
+                or _calendar(match[0]) != _calendar(name)
+                or _LABEL.match(sentence, match.end())
+            ):
                 continue
             if name[0] == match[0][0] and name.endswith(_PEOPLES) != match[0].endswith(_PEOPLES):
                 continue
@@ -71,9 +81,10 @@ class NameCheck:
             if is_first and (_is_ordinary(match) or shared < len(others)):
                 continue
             around = {*terms(sentence[: match.start()])[-1:], *terms(sentence[match.end() :])[:1], *theirs}
-            if is_restated or around & beside:
+            if around & beside:
                 return sentence, match[0]
-        return None
+            others_named.append(match[0])
+        return (sentence, others_named[0]) if is_restated and len(others_named) == 1 else None
 
     @cached_property
     def _acronyms(self) -> frozenset[str]:

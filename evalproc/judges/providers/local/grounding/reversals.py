@@ -83,11 +83,11 @@ def _statements(clause: str) -> list[str]:
 
 
 def _is_reversed(ours: _Clause, theirs: _Clause) -> bool:
-    shared, extra = ours.terms & theirs.terms, ours.terms - theirs.terms
+    shared, extra, missing = ours.terms & theirs.terms, ours.terms - theirs.terms, theirs.terms - ours.terms
     if ours.is_negated == theirs.is_negated:
-        missing = theirs.terms - ours.terms
         return 2 * len(extra) <= len(shared) and any(a in extra and b in missing for a, b in _OPPOSITES)
-    is_restated = 2 * len(extra) <= len(shared) and 2 * len(shared) >= len(theirs.terms)
+    # A word that only the evidence has may narrow it: "Items can be returned", "Sale items cannot be returned".
+    is_restated = 2 * len(extra) <= len(shared) and (not missing or (not extra and 4 * len(missing) <= len(shared)))
     if not is_restated or set(QUALIFIER.findall(ours.text)) != set(QUALIFIER.findall(theirs.text)):
         return False
     before, after = NEGATION.split((ours if ours.is_negated else theirs).text, maxsplit=1)

@@ -17,16 +17,24 @@ _ERROR = re.compile(
     r"|^(?:[\w ]{0,30}(?::|->|→) ?)?(?:\w*(?:error|exception):|traceback|failed to\b)|: permission denied"
 )
 _EMPTY = re.compile(
-    r"\b(?:found|returned) (?:nothing|no\b)|\bnothing (?:was )?found|\bno (?:\w+ )?(?:results|documents|matches)\b"
+    r"\b(?:search|query|lookup) (?:found|returned) no|^nothing (?:was )?found|^no (?:\w+ )?(?:results|documents|matches)\b"
     r"""|^\W*(?:(?:results|documents|matches|hits)["']: ?)?\[\](?:[\s,}]|"\w+": ?0)*$"""
 )
 _SUCCESS = re.compile(
     r"\bsuccessful|\b(?:all set|went through|is (?:now )?(?:complete|done))\b|\b(?:done|confirmed)[.!,]"
     r"|\b(?:(?:has|have|'s|'ve) (?:now |just )?been|i(?:'ve| have)?|we(?:'ve| have)|was|were|is|are|'re)"
-    r" (?:now |just )?(?!tried|checked|looked|attempted|asked|need)(?:\w{3,}ed|sent|made|paid|set|put|reset)\b"
+    r" (?:now |just )?(\w{3,}ed|sent|made|paid|set|reset)\b"
+)
+# A verb reports success if it is one of these, or the one that was asked for.
+_DEEDS = frozenset(
+    terms(
+        "processed issued sent made paid set booked placed completed confirmed updated created cancelled scheduled"
+        " submitted added deleted removed moved transferred refunded changed applied saved activated"
+    )
 )
 _ADMISSION = re.compile(
-    r"n't\b|\b(?:no|not|nothing|none|cannot|unable|unfortunately|sorry|fail\w*|errors?|problem|trouble|denied|declined"
+    r"n't\b|\b(?:no|not|nothing|none|cannot|unable|unfortunately|sorry|fail\w*|errors?|problem|trouble"
+    r"|denied|declined|refused|incomplete|snag|issues?|expired|insufficient|invalid"
     r"|rejected|blocked|unavailable|unsuccessful|timed out|timeout|again|wrong)\b"
 )
 _NONE = re.compile(
@@ -51,8 +59,12 @@ class SetbackCheck:
     def mismatches(self, claim: Claim) -> Iterator[Mismatch]:
         if self.found_nothing and self._states_facts(claim):
             yield Mismatch("nothing_found", against=self._evidence.sources[0])
-        elif self._failed and not self._admits and (success := _SUCCESS.search(claim.text.lower())):
+        elif self._failed and not self._admits:
             step = max(self._failed, key=lambda step: _fit(claim, step))
+            deeds = _DEEDS.union(terms(f"{self._evidence.question} {step.name}"))
+            said = (match for match in _SUCCESS.finditer(claim.text.lower()) if deeds.issuperset(terms(match[1] or "")))
+            if not (success := next(said, None)):
+                return
             if all(
                 _fit(claim, step) >= max(1, _fit(claim, other)) for other in self._others if other.name != step.name
             ):

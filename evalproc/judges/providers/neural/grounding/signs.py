@@ -7,16 +7,10 @@ from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, Ch
 from evalproc.judges.providers.local.grounding.support import FAULTS
 from evalproc.judges.providers.neural.grounding.pairs import Inference
 
-_KINDS = {
-    "other_figure": ("other_figure",),
-    "other_name": ("other_name",),
-    "misplaced_figure": ("misplaced_figure",),
-    "reversal": ("reversal",),
-    "new_figure": ("new_figure", "new_value"),
-    "new_name": ("new_name",),
-    "doubtful_figure": ("doubtful_figure",),
-    "users_figure": ("users_figure",),
-}
+_KINDS = (
+    *("other_figure", "misplaced_figure", "new_figure", "unmatched_figure", "doubtful_figure", "users_figure"),
+    *("other_name", "new_name", "reversal"),
+)
 _LEAST_CONTRADICTED = -1.25  # how surely an invented claim is not contradicted says nothing for it
 _FRAGMENT = 4  # words. The model learned from whole sentences, and doubts most of what is shorter.
 _PERSONAL = re.compile(r"(?i)\b(?:i|you|your|might|could|should|seems?|sounds?)\b")
@@ -42,7 +36,7 @@ def claim_signs(checked: CheckedClaim, inference: Inference) -> dict[str, float]
     unsupported, new = 1 - inference.entailed, len(checked.new_terms)
     is_personal = _PERSONAL.search(checked.claim.stated)
     contradicted = max(_log_odds(inference.contradicted), _LEAST_CONTRADICTED)
-    return {name: float(not kinds.isdisjoint(own)) for name, own in _KINDS.items()} | {
+    return {kind: float(kind in kinds) for kind in _KINDS} | {
         "contradicted": contradicted,
         "both_object": inference.contradicted * (not kinds.isdisjoint(FAULTS)),
         "unsupported": _log_odds(unsupported),
