@@ -26,14 +26,14 @@ from scipy.special import expit
 from bench.grounding.answers import written
 from bench.keyless import job, quality
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, check_answer
-from evalproc.judges.providers.neural.files import Store
+from evalproc.judges.providers.neural.files import ModelFiles
 from evalproc.judges.providers.neural.grounding import MODEL
 from evalproc.judges.providers.neural.grounding.deberta import Deberta
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference
 from evalproc.judges.providers.neural.grounding.scoring import HEAD, ClaimScorer, is_settled_by_words
 
 # What each set counts for, and the share of its clean rows that may score over 0.5.
-SETS = {"written": (1.0, 0.035), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.05)}
+SETS = {"written": (1.0, 0.04), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.05)}
 LONG_ANSWERS = "mtrag"
 EDITS_OF_A_SUMMARY = 7  # of each label; more are much alike
 FOLDS = 5
@@ -42,7 +42,7 @@ PENALTY = 7e-4
 
 class CachedModel:
     def __init__(self, path):
-        self._model = Deberta(*(Store().path(MODEL, name) for name in MODEL.files))
+        self._model = Deberta(*(ModelFiles().path(MODEL, name) for name in MODEL.files))
         self._path = path
         kept = map(json.loads, path.read_text().splitlines()) if path and path.exists() else ()
         self._known = {ClaimPair(*line[:2]): Inference(*line[2:]) for line in kept}
@@ -122,7 +122,8 @@ def main():
     head = dict(zip(answers.names, answers.fit(True), strict=True))
 
     def excess(name, log_odds):
-        return np.quantile(log_odds[(answers.sets == name) & ~answers.labels], 1 - SETS[name][1])
+        shares = SETS[name][1] * np.linspace(0.5, 1.5, 11)  # one quantile would hang on a single row
+        return np.quantile(log_odds[(answers.sets == name) & ~answers.labels], 1 - shares).mean()
 
     # Short answers set the cut, and long ones how it moves with length.
     cut = max(excess(name, unseen) for name in SETS if name != LONG_ANSWERS)

@@ -14,9 +14,9 @@ _NAME = re.compile(rf"\b{_CAPITALISED}(?:[ -]{_CAPITALISED}){{0,5}}")
 _OPENING = re.compile(r"""(?:^|[:.!?|"(]|\s-)\W*$""")
 _AFTER_PLACE = re.compile(rf"\b(?:in|from|at) {_CAPITALISED}, $")  # "in Toronto, Canada"
 _LABEL = re.compile(r"[\w &/()-]{0,30}:")
-# A capital at the start of a sentence is no name if the word looks ordinary, or an object follows it.
+# A capital at the start of a sentence marks a name only if the word looks like no other, and a verb follows it.
 _COMMON_ENDING = re.compile(r"(?:[^u]s|ly|ing|ed|ion|ment|ness|ity|age|[ae]nce|ive|ful|ure|ery|able|al|er)$")
-_OBJECT = re.compile(r" (?:the|an?|your|it|them|out|up|on|to|for|with)\b|,")
+_VERB = re.compile(r" (?:is|was|has|had|will|won|wrote|led|gave|beat|made|built|\w+ed)\b|\W*$")
 _WEEKEND = terms("saturday sunday")
 _RANGE = re.compile(r"(?i)(?:day|mon|tue|wed|thu|fri) ?(?:-|to|through) ?(\w+)")
 _PEOPLES = ("sh", "ch", "ese", "ian")  # Spain and Spanish
@@ -96,7 +96,7 @@ class NameCheck:
 
 
 def _is_ordinary(opening: re.Match[str]) -> bool:
-    return bool(_COMMON_ENDING.search(opening[0]) or _OBJECT.match(opening.string, opening.end()))
+    return bool(_COMMON_ENDING.search(opening[0]) or not _VERB.match(opening.string, opening.end()))
 
 
 def _calendar(name: str) -> str:

@@ -17,7 +17,8 @@ _ERROR = re.compile(
     r"|^(?:[\w ]{0,30}(?::|->|→) ?)?(?:\w*(?:error|exception):|traceback|failed to\b)|: permission denied"
 )
 _EMPTY = re.compile(
-    r"\b(?:search|query|lookup) (?:found|returned) no|^nothing (?:was )?found|^no (?:\w+ )?(?:results|documents|matches)\b"
+    r"\b(?:search|query|lookup) (?:found|returned) no|^nothing (?:was )?found"
+    r"|^no (?:\w+ )?(?:results|documents|matches)\b"
     r"""|^\W*(?:(?:results|documents|matches|hits)["']: ?)?\[\](?:[\s,}]|"\w+": ?0)*$"""
 )
 _SUCCESS = re.compile(

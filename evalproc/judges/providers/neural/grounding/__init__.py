@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from evalproc.judges.providers.neural.files import Model, Store
+from evalproc.judges.providers.neural.files import Model, ModelFiles
 
 if TYPE_CHECKING:
     from evalproc.judges.providers.neural.grounding.scoring import ClaimScorer
@@ -15,7 +15,7 @@ MODEL = Model(
 )
 
 
-def load(store: Store) -> "ClaimScorer":
+def load(store: ModelFiles) -> "ClaimScorer":
     from evalproc.judges.providers.neural.grounding.deberta import Deberta
     from evalproc.judges.providers.neural.grounding.scoring import ClaimScorer
 
