@@ -9,6 +9,7 @@ demo: .venv/.run
 
 test: .venv/.dev
 	$(BIN)/python -m tests.support.fetch
+	$(BIN)/evalproc models pull
 	$(BIN)/pytest --numprocesses 3 --dist worksteal -ra
 
 lint: .venv/.dev

@@ -152,11 +152,10 @@ class _Transport(httpx.AsyncBaseTransport):
     async def handle_async_request(self, request: httpx.Request) -> Response:
         assert isinstance(request, Request)
         session = self._session or self._open()
+        payload, headers = aiohttp.BytesPayload(request.body), request.headers.multi_items()
         body = bytearray()
         try:
-            async with session.post(
-                self._url, data=aiohttp.BytesPayload(request.body), headers=request.headers.multi_items(), allow_redirects=False
-            ) as reply:
+            async with session.post(self._url, data=payload, headers=headers, allow_redirects=False) as reply:
                 while len(body) <= MAX_REPLY_BYTES and not reply.content.at_eof():
                     body += await reply.content.readany()
         except (aiohttp.ClientError, OSError) as error:

@@ -120,7 +120,7 @@ def test_paths_start_at_the_files_folder(write, tmp_path):
         ("rules:\n- match: {cost: {between: [2, 1]}}", "expected [lowest, highest]"),
         ("rules:\n- match: {span_kind: clint}", "did you mean 'client'?"),
         ("rules:\n- evaluators:\n  - toxicity\n  - halucination", ":4: rules[0].evaluators[1]: unknown evaluator 'halucination'; did you mean 'hallucination'?"),
-        ("rules:\n- evaluators: [bias]", "the judge 'default' (local) cannot judge bias"),
+        ("rules:\n- evaluators: [relevance]", "the judge 'default' (local) cannot judge relevance"),
         ("rules:\n- contexts: [polcy]\ncontexts: {policy: {text: a}}", ":2: rules[0].contexts[0]: unknown context 'polcy'; did you mean 'policy'?"),
         ("rules:\n- judge: defualt", "did you mean 'default'?"),
         ("rules:\n- name: a\n- name: a", ":3: rules[1].name: another rule is also named 'a'"),

@@ -27,7 +27,7 @@ def check(tmp_path, monkeypatch):
             settings["python"] = "mine:f"
         own = catalogue(tmp_path, mine={"check": settings})
         asked = job(answer, contexts=(Context("hours", "From nine."),), expected="Nine.")
-        return await own.checks.run(own.entries["mine"].evaluator, asked)
+        return await house.checks.run(own.entries["mine"].evaluator, asked)
 
     return run
 
@@ -120,7 +120,7 @@ async def test_a_job_cannot_name_a_function_that_the_config_does_not():
     ("reference", "code"),
     [
         ("checks:f", "import limits\ndef f(answer): return limits.SEVERITY"),
-        ("own.checks:f", "import limits\ndef f(answer): return limits.SEVERITY"),
+        ("house.checks:f", "import limits\ndef f(answer): return limits.SEVERITY"),
         ("checks:f", "def f(answer):\n import limits\n return limits.SEVERITY"),
     ],
 )
@@ -129,15 +129,15 @@ async def test_two_configs_that_name_one_function_each_keep_their_own(tmp_path, 
     catalogues = []
     for severity in (0.25, 0.75):
         folder = tmp_path / str(severity)
-        (folder / "own").mkdir(parents=True)
+        (folder / "house").mkdir(parents=True)
         (folder / "limits.py").write_text(f"SEVERITY = {severity}")
-        for file in ("checks.py", "own/checks.py"):
+        for file in ("checks.py", "house/checks.py"):
             (folder / file).write_text(code)
         catalogues.append(catalogue(folder, mine={"check": {"python": reference}}))
-    assert [(await own.checks.run(own.entries["mine"].evaluator, job())).value for own in catalogues] == [0.25, 0.75]
+    assert [(await house.checks.run(own.entries["mine"].evaluator, job())).value for own in catalogues] == [0.25, 0.75]
 
 
 async def test_a_check_about_the_prompt_reads_the_prompt():
     own = catalogue(hours={"about": "prompt", "check": {"not_regex": "When"}})
-    outcome = await own.checks.run(own.entries["hours"].evaluator, job("At nine."))
+    outcome = await house.checks.run(own.entries["hours"].evaluator, job("At nine."))
     assert outcome.explanation == "The prompt matches the forbidden pattern at character 1."

@@ -122,7 +122,7 @@ def test_twins_are_folded_across_files_and_groups(saved, monkeypatch):
 
     totals = Totals()
     files = [layer("outer...", 0), layer("inner...", 5), layer("outer...", 0)]
-    calls = list(read_calls(files, totals))
+    calls = list(read_calls(files, totals, export={"attributes": ["gen_ai.input.messages"]}))
     assert [(int.from_bytes(it.origin.trace_id), it.origin.scope) for it in calls] == [
         (n, "inner...") for n in range(1, 101)
     ]

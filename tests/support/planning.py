@@ -25,6 +25,6 @@ def asked(decision):
     return {job.judge: [evaluator.id for evaluator in job.evaluators] for job in decision.jobs}
 
 
-def read_calls(paths, totals=None):
-    """As the commands read them, under the default config."""
-    return read_subjects(paths, planner_for(), totals)
+def read_calls(paths, totals=None, **config):
+    """As the commands read them."""
+    return read_subjects(paths, planner_for(**config), totals)
