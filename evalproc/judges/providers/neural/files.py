@@ -42,9 +42,6 @@ class ModelFiles:
         return path
 
 
-Store = ModelFiles
-
-
 def from_hub(model: Model, name: str, *, again: bool = False) -> Path:
     """The file in the Hub's cache, downloaded if need be. Raises ModelUnavailable."""
     import huggingface_hub as hub
