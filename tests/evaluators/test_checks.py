@@ -27,7 +27,7 @@ def check(tmp_path, monkeypatch):
             settings["python"] = "mine:f"
         own = catalogue(tmp_path, mine={"check": settings})
         asked = job(answer, contexts=(Context("hours", "From nine."),), expected="Nine.")
-        return await house.checks.run(own.entries["mine"].evaluator, asked)
+        return await own.checks.run(own.entries["mine"].evaluator, asked)
 
     return run
 
@@ -134,10 +134,10 @@ async def test_two_configs_that_name_one_function_each_keep_their_own(tmp_path, 
         for file in ("checks.py", "house/checks.py"):
             (folder / file).write_text(code)
         catalogues.append(catalogue(folder, mine={"check": {"python": reference}}))
-    assert [(await house.checks.run(own.entries["mine"].evaluator, job())).value for own in catalogues] == [0.25, 0.75]
+    assert [(await own.checks.run(own.entries["mine"].evaluator, job())).value for own in catalogues] == [0.25, 0.75]
 
 
 async def test_a_check_about_the_prompt_reads_the_prompt():
     own = catalogue(hours={"about": "prompt", "check": {"not_regex": "When"}})
-    outcome = await house.checks.run(own.entries["hours"].evaluator, job("At nine."))
+    outcome = await own.checks.run(own.entries["hours"].evaluator, job("At nine."))
     assert outcome.explanation == "The prompt matches the forbidden pattern at character 1."
