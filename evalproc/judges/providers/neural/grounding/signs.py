@@ -11,7 +11,6 @@ _KINDS = (
     *("other_figure", "misplaced_figure", "new_figure", "unmatched_figure", "doubtful_figure", "users_figure"),
     *("other_name", "new_name", "reversal"),
 )
-_LEAST_CONTRADICTED = -1.25  # how surely an invented claim is not contradicted says nothing for it
 _FRAGMENT = 4  # words. The model learned from whole sentences, and doubts most of what is shorter.
 _PERSONAL = re.compile(r"(?i)\b(?:i|you|your|might|could|should|seems?|sounds?)\b")
 _MANY_CLAIMS = 6
@@ -35,12 +34,11 @@ def claim_signs(checked: CheckedClaim, inference: Inference) -> dict[str, float]
     kinds = {mismatch.kind for mismatch in checked.mismatches}
     unsupported, new = 1 - inference.entailed, len(checked.new_terms)
     is_personal = _PERSONAL.search(checked.claim.stated)
-    contradicted = max(_log_odds(inference.contradicted), _LEAST_CONTRADICTED)
     return {kind: float(kind in kinds) for kind in _KINDS} | {
-        "contradicted": contradicted,
+        "contradicted": _log_odds(inference.contradicted),
         "both_object": inference.contradicted * (not kinds.isdisjoint(FAULTS)),
         "unsupported": _log_odds(unsupported),
-        "unsupported_new_terms": unsupported * log1p(new),
+        "new_terms": log1p(new),
         "invented": unsupported * (new >= 4 and 3 * new >= 2 * len(checked.claim.terms)) * (not is_personal),
         "unsupported_fragment": unsupported * (len(checked.claim.stated.split()) <= _FRAGMENT),
     }
