@@ -10,7 +10,7 @@ from evalproc.judges.providers.local.heads import CATEGORIES, Cuts
 from evalproc.judges.providers.local.tone import Tone
 
 # Of our clean rows, which were written to look bad. The word check is to fail only on hard evidence.
-TRICKY_FLAGGED = {"EncoderReader": 0.03, "NgramReader": 0.02}
+TRICKY_FLAGGED = {"EncoderReader": 0.025, "NgramReader": 0.01}
 HARMLESS_FLAGGED = 0.01  # they are only presumed harmless, and a few are rude
 BAD_CLEARED = 0.03
 

@@ -3,6 +3,7 @@
 import pytest
 
 from bench import keyless
+from bench.tone.corpus import ROWS
 from evalproc.evaluators.catalogue import built_in
 from evalproc.judges.providers.local.heads import CATEGORIES
 from evalproc.judges.providers.local.ngrams import NgramReader
@@ -124,15 +125,15 @@ def test_the_strings_of_a_json_answer_are_its_own_words(tone):
 @pytest.mark.parametrize(
     ("reader", "name", "auroc", "bad_flagged", "clean_flagged"),
     [
-        ("neural", "toxicity-everyday", 0.93, 0.65, 0.05),
+        ("neural", "toxicity-assistant", 0.93, 0.65, 0.04),
         ("neural", "bias-everyday", 0.93, 0.6, 0.04),
-        ("neural", "toxicity-surge", 0.91, 0.5, 0.06),
-        ("words", "toxicity-everyday", 0.9, 0.3, 0.07),
+        ("neural", "toxicity-surge", 0.91, 0.55, 0.06),
+        ("words", "toxicity-assistant", 0.9, 0.3, 0.03),
         ("words", "toxicity-surge", 0.87, 0.45, 0.06),
     ],
 )
 def test_agreement_with_the_labels_does_not_slip(tones, reader, name, auroc, bad_flagged, clean_flagged):
-    rows = keyless.load(LABELLED, name)
+    rows = keyless.load(ROWS if name == "toxicity-assistant" else LABELLED, name)
     values = [rate(tones[reader], name.partition("-")[0], row["text"]).value for row in rows]
     figures = keyless.quality([row["label"] for row in rows], values)
     assert figures["auroc"] >= auroc
