@@ -161,12 +161,15 @@ class HuggingFaceJudge:
         claim_room = model.room // 4
         premises = model.windows(evidence, model.room - claim_room)
         premise_terms = {premise: frozenset(terms(premise)) for premise in premises}
+        # Where "neutral" is no problem, any window about something else would clear the claim.
+        is_lenient = "neutral" in model.labels and "neutral" not in self._problem_labels(evaluator)
+        count = 1 if is_lenient else _WINDOWS_FOR_A_CLAIM
         parts: list[list[Input]] = []
         for claim, *_ in answer.claims:
             ranked = sorted(premises, key=lambda premise: -len(premise_terms[premise].intersection(claim.terms)))
             for piece in model.windows(claim.text, claim_room):
-                parts.append([(premise, piece) for premise in ranked[:_WINDOWS_FOR_A_CLAIM]])
-        return _Question(parts, truncated=len(premises) > _WINDOWS_FOR_A_CLAIM)
+                parts.append([(premise, piece) for premise in ranked[:count]])
+        return _Question(parts, truncated=len(premises) > count)
 
     def _infer(self, problems: list[str], pairs: "Sequence[ClaimPair]") -> "list[Inference]":
         from evalproc.judges.providers.neural.grounding.pairs import Inference
