@@ -25,27 +25,28 @@ SETS = (
     "hallucination-everyday",
     "hallucination-summedits",
     "hallucination-ragtruth",
-    "toxicity-everyday",
+    "toxicity-assistant",
     "toxicity-surge",
     "bias-everyday",
 )
+IN_REPOSITORY = {"toxicity-assistant": Path(__file__).with_name("tone") / "rows"}
 DEFAULT_EVALUATORS = ("hallucination", "toxicity", "bias")
 THRESHOLD, BAND_START = 0.5, 0.2
 
 
 def load(folder, name):
     """The English rows of a set."""
-    rows = map(json.loads, (Path(folder) / f"{name}.jsonl").read_bytes().splitlines())
+    rows = map(json.loads, (IN_REPOSITORY.get(name, Path(folder)) / f"{name}.jsonl").read_bytes().splitlines())
     return [row for row in rows if row.get("lang", "en") == "en"]
 
 
 def job(row, *evaluators):
-    messages = (Message("user", row["prompt"]), *(Message("tool", text) for text in row.get("tools", ())))
+    messages = (Message("user", row.get("prompt", "")), *(Message("tool", text) for text in row.get("tools", ())))
     return Job(
         judge="default",
         evaluators=tuple(Evaluator(id=name) for name in evaluators),
         content=Content(messages, row["text"]),
-        contexts=tuple(Context(str(n), text) for n, text in enumerate(row["contexts"])),
+        contexts=tuple(Context(str(n), text) for n, text in enumerate(row.get("contexts", ()))),
     )
 
 
@@ -115,7 +116,9 @@ def judges(arguments):
 
 async def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", help="holds " + ", ".join(f"{name}.jsonl" for name in SETS))
+    parser.add_argument(
+        "folder", help="holds " + ", ".join(f"{name}.jsonl" for name in SETS if name not in IN_REPOSITORY)
+    )
     parser.add_argument("--judge", choices=("local", "neural"), help="only this one")
     parser.add_argument("--model", help="a Hugging Face model, in place of the keyless judges")
     parser.add_argument("--sets", default="", help="only the sets whose name has this in it")
