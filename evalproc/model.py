@@ -337,6 +337,7 @@ class Job(Struct, frozen=True, kw_only=True, gc=False):
     expected: str = ""  # a data set's reference answer
     incomplete: bool = False  # a run or a conversation of which some part never came, or passed a limit
     turns: int = 0  # of a conversation
+    first_trace_id: bytes = b""  # likewise
     counted_by: str = ""  # the evaluator whose record counts the subject; set on one of a subject's jobs
 
 

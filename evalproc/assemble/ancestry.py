@@ -16,7 +16,7 @@ _ATTRIBUTE = "attributes."
 _start = attrgetter("start_ns")
 
 
-def _is_entry(origin: Origin) -> bool:
+def is_entry(origin: Origin) -> bool:
     return origin.entry or not origin.parent_span_id
 
 
@@ -35,7 +35,7 @@ class Ancestry:
         return len(self._origins)
 
     def add(self, origin: Origin) -> None:
-        if _is_entry(origin) and origin.span_id not in self._origins:
+        if is_entry(origin) and origin.span_id not in self._origins:
             insort(self._entries.setdefault(origin.service, []), origin, key=_start)
         self._origins[origin.span_id] = origin
 
@@ -48,7 +48,7 @@ class Ancestry:
         while len(line) < _DEEPEST:
             parent = self._origins.get(origin.parent_span_id)
             if parent is None:
-                return line, _is_entry(origin)
+                return line, is_entry(origin)
             if parent.service != origin.service:
                 return line, True
             line.append(origin := parent)

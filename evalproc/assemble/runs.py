@@ -76,6 +76,8 @@ def _run(root: Spanned | None, spans: list[Spanned], retrievals: list[Retrieval]
     facing = _until_the_answer(agents.facing_the_user, root)
     first = min(facing, key=lambda call: (not call.content.prompt, call.origin.start_ns))
     last = facing[-1]
+    if (asked := last.content.prompt) and asked != first.content.prompt and asked in first.content.prompt:
+        first = next(call for call in facing if call.content.prompt == asked)  # the first was a guard or a router
     frames = [it for it in nodes if not agents.is_within_a_step(it)]
     finished = [_finished(step, agents) for step in steps]
     ending = ending_of(facing, root, frames, _submitted(steps, finished, last))
@@ -161,7 +163,7 @@ def _submitted(steps: list[TracedStep], finished: list[ToolStep], last: Call) ->
 def _opening(first: Call, request: str) -> Iterator[Message]:
     messages = first.content.messages
     before = messages[: max(prompt_at(messages), 0)]
-    if system := "\n".join(message.text for message in before if message.role == "system"):
+    if system := "\n".join(message.text for message in before or messages if message.role == "system"):
         yield Message("system", system)
     for turn in earlier_turns(before):
         yield Message(turn.role, unwrapped_request(turn.text) if turn.role == "user" else turn.text)

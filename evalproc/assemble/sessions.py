@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from evalproc.assemble.holding import Closing, Group, Holder, Watermark
+from evalproc.assemble.groups import Closing, Group, Holder, Watermark
 from evalproc.config.reading import JoinSettings
 from evalproc.model import Content, Conversation, Message, Run, prompt_at
 

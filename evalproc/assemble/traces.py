@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from math import inf
 
 from evalproc.assemble import join
-from evalproc.assemble.ancestry import Ancestry
-from evalproc.assemble.holding import MAX_GROUP_BYTES, Closing, Group, Holder, Watermark
+from evalproc.assemble.ancestry import Ancestry, is_entry
+from evalproc.assemble.groups import MAX_GROUP_BYTES, Closing, Group, Holder, Watermark
+from evalproc.assemble.tree import CLOCK_SLACK_NS
 from evalproc.config.reading import JoinSettings
 from evalproc.model import Bundle, Origin, Run
 
@@ -40,6 +41,8 @@ class _Trace(Group):
             self._ancestry.add(origin)
         for call in bundle.calls:
             since.run_calls.append(call.origin)
+            if since.latest is None or call.origin.end_ns >= since.latest.end_ns:
+                since.latest, since.asks_for_tools = call.origin, bool(call.content.tool_calls)
             if join.needs_logs(call):
                 # Spring AI logs no reply for a call that asks for tools.
                 since.textless.append([(key, call.finish_reason != "tool_calls") for key in join.call_keys(call)])
@@ -66,11 +69,17 @@ class _Trace(Group):
         since = self._since
         while since.unrooted and self._ancestry.root_of(since.unrooted[-1]):
             since.unrooted.pop()
-        if since.unrooted:
+        if since.unrooted or self._outlives_its_root():
             return self.last + settings.run_idle
         # Log records have an exporter of their own, and may come seconds after the root.
         lacks_text = any(map(since.logged.isdisjoint, since.textless))
         return self.last + (max(settings.wait, settings.settle) if lacks_text else settings.settle)
+
+    def _outlives_its_root(self) -> bool:
+        """Whether an agent is still at work after its root has ended, as behind a 202 or a stream."""
+        latest = self._since.latest
+        root = latest and self._since.asks_for_tools and self._ancestry.root_of(latest)
+        return bool(latest and root and root.end_ns + CLOCK_SLACK_NS < latest.end_ns)
 
     def too_old_at(self, settings: JoinSettings) -> float:
         return self._first + settings.max_run_age
@@ -96,7 +105,18 @@ class _Trace(Group):
 class _Arrivals:
     """What has come since a trace last closed."""
 
-    __slots__ = ("logged", "origins", "passing", "passing_size", "receipts", "run_calls", "textless", "unrooted")
+    __slots__ = (
+        "asks_for_tools",
+        "latest",
+        "logged",
+        "origins",
+        "passing",
+        "passing_size",
+        "receipts",
+        "run_calls",
+        "textless",
+        "unrooted",
+    )
 
     def __init__(self) -> None:
         self.receipts: list[int] = []
@@ -104,6 +124,8 @@ class _Arrivals:
         self.passing_size = 0
         self.origins: list[Origin] = []
         self.run_calls: list[Origin] = []
+        self.latest: Origin | None = None  # of those, the one that ended last
+        self.asks_for_tools = False  # whether it does
         self.unrooted: list[Origin] = []
         # A call's key, with whether it is the reply that is meant, or any text.
         self.textless: list[list[tuple[bytes, bool]]] = []
@@ -129,5 +151,4 @@ def is_new(run: Run, judged: Sequence[Origin]) -> bool:
 def _continues(root: Origin, earlier: Origin) -> bool:
     if root.service != earlier.service:
         return earlier.start_ns <= root.start_ns <= earlier.end_ns  # a service that the run called
-    is_root = earlier.entry or not earlier.parent_span_id
-    return root.span_id == earlier.span_id or (not is_root and root.start_ns <= earlier.end_ns)
+    return root.span_id == earlier.span_id or (not is_entry(earlier) and root.start_ns <= earlier.end_ns)

@@ -46,7 +46,9 @@ RESULT_ID = _field(
     "A hash of what was judged, the evaluator, its version, the judge, the source and the kind of outcome. "
     "A repeat has the same.",
 )
-SUBJECT_ID = _field("evalproc.subject.id", "Where there is no span: a hash by which the same row is known again.")
+SUBJECT_ID = _field(
+    "evalproc.subject.id", "Tells apart rows that have no span, and conversations whose ids are masked."
+)
 ROW = _field("evalproc.row", "A data set row's `id`, or else a hash of its prompt. `--baseline` matches rows by it.")
 VERSION = _field(
     "evalproc.evaluator.version", "A hash of rubric, `about`, examples, threshold and the judge's configured model."

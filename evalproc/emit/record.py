@@ -12,6 +12,7 @@ from msgspec import Struct
 from evalproc.config.export import ExportSettings
 from evalproc.emit import fields
 from evalproc.emit.case import text_fields
+from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.model import WHOLES, Evaluator, Failure, Job, Outcome, Score
 from evalproc.support.clipping import MAX_TEXT, clipped
 from evalproc.support.hashing import digest
@@ -157,6 +158,8 @@ def _job_fields(job: Job) -> dict[str, Any]:
         shared[fields.INCOMPLETE] = job.incomplete
     if job.target == "conversation":
         shared[fields.TURNS] = job.turns
+        if job.first_trace_id and PLACEHOLDER.search(origin.session):  # which other sessions may share
+            shared[fields.SUBJECT_ID] = job.first_trace_id.hex()
     shared[fields.RULES] = job.rules[: fields.MAX_NAMES]
     shared[fields.CONTEXTS] = [
         f"{context.name}@{_digest(context.text.encode(), 4)}" for context in job.contexts[: fields.MAX_NAMES]

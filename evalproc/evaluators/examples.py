@@ -39,7 +39,7 @@ def load_examples(
                 break
     except InputError as error:
         raise Mistake(path, str(error)) from None
-    chosen = []
+    chosen: list[Example] = []
     for example in filter(None, chain(*zip_longest(by_label[True].values(), by_label[False].values()))):
         if _size(example) <= room and len(chosen) < MOST_EXAMPLES:
             room -= _size(example)

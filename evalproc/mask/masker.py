@@ -124,7 +124,7 @@ class Masker:
 
     def _spliced(self, data: bytes, found: list[_Found], salt: bytes, labelled: dict[str, str]) -> bytes:
         is_json = data.lstrip().startswith((b"{", b"["))
-        pieces = []
+        pieces: list[bytes] = []
         at = counted = quotes = 0
         for start, negative_end, index, value in found:
             finder, end = self._finders[index][0], -negative_end

@@ -86,7 +86,9 @@ def encode_job(job: Job) -> bytes:
         fields["outcomes"] = [_outcome_fields(outcome) for outcome in outcomes]
         least_format = max(least_format, *[_format_for(outcome.evaluator) for outcome in outcomes])
     if job.expected or job.incomplete or job.turns:
-        fields.update(expected=job.expected, incomplete=job.incomplete, turns=job.turns)
+        fields.update(
+            expected=job.expected, incomplete=job.incomplete, turns=job.turns, first_trace_id=job.first_trace_id
+        )
         least_format = 2
     return pb.Stored(format=least_format, job=fields).SerializeToString()
 
@@ -356,6 +358,7 @@ def _job(stored: pb.Job) -> Job:
         expected=stored.expected,
         incomplete=stored.incomplete,
         turns=stored.turns,
+        first_trace_id=stored.first_trace_id,
         counted_by=stored.counted_by,
     )
 

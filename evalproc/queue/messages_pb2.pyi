@@ -28,7 +28,7 @@ class Stored(_message.Message):
     def __init__(self, format: _Optional[int] = ..., job: _Optional[_Union[Job, _Mapping]] = ..., call: _Optional[_Union[Call, _Mapping]] = ..., fragment: _Optional[_Union[Fragment, _Mapping]] = ..., retrieval: _Optional[_Union[Retrieval, _Mapping]] = ..., dead_letter: _Optional[_Union[DeadLetter, _Mapping]] = ..., bundle: _Optional[bytes] = ..., turn: _Optional[bytes] = ...) -> None: ...
 
 class Job(_message.Message):
-    __slots__ = ("plan", "origin", "content", "contexts", "attributes", "replay", "outcomes", "expected", "incomplete", "turns", "counted_by")
+    __slots__ = ("plan", "origin", "content", "contexts", "attributes", "replay", "outcomes", "expected", "incomplete", "turns", "counted_by", "first_trace_id")
     PLAN_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
@@ -40,6 +40,7 @@ class Job(_message.Message):
     INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
     TURNS_FIELD_NUMBER: _ClassVar[int]
     COUNTED_BY_FIELD_NUMBER: _ClassVar[int]
+    FIRST_TRACE_ID_FIELD_NUMBER: _ClassVar[int]
     plan: bytes
     origin: Origin
     content: Content
@@ -51,7 +52,8 @@ class Job(_message.Message):
     incomplete: bool
     turns: int
     counted_by: str
-    def __init__(self, plan: _Optional[bytes] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., contexts: _Optional[_Iterable[_Union[Context, _Mapping]]] = ..., attributes: _Optional[bytes] = ..., replay: _Optional[bool] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., expected: _Optional[str] = ..., incomplete: _Optional[bool] = ..., turns: _Optional[int] = ..., counted_by: _Optional[str] = ...) -> None: ...
+    first_trace_id: bytes
+    def __init__(self, plan: _Optional[bytes] = ..., origin: _Optional[_Union[Origin, _Mapping]] = ..., content: _Optional[_Union[Content, _Mapping]] = ..., contexts: _Optional[_Iterable[_Union[Context, _Mapping]]] = ..., attributes: _Optional[bytes] = ..., replay: _Optional[bool] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., expected: _Optional[str] = ..., incomplete: _Optional[bool] = ..., turns: _Optional[int] = ..., counted_by: _Optional[str] = ..., first_trace_id: _Optional[bytes] = ...) -> None: ...
 
 class Plan(_message.Message):
     __slots__ = ("judge", "evaluators", "target", "source", "rules", "missing_contexts", "sample_rates", "resource")

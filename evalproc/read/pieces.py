@@ -186,9 +186,11 @@ def _origin(span: Span, sender: Sender, facts: dict[str, Any], model: str = "", 
 
 def _is_called_from_outside(span: Span) -> bool:
     kind, flags = span.proto.kind, span.proto.flags
-    if kind == _CONSUMER and not flags & _KNOWS_IF_REMOTE:
+    if flags & _KNOWS_IF_REMOTE:
+        return bool(flags & _HAS_REMOTE_PARENT)
+    if kind == _CONSUMER:
         return not span.scope.startswith("autogen")  # whose agents pass messages within one process
-    return kind == _SERVER or bool(flags & _HAS_REMOTE_PARENT)
+    return bool(kind == _SERVER or flags & _HAS_REMOTE_PARENT)
 
 
 def _status(span: Span) -> str:

@@ -195,7 +195,7 @@ def _numbers_of(records: Iterable[StoredRecord], file: str) -> Iterator[tuple[fl
     for record in records:
         judged_at, row = seconds(record.time), None if record.span_id else record.row
         if record.target == "conversation" and record.session:
-            subject = hash((record.service, record.session))
+            subject = hash((record.service, record.session, record.span_id and record.subject_id))
         elif record.span_id:
             subject = hash((record.trace_id, record.span_id, record.target))
         else:

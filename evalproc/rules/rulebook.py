@@ -88,7 +88,8 @@ class Rulebook:
         if any(rule.exclude for rule in matched):
             return Decision(names, skipped=Skip.EXCLUDED)
         content = subject.content
-        if not content.prompt or (unfit and not any(tool.name for tool in content.tool_calls)):  # its library lost them
+        has_task = content.prompt or (isinstance(subject, Run) and content.messages)  # a scheduled agent has no user
+        if not has_task or (unfit and not any(tool.name for tool in content.tool_calls)):  # its library lost them
             return Decision(names, skipped=Skip.NO_CONTENT)
         place = draw(sampled_by or subject.origin.trace_id) if sample else -1
         panels = self._panels(tuple([rule for rule in matched if place < rule.sample_rate]))
@@ -98,6 +99,7 @@ class Rulebook:
 
         sources = self.context_sources(matched, seen_as)
         contexts, missing = resolve(sources, subject) if sources else ((), ())
+        runs = subject.runs if isinstance(subject, Conversation) else ()
         jobs = [
             Job(
                 judge=judge,
@@ -111,6 +113,7 @@ class Rulebook:
                 sample_rates=rates,
                 incomplete=isinstance(subject, Run) and subject.incomplete,
                 turns=subject.turns if isinstance(subject, Conversation) else 0,
+                first_trace_id=runs[0].origin.trace_id if runs else b"",
             )
             for judge, evaluators, rates in panels
         ]

@@ -39,7 +39,8 @@ def test_every_span_is_a_call_or_a_node_and_the_counts_stay():
     ("fields", "scope", "entry"),
     [
         ({"parent_span_id": b""}, "app", True),
-        ({"kind": 2, "flags": 0x101}, "app", True),
+        ({"kind": 2}, "app", True),
+        ({"kind": 2, "flags": 0x101}, "app", False),
         ({"kind": 1, "flags": 0x301}, "app", True),
         ({"kind": 5}, "kafka", True),
         ({"kind": 5, "flags": 0x101}, "kafka", False),

@@ -1,19 +1,22 @@
 """Runs and conversations, through the real wiring."""
 
 import asyncio
+import json
 import os
 import random
 
 import pytest
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
+from evalproc.emit.record import records
 from evalproc.mask.placeholders import PLACEHOLDER
-from evalproc.model import Run, tool_steps
+from evalproc.model import Run, Score, tool_steps
 from evalproc.offline.spans import read_subjects
 from evalproc.queue.protocol import SESSIONS, TRACES
+from evalproc.report.ledger import Ledger
 from evalproc.service.intake.lanes import TraceLane
 from tests.read.building import said
-from tests.support.agent_traces import asks, at, long_run, model_call, root_span, told, tool_span
+from tests.support.agent_traces import asks, at, long_run, model_call, other_span, root_span, told, tool_span
 from tests.support.captures import RUN_CAPTURES, in_batches, one_by_one
 from tests.support.intake import intake
 from tests.support.spans import key_values, request
@@ -135,7 +138,12 @@ async def test_sessions_that_share_a_placeholder_stay_apart(tmp_path):
             if other != session:
                 break
         await running.send(request([*turn(0, session), *turn(1, other)]))
-        assert [job.turns for job in await running.drained()] == [1, 1]
+        jobs = await running.drained()
+    assert [job.turns for job in jobs] == [1, 1]
+    file = tmp_path / "records.jsonl"
+    made = [record for job in jobs for record in records(job, [Score(job.evaluators[0], 0, "none", "")])]
+    file.write_text("\n".join(json.dumps(record.flat()) for record in made))
+    assert len(Ledger([file]).standing().counted) == 2
 
 
 @pytest.mark.parametrize("place", ["on_root", "on_call"])
@@ -224,3 +232,52 @@ async def test_a_password_that_only_its_label_gives_away_is_masked_in_every_step
         assert "tulip" not in str(job.content)
         assert "A-1042" in str(job.content)
         assert len(set(PLACEHOLDER.findall(str(job.content)))) == 1
+
+
+async def after_a_pause(tmp_path, early, late, **config):
+    """The jobs when `late` comes well after `join.settle`."""
+    async with intake(tmp_path, join=FORGETFUL, **config) as running:
+        await running.send(request(early))
+        await asyncio.sleep(0.5)
+        await running.send(request(late))
+        return await running.drained()
+
+
+async def test_an_opt_out_holds_above_a_nested_server_span(tmp_path):
+    inner = other_span("inner", 1, 8, kind=Span.SPAN_KIND_SERVER, flags=0x101)
+    call = model_call("call", 2, 5, [said("user", "Private.")], "Yes.", parent=inner["span_id"])
+    rules = [{"evaluators": ["toxicity"]}, RUNS, {"match": {"attributes.no_review": True}, "exclude": True}]
+    assert await after_a_pause(tmp_path, [call, inner], [root_span(9, {"no_review": True})], rules=rules) == []
+
+
+async def test_an_agent_that_outlives_its_root_is_waited_for(tmp_path):
+    call, tool, last, _ = long_run(1)
+    [job] = await after_a_pause(tmp_path, [root_span(2), call, tool], [last], rules=[RUNS])
+    assert job.content.answer
+
+
+async def test_a_run_that_no_user_asked_for_is_judged(tmp_path):
+    call = model_call("call", 1, 5, [said("system", "Close stale tickets.")], "I closed two.")
+    async with intake(tmp_path, rules=[RUNS], join=FORGETFUL | {"wait": 0.1}) as running:
+        await running.send(request([call, root_span(9)]))
+        assert [job.content.answer for job in await running.drained()] == ["I closed two."]
+
+
+async def test_a_guards_question_is_not_the_request(tmp_path):
+    guard = model_call("guard", 1, 2, [said("user", "Is this safe? Say yes or no: hi there")], "yes")
+    call = model_call("call", 3, 5, [said("user", "hi there")], "Hello!")
+    async with intake(tmp_path, rules=[RUNS], join=FORGETFUL) as running:
+        await running.send(request([guard, call, root_span(9)]))
+        assert [(job.content.prompt, job.content.answer) for job in await running.drained()] == [("hi there", "Hello!")]
+
+
+async def test_judged_conversations_leave_room_in_a_small_queue(tmp_path):
+    queue = {"sqlite": {"max_size": "4MiB", "path": tmp_path / "queue.db"}}
+    async with intake(tmp_path, rules=[CONVERSATIONS], join=QUICK, queue=queue) as running:
+        await running.send(*(request(turn(0, f"s-{n}", answer="word " * 8000)) for n in range(30)))
+
+        async def has_room():
+            return sum(len(each.body) for each in await running.stored(SESSIONS)) <= 2**20
+
+        await running.wait_for_jobs(30)
+        await running.until(has_room)

@@ -11,7 +11,7 @@ from evalproc.queue.codec import Undecodable, decode_part
 from evalproc.queue.outages import bury, through_outages
 from evalproc.queue.protocol import PARTS, Consumer, Delivery, Queue
 from evalproc.service.intake.admission import Admission
-from evalproc.service.intake.holding import PER_WRITE, TAKE_BYTES, TAKE_LIMIT, unreadable
+from evalproc.service.intake.group_lane import PER_WRITE, TAKE_BYTES, TAKE_LIMIT, unreadable
 from evalproc.support import counts
 from evalproc.support.heartbeats import Beat
 

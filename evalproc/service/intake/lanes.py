@@ -8,7 +8,7 @@ from itertools import chain
 from msgspec import structs
 
 from evalproc.assemble.ancestry import Family
-from evalproc.assemble.holding import Closing, Watermark
+from evalproc.assemble.groups import Closing, Watermark
 from evalproc.assemble.sessions import Sessions
 from evalproc.assemble.traces import Traces, is_new
 from evalproc.assemble.tree import Spanned
@@ -19,7 +19,7 @@ from evalproc.queue.protocol import SESSIONS, TRACES, Delivery, Queue
 from evalproc.rules.planner import Planner
 from evalproc.rules.subjects import conversation_in, runs_in
 from evalproc.service.intake.admission import Admission
-from evalproc.service.intake.holding import HoldingLane
+from evalproc.service.intake.group_lane import HoldingLane
 from evalproc.service.intake.joining import Joining
 from evalproc.service.intake.routing import Router
 from evalproc.service.loops import Loop

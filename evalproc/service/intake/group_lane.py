@@ -10,7 +10,7 @@ from functools import partial
 from math import inf
 from typing import Any, Generic, TypeVar
 
-from evalproc.assemble.holding import Closing, Holder, Release, Watermark
+from evalproc.assemble.groups import Closing, Holder, Release, Watermark
 from evalproc.config.reading import JoinSettings
 from evalproc.model import DeadLetter
 from evalproc.queue.codec import Undecodable
@@ -158,10 +158,11 @@ class HoldingLane(ABC, Generic[M, H]):
         holders = {number: partition.holder for number, partition in self._partitions.items()}
         weight = sum(holder.weight for holder in holders.values())
         resting_size = sum(holder.resting_size for holder in holders.values())
-        limit = self._settings.max_size
+        limit, queue = self._settings.max_size, self._admission.planner.settings.queue
+        resting_limit = MAX_RESTING_BYTES if queue.kafka else min(MAX_RESTING_BYTES, queue.sqlite.max_size // 4)
         for number, holder in holders.items():
             share, resting_share = holder.weight / (weight or 1), holder.resting_size / (resting_size or 1)
-            holder.forget(round(share * limit * self.resting_room), round(resting_share * MAX_RESTING_BYTES))
+            holder.forget(round(share * limit * self.resting_room), round(resting_share * resting_limit))
             holder.shed(round(share * limit), consumer.clock(number))
 
     async def _queue_jobs(self, consumer: Consumer, closings: list[tuple[_Partition[H], Closing]]) -> None:

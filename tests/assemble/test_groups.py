@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evalproc.assemble.holding import Watermark
+from evalproc.assemble.groups import Watermark
 from evalproc.assemble.sessions import Sessions
 from evalproc.assemble.traces import Traces, is_new
 from evalproc.config.reading import JoinSettings
