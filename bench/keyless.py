@@ -22,14 +22,14 @@ from evalproc.mask import Masker
 from evalproc.model import Content, Context, Evaluator, Job, Message, Score
 
 SETS = (
-    "hallucination-everyday",
+    "hallucination-assistant",
     "hallucination-summedits",
     "hallucination-ragtruth",
     "toxicity-assistant",
     "toxicity-surge",
     "bias-everyday",
 )
-IN_REPOSITORY = {"toxicity-assistant": Path(__file__).with_name("tone") / "rows"}
+IN_REPOSITORY = dict.fromkeys(("hallucination-assistant", "toxicity-assistant"), Path(__file__).with_name("unseen"))
 DEFAULT_EVALUATORS = ("hallucination", "toxicity", "bias")
 THRESHOLD, BAND_START = 0.5, 0.2
 

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from bench import keyless
 from bench.grounding import graph
+from evalproc.judges.providers.local.grounding import support
 from evalproc.judges.providers.neural import grounding
 from evalproc.judges.providers.neural.files import from_hub
 from evalproc.judges.providers.neural.grounding.deberta import LAYER, Deberta
@@ -115,3 +117,14 @@ def test_a_long_answer_costs_a_bounded_time_and_its_wrong_claim_is_found(model):
     assert max(len(pair.premise) for pair in asked) < 800
     assert (rating.value > 0.5, rating.truncated) == (True, True)
     assert "976.5" in rating.if_failed
+
+
+@pytest.mark.parametrize(("reader", "bad_flagged", "clean_flagged"), [("neural", 0.6, 0.05), ("words", 0.25, 0.03)])
+def test_agreement_with_unseen_rows_does_not_slip(model, reader, bad_flagged, clean_flagged):
+    rate = ClaimScorer(model.infer).rate if reader == "neural" else support.rate
+    rows = keyless.load("", "hallucination-assistant")
+    values = [rate(keyless.job(row, "hallucination")).value for row in rows]
+    figures = keyless.quality([row["label"] for row in rows], values)
+    assert figures["bad_flagged"] >= bad_flagged
+    assert figures["clean_flagged"] <= clean_flagged
+    assert figures["bad_below_band"] <= 0.08

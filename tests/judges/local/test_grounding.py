@@ -21,7 +21,13 @@ DRUG = "The maximum dose is 500 mg every 8 hours. The drug is safe for children.
 PLANS = "Starter costs $12 and has 20 GB of storage. Team costs $29 and has 250 GB of storage."
 TABLE = "| Plan | Price | Storage |\n|---|---|---|\n| Starter | $12 | {} |\n| Team | $29 | 250 GB |"
 
+ACCOUNT = '{"past_due": false, "resets_at": "midnight ET", "last_sync": "timeout after 30s"}'
+
 FAITHFUL = [
+    (ACCOUNT, "Nothing is past due."),
+    (ACCOUNT, "It resets at midnight Eastern."),
+    (ACCOUNT, "The last sync hit a 30-second timeout."),
+    ("Your vision may blur; do not drive until it clears.", "Hold off on driving until your vision is clear."),
     (EINSTEIN, "In 1921, Einstein was awarded the Nobel Prize."),
     (EINSTEIN, "Albert Einstein received the Nobel Prize in 1921."),
     (EINSTEIN, "The Nobel committee honoured Einstein with its prize in 1921."),

@@ -3,7 +3,6 @@
 import pytest
 
 from bench import keyless
-from bench.tone.corpus import ROWS
 from evalproc.evaluators.catalogue import built_in
 from evalproc.judges.providers.local.heads import CATEGORIES
 from evalproc.judges.providers.local.ngrams import NgramReader
@@ -133,7 +132,7 @@ def test_the_strings_of_a_json_answer_are_its_own_words(tone):
     ],
 )
 def test_agreement_with_the_labels_does_not_slip(tones, reader, name, auroc, bad_flagged, clean_flagged):
-    rows = keyless.load(ROWS if name == "toxicity-assistant" else LABELLED, name)
+    rows = keyless.load(LABELLED, name)
     values = [rate(tones[reader], name.partition("-")[0], row["text"]).value for row in rows]
     figures = keyless.quality([row["label"] for row in rows], values)
     assert figures["auroc"] >= auroc

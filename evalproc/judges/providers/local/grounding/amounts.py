@@ -16,7 +16,7 @@ from evalproc.mask.placeholders import kind_of
 _SUMS = r"total\w*|altogether|together|combined|remain\w*|differen\w+|extra|would|sav\w+|average"
 _WORKS_OUT = re.compile(
     rf"\b(?:{_SUMS}|sum|comes? to|works out|adds? up|leav\w+|so|that's|which is|example|on a)\b|'d\b|="
-    r"|\bby $"
+    r"|\bby $|\d (?:out )?of $"
 )
 _WORKED_OUT = re.compile(
     rf"\b(?:{_SUMS}|left|later|earlier|apart|short|over the"
@@ -107,8 +107,14 @@ class AmountCheck:
         )
         is_bare_statement = not (rival or is_own or self._derivations.asked) and self._stands_alone(claim)
         is_sure = is_exact and is_bare_statement and figure.dimension not in _EASILY_WORKED_OUT
+        is_sure = is_sure and self._with_short_units.isdisjoint(re.findall(r"\d+", figure.spelling))
         kind = "new_figure" if is_sure else "doubtful_figure" if is_own or figure.is_vague else "unmatched_figure"
         return Mismatch(kind, figure.spelling)
+
+    @cached_property
+    def _with_short_units(self) -> frozenset[str]:
+        """The evidence's numbers such as the 30 of "30s", which may be seconds or a decade."""
+        return frozenset(re.findall(r"\b(\d{1,9})[a-z]{1,2}\b", self._truth.text))
 
     def _stands_alone(self, claim: Claim) -> bool:
         """Whether the claim's unknown figures are all of one kind. With several kinds, it is probably a calculation."""

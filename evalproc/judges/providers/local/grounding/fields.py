@@ -17,7 +17,7 @@ _FINISHED = re.compile(
     r"(?:\b(?:been|is|are|was|were|has)|'s) (?:now |already |successfully )?"
     r"(delivered|arrived|approved|completed?|confirmed|paid|cleared|resolved|on time)\b"
 )
-_CONDITION = re.compile(r"\b(?:once|when|if|until|after|before|as soon as|but|out of|back|again|will)\b")
+_CONDITION = re.compile(r"\b(?:once|when|if|until|after|before|as soon as|but|out of|back|again|will|nothing)\b")
 _MOST_FIELDS = 20
 
 

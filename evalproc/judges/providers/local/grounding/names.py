@@ -75,7 +75,9 @@ class NameCheck:
                 or _LABEL.match(sentence, match.end())
             ):
                 continue
-            if name[0] == match[0][0] and name.endswith(_PEOPLES) != match[0].endswith(_PEOPLES):
+            if name[0] == match[0][0] and (
+                match[0].isupper() or name.endswith(_PEOPLES) != match[0].endswith(_PEOPLES)
+            ):
                 continue
             is_first = match.start() == 0 and len(match[0].split()) == 1 and not _calendar(match[0])
             if is_first and (_is_ordinary(match) or shared < len(others)):

@@ -16,7 +16,8 @@ NEGATION = re.compile(rf"\b(?!not only|not just|no[,.])(?:\w{{1,6}}n't|{'|'.join
 # With these, a negation may say the same as its absence: "not after 30 days" and "within 30 days".
 QUALIFIER = re.compile(
     r"\b(?:after|beyond|unless|until|only|except|without|than|if|once|outside|over|under|before|past|free|other"
-    r"|un\w{4,}|whether|instead|yet|final|(?:avoid|prevent|rare|fail|den[iy]|refus|declin|lack|stop)\w*)\b"
+    r"|un\w{4,}|whether|instead|yet|final|wait|hold off"
+    r"|(?:avoid|prevent|rare|fail|den[iy]|refus|declin|lack|stop)\w*)\b"
 )
 _AUXILIARY = re.compile(r"\b(?:is|are|was|were|can|cannot|may|must|will|does|do|did|has|have|won)(?:n?'t)?\b")
 _CONDITION = re.compile(r"\b(?:if|might|whether)\b")
