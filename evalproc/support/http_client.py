@@ -16,15 +16,18 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import aiohttp
 import certifi
 import httpx
+from aiohttp import EofStream
+from aiohttp.connector import Connection
+from aiohttp.http import HttpProcessingError
 from yarl import URL
 
 MAX_REPLY_BYTES = 2**20
-_CONNECT_TIMEOUT = 5
+_TO_CONNECT = aiohttp.ClientTimeout(connect=5)
 _HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+:[\t -~]*", re.ASCII)
 
 
@@ -40,7 +43,7 @@ class TlsFiles(Protocol):
 class NoReply(Exception):
     """Its message never holds the URL, which may hold a key."""
 
-    def __init__(self, error: aiohttp.ClientError | OSError) -> None:
+    def __init__(self, error: Exception) -> None:
         self.timed_out = isinstance(error, TimeoutError)
         self.connected = not isinstance(
             error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError | aiohttp.ClientHttpProxyError
@@ -102,8 +105,9 @@ class Poster:
         self._url = address.copy_with(userinfo=b"", query=None)  # httpx logs it
         self._headers = httpx.Headers({"user-agent": "evalproc", "accept-encoding": "identity"}, encoding="ascii")
         self._headers.update(headers)
+        host = self._headers.pop("host", None)
         self._auth = auth or (httpx.BasicAuth(address.username, address.password) if address.userinfo else httpx.Auth())
-        self._client = _Client(transport=_Transport(target, timeout, tls), trust_env=False)
+        self._client = _Client(transport=_Transport(target, host, timeout, tls), trust_env=False)
 
     async def post(self, body: bytes) -> Response:
         """Raises NoReply, and whatever `auth` raises."""
@@ -117,7 +121,7 @@ class Poster:
 
 
 class Request(httpx.Request):
-    """With `content`, httpx would work out headers that aiohttp sets anyway."""
+    """With `content`, httpx would work out headers that the transport sets anyway."""
 
     def __init__(self, url: httpx.URL, headers: httpx.Headers, body: bytes) -> None:
         super().__init__("POST", url, headers=headers, stream=httpx.ByteStream(body), extensions={"timeout": {}})
@@ -140,50 +144,95 @@ class _Connector(aiohttp.TCPConnector):
 
 
 class _Transport(httpx.AsyncBaseTransport):
-    """To one URL. It follows no redirect, so keys and text go only where the config says."""
+    """To one URL, on aiohttp's pool and parser. It follows no redirect, so keys and text go only where the config says.
 
-    def __init__(self, url: URL, timeout: float, tls: TlsFiles | None) -> None:
+    aiohttp's session would repeat what httpx has done, and take a sixth of the whole pipeline's CPU for it.
+    """
+
+    def __init__(self, url: URL, host: str | None, timeout: float, tls: TlsFiles | None) -> None:
         self._url = url
+        self._host = host or url.host_port_subcomponent
         self._proxy = _proxy_for(url)
-        self._timeout = aiohttp.ClientTimeout(total=timeout, connect=_CONNECT_TIMEOUT)
+        self._timeout = timeout
         self._tls: ssl.SSLContext | bool = _tls_context(tls) if tls or url.scheme == "https" else True
-        self._session: aiohttp.ClientSession | None = None
+        self._route: _Route | None = None
 
     async def handle_async_request(self, request: httpx.Request) -> Response:
         assert isinstance(request, Request)
-        session = self._session or self._open()
-        payload, headers = aiohttp.BytesPayload(request.body), request.headers.multi_items()
-        body = bytearray()
+        route = self._route or self._open()
+        fields = request.headers.raw
+        head = b"".join([b"%b: %b\r\n" % field for field in fields])
+        if not head.count(b"\n") == head.count(b"\r") == len(fields):
+            raise ValueError("a header holds a line break")
+        message = b"%b%bContent-Length: %d\r\n\r\n%b" % (route.opening, head, len(request.body), request.body)
         try:
-            async with session.post(self._url, data=payload, headers=headers, allow_redirects=False) as reply:
-                while len(body) <= MAX_REPLY_BYTES and not reply.content.at_eof():
-                    body += await reply.content.readany()
-        except (aiohttp.ClientError, OSError) as error:
+            async with asyncio.timeout(self._timeout):
+                connection = await _connect(route)
+                try:
+                    return await _exchange(connection, message)
+                except BaseException:
+                    connection.close()
+                    raise
+                finally:
+                    connection.release()  # which closes one whose reply was not read to its end
+        except (aiohttp.ClientError, HttpProcessingError, EofStream, OSError) as error:
             raise NoReply(error) from None
-        return Response(reply.status, reply.headers, bytes(body))
 
     async def aclose(self) -> None:
-        if self._session:
-            await self._session.close()
+        if self._route:
+            await self._route.pool.close()
 
-    def _open(self) -> aiohttp.ClientSession:
+    def _open(self) -> "_Route":
         """On first use, since it belongs to a loop."""
-        self._session = aiohttp.ClientSession(
-            connector=_Connector(limit=0, ssl=self._tls),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=self._timeout,
-            proxy=self._proxy,
-        )
-        weakref.finalize(self, _abandon, self._session, asyncio.get_running_loop(), os.getpid())
-        return self._session
+        url, proxy, loop = self._url, self._proxy, asyncio.get_running_loop()
+        is_relayed = proxy and url.scheme == "http"  # HTTPS goes through a tunnel, which the pool opens
+        lines = [f"POST {url if is_relayed else url.raw_path_qs} HTTP/1.1", f"Host: {self._host}"]
+        if is_relayed and proxy and proxy.user:
+            lines.append(f"Proxy-Authorization: {aiohttp.encode_basic_auth(proxy.user, proxy.password or '')}")
+        target = aiohttp.ClientRequest("POST", url, proxy=proxy, ssl=self._tls, loop=loop)
+        self._route = _Route(_Connector(limit=0), target, "".join(f"{line}\r\n" for line in lines).encode())
+        weakref.finalize(self, _abandon, self._route.pool, loop, os.getpid())
+        return self._route
 
 
-def _abandon(session: aiohttp.ClientSession, loop: asyncio.AbstractEventLoop, owner: int) -> None:
+class _Route(NamedTuple):
+    pool: aiohttp.TCPConnector
+    target: aiohttp.ClientRequest  # tells the pool where to connect
+    opening: bytes  # the lines that each request starts with
+
+
+async def _connect(route: _Route) -> Connection:
+    try:
+        return await route.pool.connect(route.target, [], _TO_CONNECT)
+    except TimeoutError as error:
+        raise aiohttp.ConnectionTimeoutError from error
+
+
+async def _exchange(connection: Connection, message: bytes) -> Response:
+    protocol, transport = connection.protocol, connection.transport
+    if protocol is None or transport is None or transport.is_closing():
+        raise ConnectionResetError
+    protocol.set_response_params(read_until_eof=True)
+    transport.write(message)
+    reply, content = await protocol.read()
+    while 100 <= reply.code < 200:  # an interim reply
+        reply, content = await protocol.read()
+    body = bytearray()
+    while len(body) <= MAX_REPLY_BYTES and not content.at_eof():
+        body += await content.readany()
+    if transport.get_write_buffer_size():  # refused before it was all sent
+        protocol.force_close()
+    return Response(reply.code, reply.headers, bytes(body))
+
+
+def _abandon(pool: aiohttp.TCPConnector, loop: asyncio.AbstractEventLoop, owner: int) -> None:
     """Users of the Python API close nothing."""
-    if not session.closed and loop.is_running() and owner == os.getpid() and threading.main_thread().is_alive():
-        asyncio.run_coroutine_threadsafe(session.close(), loop)
-    else:
-        session.detach()
+
+    async def close() -> None:
+        await pool.close()
+
+    if not pool.closed and loop.is_running() and owner == os.getpid() and threading.main_thread().is_alive():
+        asyncio.run_coroutine_threadsafe(close(), loop)
 
 
 def _tls_context(tls: TlsFiles | None) -> ssl.SSLContext:
