@@ -146,7 +146,7 @@ class _Connector(aiohttp.TCPConnector):
 class _Transport(httpx.AsyncBaseTransport):
     """To one URL, on aiohttp's pool and parser. It follows no redirect, so keys and text go only where the config says.
 
-    aiohttp's session would repeat what httpx has done, and take a sixth of the whole pipeline's CPU for it.
+    aiohttp's session would repeat what httpx has done, and take a seventh of the whole pipeline's CPU for it.
     """
 
     def __init__(self, url: URL, host: str | None, timeout: float, tls: TlsFiles | None) -> None:
