@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from time import monotonic
 
 from evalproc.judges.errand import Errand, OverBudget
-from evalproc.judges.limits.gate import THROTTLING, Gate, Precedence
+from evalproc.judges.limits.gate import SPOILT_BEFORE_PAUSE, THROTTLING, Gate, Precedence
 from evalproc.judges.protocol import JobFault, JudgeDown, Unanswered
 from evalproc.model import Content, Job, Message
 from evalproc.support.draining import interruptible
@@ -33,6 +33,8 @@ class Blame:
         self._test: asyncio.Task[None] | None = None
         self._next_test = 0.0
         self._passed_test = -math.inf
+        self._in_doubt = 0  # jobs that wait to see how others fare
+        self._last_crowded = -math.inf  # when many had failed alike
 
     async def is_final(self, errand: Errand, fault: JobFault) -> bool:
         """Whether to give the job up. It is kept while the fault may be that of every job."""
@@ -46,10 +48,19 @@ class Blame:
             return False
         if not is_suspect or gate.last_success > previous_failure:
             return True
-        if not gate.outage:
+        if gate.outage:
+            self._last_crowded = errand.last_failed
+            return False
+        self._in_doubt += 1
+        if self._in_doubt >= SPOILT_BEFORE_PAUSE:
+            self._last_crowded = errand.last_failed
+        try:
             with interruptible():
                 await asyncio.sleep(TIME_TO_FAIL_ALIKE)
-        return not gate.outage and gate.last_success < errand.last_failed
+        finally:
+            self._in_doubt -= 1
+        # The gate alone does not tell: a late reply from before an outage opens it again.
+        return not gate.outage and max(gate.last_success, self._last_crowded) < errand.last_failed
 
     def strikes_out(self, errand: Errand, down: JudgeDown) -> bool:
         """Counts a failure against the job if the judge is known to work for others."""

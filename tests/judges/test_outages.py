@@ -271,3 +271,19 @@ async def test_rates_are_capped(server, cap):
         began = clock()
         await start(judging, *range(14))
     assert clock() - began >= 0.5
+
+
+async def test_a_late_reply_from_before_an_outage_does_not_give_up_the_jobs_that_met_it(server, monkeypatch):
+    monkeypatch.setattr("evalproc.judges.blame.TIME_TO_FAIL_ALIKE", 1)
+    server.script = lambda asked: Answer(delay=0.5) if "slow" in asked.text else None
+    async with evaluation(server.settings(), waits=True) as judging:
+        await start(judging, "all was well")
+        slow = start(judging, "slow")
+        await until(lambda: len(server.requests) == 2)
+        server.script = lambda _: Answer(fault="bad_request", delay=0.2)
+        work = start(judging, *range(7))
+        more = start(judging, "the eighth")
+        await slow
+        await asyncio.sleep(1.5)
+        server.script = None
+        assert errors_in(await work) | errors_in(await more) == {None}

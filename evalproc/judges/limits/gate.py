@@ -26,7 +26,7 @@ _LASTING = (
     "unknown_labels",
 )
 _FAILURES_BEFORE_PAUSE = 3
-_SPOILT_BEFORE_PAUSE = 8  # jobs in a row
+SPOILT_BEFORE_PAUSE = 8  # jobs in a row
 _PROBES_BEFORE_DOUBT = 2
 # What a caller that cannot wait puts up with.
 _MAX_PROBES = 3
@@ -134,9 +134,9 @@ class Gate:
             self.answered(started, extra_tokens)
             return
         self._tokens.use(extra_tokens, monotonic())
-        if len(self._spoilt) < _SPOILT_BEFORE_PAUSE:
+        if len(self._spoilt) < SPOILT_BEFORE_PAUSE:
             self._spoilt.add(job)
-        if len(self._spoilt) >= _SPOILT_BEFORE_PAUSE:
+        if len(self._spoilt) >= SPOILT_BEFORE_PAUSE:
             self.failed(job, started, JudgeDown(fault.error_type, str(fault)))
         elif self.outage and monotonic() >= self._held_until:
             self._resume()
