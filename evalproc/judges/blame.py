@@ -46,9 +46,9 @@ class Blame:
             self._start_test(errand.job)
         if fault.retry and errand.bad_replies < _MAX_BAD_REPLIES:
             return False
-        if not is_suspect or gate.last_success > previous_failure:
+        if not is_suspect or errand.last_success > previous_failure:
             return True
-        if gate.outage:
+        if gate.outage or errand.sent_in_outage:
             self._last_crowded = errand.last_failed
             return False
         self._in_doubt += 1

@@ -23,6 +23,9 @@ class Errand:
     in_doubt: bool = False  # the last request got no reply, and may be billed all the same
     first_sent: float | None = None
     last_failed: float = math.inf
+    # As things stood when its last request went out. By the time of the reply, an outage may have ended.
+    last_success: float = -math.inf
+    sent_in_outage: bool = False
     bad_replies: int = 0
     outages: int = 0
     strikes: int = 0

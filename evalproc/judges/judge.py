@@ -192,6 +192,7 @@ class Judge:
         with interruptible():
             started = await self._gate.enter(tokens, precedence)
         errand.first_sent = errand.first_sent or started
+        errand.last_success, errand.sent_in_outage = self._gate.last_success, bool(self._gate.outage)
         result = "cancelled"
         try:
             reply = await (self._attempt_in_time(errand) if errand.timer else self._provider.attempt(errand.job))

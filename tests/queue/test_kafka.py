@@ -4,6 +4,7 @@ import random
 import signal
 import time
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 import uvloop
@@ -77,7 +78,8 @@ async def test_a_deleted_topic_is_made_again_with_our_settings(queue, config, ad
     await admin.delete_topics([topic(config)])
 
     async def stored():
-        return await queue.put(envelopes([5], key=b"same")) == [] and await backlog(queue)
+        with suppress(KeyError):  # the broker deletes it in its own time, and the lane is then gone for a moment
+            return await queue.put(envelopes([5], key=b"same")) == [] and await backlog(queue)
 
     await until(stored)
     assert numbers(await member.take(1)) == [5]
