@@ -43,4 +43,4 @@ if unknown := set(names) - set(MEASURES):
 with stand_ins() as running:
     for name in names:
         for what, figure in MEASURES[name](running):
-            print(f"{what:62}{figure}", flush=True)
+            print(f"{what:62} {figure}", flush=True)

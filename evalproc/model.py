@@ -140,7 +140,7 @@ class Finding(Struct, frozen=True, gc=False):
     error_type: str = ""  # if the check failed to run
 
 
-class Call(Struct, frozen=True, kw_only=True):
+class Call(Struct, frozen=True, kw_only=True, gc=False):
     """One model call, the same whichever library recorded it."""
 
     origin: Origin = Origin()
@@ -209,7 +209,7 @@ def target_of(subject: Call) -> Target:
     return "tool_calls" if subject.content.tool_calls else "answer"
 
 
-class Node(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Node(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """A span that is no model call: a tool, an agent, a root or anything between."""
 
     origin: Origin
@@ -259,7 +259,7 @@ def trace_of(part: Part) -> bytes:
     return part.origin.trace_id if isinstance(part, Call | Node) else part.trace_id
 
 
-class Bundle(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Bundle(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """What one request held of one trace, as it waits for the rest."""
 
     waiting: tuple[Call, ...] = ()  # to be judged once the spans above them have come

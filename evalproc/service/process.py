@@ -30,7 +30,7 @@ def run_service(planner: Planner, config: Path | None, role: ProcessRole, when_r
     """Returns the exit status."""
     # Thousands of jobs are alive at once, and few make cycles: by default the collector keeps rescanning them.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(50_000, 20, 20)
     try:
         uvloop.run(_run(planner, config, role, when_ready))
     except InputError:
