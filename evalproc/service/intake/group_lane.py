@@ -1,7 +1,7 @@
 """Reads a lane whose messages stay queued while their trace or session is open."""
 
 import asyncio
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import OrderedDict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
@@ -12,12 +12,12 @@ from typing import Any, Generic, TypeVar
 
 from evalproc.assemble.groups import Closing, Holder, Release, Watermark
 from evalproc.config.reading import JoinSettings
-from evalproc.model import DeadLetter
 from evalproc.queue.codec import Undecodable
-from evalproc.queue.outages import bury, through_outages
+from evalproc.queue.outages import through_outages
 from evalproc.queue.protocol import Consumer, Delivery, Queue
 from evalproc.rules.planner import Planner
 from evalproc.service.intake.admission import Admission
+from evalproc.service.intake.lane_reader import LaneReader
 from evalproc.service.intake.routing import Router
 from evalproc.support import counts
 from evalproc.support.hashing import digest
@@ -44,18 +44,14 @@ class _Partition(Generic[H]):
     newest: int = -1
 
 
-class HoldingLane(ABC, Generic[M, H]):
+class HoldingLane(LaneReader, Generic[M, H]):
     """A message is acknowledged only when it is no longer held, so the next owner rebuilds what we forget."""
 
-    lane: str
     resting_room = 1.0  # the part of `join.max_size` past which what has closed is forgotten
     recent_bytes = 0  # of the latest messages are kept at hand, which spares a short wait a second read
 
     def __init__(self, settings: JoinSettings, admission: Admission, queue: Queue, beat: Beat) -> None:
-        self._settings = settings
-        self._admission = admission
-        self._queue = queue
-        self._beat = beat
+        super().__init__(settings, admission, queue, beat)
         self._partitions: dict[int, _Partition[H]] = {}
         self._recent: OrderedDict[tuple[_Partition[H], int], tuple[M, int]] = OrderedDict()
         self._recent_size = 0
@@ -95,13 +91,7 @@ class HoldingLane(ABC, Generic[M, H]):
         while not (self._is_used_by(self._admission.planner) or counts.backlog.values.get((self.lane,))):
             self._beat()
             await asyncio.sleep(_IDLE_INTERVAL)
-        consumer = await through_outages(partial(self._queue.consume, self.lane, self), self._beat)
-        try:
-            while True:
-                self._beat()
-                await self._turn(consumer)
-        finally:
-            await consumer.close()
+        await super().run()
 
     def _watermark(self, note: str) -> Watermark:
         with suppress(ValueError):
@@ -126,9 +116,7 @@ class HoldingLane(ABC, Generic[M, H]):
                     consumer.note(partition.number, f"{self._waits} {partition.newest} {clocks[partition]!r}")
                 for receipt in release.finished:
                     consumer.ack(_delivery(partition, receipt))
-        for delivery, problem in undecodable:
-            await bury(self._queue, unreadable(self.lane, delivery, problem), self._beat)
-            consumer.ack(delivery)
+        await self._bury(consumer, undecodable)
 
     def _is_ours(self, partition: _Partition[H]) -> bool:
         return self._partitions.get(partition.number) is partition
@@ -207,10 +195,6 @@ class HoldingLane(ABC, Generic[M, H]):
 
 def _delivery(partition: _Partition[H], receipt: int) -> Delivery:
     return Delivery(partition.number, receipt, b"", b"", 0, partition.epoch)
-
-
-def unreadable(lane: str, delivery: Delivery, problem: str) -> DeadLetter:
-    return DeadLetter(lane=lane, reason="undecodable", detail=problem, key=delivery.key, body=delivery.body)
 
 
 def _in_writes(releases: Mapping[_Partition[H], Release]) -> Iterator[list[tuple[_Partition[H], Closing]]]:

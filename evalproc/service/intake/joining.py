@@ -8,22 +8,22 @@ from msgspec import structs
 from evalproc.assemble.join import Joiner, Released
 from evalproc.config.reading import JoinSettings
 from evalproc.queue.codec import Undecodable, decode_part
-from evalproc.queue.outages import bury, through_outages
+from evalproc.queue.outages import through_outages
 from evalproc.queue.protocol import PARTS, Consumer, Delivery, Queue
 from evalproc.service.intake.admission import Admission
-from evalproc.service.intake.group_lane import PER_WRITE, TAKE_BYTES, TAKE_LIMIT, unreadable
+from evalproc.service.intake.group_lane import PER_WRITE, TAKE_BYTES, TAKE_LIMIT
+from evalproc.service.intake.lane_reader import LaneReader
 from evalproc.support import counts
 from evalproc.support.heartbeats import Beat
 
 
-class Joining:
+class Joining(LaneReader):
     """A piece is acknowledged only when it is no longer held, so the next owner rebuilds what we forget."""
 
+    lane = PARTS
+
     def __init__(self, settings: JoinSettings, admission: Admission, queue: Queue, beat: Beat) -> None:
-        self._settings = settings
-        self._admission = admission
-        self._queue = queue
-        self._beat = beat
+        super().__init__(settings, admission, queue, beat)
         self._joiners: dict[int, Joiner[Delivery]] = {}
 
     def assigned(self, notes: Mapping[int, str], total: int) -> None:
@@ -35,15 +35,6 @@ class Joining:
         for partition in partitions:
             self._joiners.pop(partition, None)
         counts.partitions_held.set(PARTS, value=len(self._joiners))
-
-    async def run(self) -> None:
-        consumer = await through_outages(partial(self._queue.consume, PARTS, self), self._beat)
-        try:
-            while True:
-                self._beat()
-                await self._turn(consumer)
-        finally:
-            await consumer.close()
 
     async def _turn(self, consumer: Consumer) -> None:
         undecodable = self._hold(await consumer.take(TAKE_LIMIT, TAKE_BYTES))
@@ -58,9 +49,7 @@ class Joining:
         for release in released:
             for delivery in release.tokens:
                 consumer.ack(delivery)
-        for delivery, problem in undecodable:
-            await bury(self._queue, unreadable(PARTS, delivery, problem), self._beat)
-            consumer.ack(delivery)
+        await self._bury(consumer, undecodable)
 
     def _hold(self, deliveries: list[Delivery]) -> list[tuple[Delivery, str]]:
         """Returns those that cannot be read. It never awaits, so no rebalance comes between taking and holding."""
