@@ -71,10 +71,14 @@ class Span(Attributes):
 
     def first(self, *keys: str) -> Any:
         """The value under the first of `keys` that the span has."""
-        return next((self[key] for key in keys if key in self.pairs), None)
+        for key in keys:
+            if key in self.pairs:
+                return self[key]
+        return None
 
     def events(self, names: Iterable[str]) -> list[tuple[str, Attributes]]:
-        return [(event.name, Attributes(event.attributes[:])) for event in self.proto.events[:] if event.name in names]
+        events = self.proto.events[:]
+        return [(it.name, Attributes(it.attributes[:])) for it in events if it.name in names] if events else []
 
     def check_for_cuts(self, draft: Draft, *texts: object) -> None:
         """Plain text carries no sign of a length limit, so this looks for the limit itself.

@@ -10,25 +10,30 @@ from evalproc.read.messages.loose_json import parse
 from evalproc.read.messages.shapes import clean, dig, tool_calls
 
 SCOPE = "openlit"
-_EVENTS = ("gen_ai.content.prompt", "gen_ai.content.completion")
+_EVENTS = ("gen_ai.content.prompt", "gen_ai.content.completion")  # each also names its attribute
+_KEYS = frozenset({*_EVENTS, "gen_ai.prompt", "gen_ai.completion", "gen_ai.response.tool_calls", "gen_ai.tool.name"})
 
 
 def _read(draft: Draft, span: Span) -> None:
+    events = span.events(_EVENTS)
+    if not (events or draft.messages or draft.answer) and _KEYS.isdisjoint(span.pairs):
+        return
     prompt = completion = None
-    for fields in (span, *(attributes for _, attributes in span.events(_EVENTS))):
+    for fields in (span, *(attributes for _, attributes in events)):
         prompt = prompt or fields.get("gen_ai.prompt") or fields.get("gen_ai.content.prompt")
         completion = completion or fields.get("gen_ai.completion") or fields.get("gen_ai.content.completion")
-    if not span.scope.startswith(SCOPE):  # others put whole requests and responses there
+    by_openlit = span.scope.startswith(SCOPE)
+    if not by_openlit:  # others put whole requests and responses there
         draft.read_input(prompt)
         draft.read_output(completion)
     elif type(prompt) is str:
         _read_prompt(draft, prompt)
     if not draft.calls:
         _read_calls(draft, span)
-    if span.scope.startswith(SCOPE) and not draft.answer and type(completion) is str:
+    if by_openlit and not draft.answer and type(completion) is str:
         draft.answer = clean(completion)
     # Python's None, printed. OpenLIT gives a real answer the output type `text`.
-    untyped = span.scope.startswith(SCOPE) and span.text("gen_ai.output.type") != "text"
+    untyped = by_openlit and span.text("gen_ai.output.type") != "text"
     if draft.answer == "None" and (draft.calls or draft.awaits_tools or untyped):
         draft.answer = ""
     span.check_for_cuts(draft, prompt, completion)

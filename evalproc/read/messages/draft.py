@@ -75,7 +75,7 @@ class Draft:
 
     @property
     def finish_reason(self) -> str:
-        reason = finish_reason(self.facts.get("finish_reason"))
+        reason = finish_reason(self.facts["finish_reason"]) if "finish_reason" in self.facts else ""
         if self.calls:
             return "tool_calls" if reason in ("", "stop") else reason
         if reason != "tool_calls":
@@ -89,12 +89,12 @@ class Draft:
         return self.finish_reason == "tool_calls"
 
     def content(self) -> Content:
-        messages = without_notes(self.messages)
+        messages = self.messages and without_notes(self.messages)
         if self.system and not _repeats(self.system[0].text, messages):
             messages = self.system + messages
         if self.evidence or self.retrieved:
             messages = [*messages, *(Message("tool", text) for text in self.retrieved), *self.evidence]
-        answer, calls = without_thoughts(self.answer), tuple(self.calls)
+        answer, calls = self.answer and without_thoughts(self.answer), tuple(self.calls)
         if answer and not calls and (self.awaits_tools or is_action(answer)):
             calls = (LOST_TOOL_CALL,)
         return Content(tuple(messages), answer, calls, self.tools, self.truncated)
@@ -173,8 +173,8 @@ class Draft:
             else:
                 texts += turn.texts
                 self.calls += turn.calls
-                if "finish_reason" not in self.facts and type(item) is dict:
-                    self.suggest(finish_reason=first(item, *_FINISH))
+                if type(item) is dict:
+                    self.note_finish(item)
             if turn.results:  # the provider ran these tools itself, so the reply does not wait on them
                 self.evidence += turn.results
                 del self.calls[: len(turn.results)]
@@ -190,6 +190,14 @@ class Draft:
                 temperature=fields.get("temperature"),
                 user=fields.get("user"),
             )
+
+    def note_finish(self, fields: dict[str, Any]) -> None:
+        """Takes the finish reason from a response, a choice or a message."""
+        if "finish_reason" not in self.facts:
+            for key in _FINISH:
+                if key in fields and fields[key]:
+                    self.facts["finish_reason"] = fields[key]
+                    break
 
     def note_usage(self, usage: Any) -> None:
         if type(usage) is str:
@@ -239,7 +247,7 @@ class Draft:
             if len(head) == 2 and type(head[0]) is str:  # LangChain's (role, text) pairs
                 return self._read_conversation([{"role": dig(i, 0), "content": dig(i, -1)} for i in items])
             return self._read_conversation(head)  # LangChain's batch of one
-        if any(map(is_message, items)):
+        if is_message(head) or any(map(is_message, items)):
             self.messages += turns_in(items)
         elif type(head) is str or is_part(head):
             self.add_message(items)
@@ -250,9 +258,9 @@ class Draft:
     def _read_response(self, response: Any) -> bool:
         if type(response) is list:
             head = response[0] if response else None
-            if any(map(_is_reply, response)):
+            if _is_reply(head) or any(map(_is_reply, response)):
                 # An item of the Responses API has a type; a choice has none.
-                self.add_reply(response, choices=dig(head, "type") is None)
+                self.add_reply(response, choices=type(head) is not dict or head.get("type") is None)
             elif is_part(head):
                 self.add_reply([response], choices=False)
             elif is_message(dig(head, "message")) or dig(head, "finish_reason"):
@@ -284,17 +292,19 @@ class Draft:
             self.add_reply([response], choices=False)
         else:
             return False
+        self.note_finish(response)
         self.suggest(
             response_id=first(response, "id", "response_id", "responseId") or dig(response, "llm_output", "id"),
             response_model=first(response, "model", "model_version"),
-            finish_reason=first(response, *_FINISH) or dig(response, "incomplete_details", "reason"),
+            finish_reason=dig(response, "incomplete_details", "reason"),
         )
         self.note_usage(first(response, "usage", "usage_metadata"))
         return True
 
     def _read_choice(self, choice: Any) -> None:
         if type(choice) is dict:
-            self.suggest(finish_reason=first(choice, *_FINISH) or dig(choice, "generation_info", "finish_reason"))
+            self.note_finish(choice)
+            self.suggest(finish_reason=dig(choice, "generation_info", "finish_reason"))
             self.add_reply([first(choice, "message", "delta", "content", "text")], choices=False)
 
 

@@ -17,10 +17,10 @@ def read_messages(draft: Draft, fields: Mapping[str, Any]) -> None:
     """The current conventions, which are the same on a span and on an event."""
     draft.read_input(fields.get("gen_ai.input.messages"))
     draft.read_output(fields.get("gen_ai.output.messages"))
-    if system := fields.get("gen_ai.system_instructions"):
-        draft.read_system(system)
-    if tools := fields.get("gen_ai.tool.definitions"):
-        draft.read_tools(tools)
+    if "gen_ai.system_instructions" in fields:
+        draft.read_system(fields["gen_ai.system_instructions"])
+    if "gen_ai.tool.definitions" in fields:
+        draft.read_tools(fields["gen_ai.tool.definitions"])
 
 
 def read_event(draft: Draft, name: str, attributes: Mapping[str, Any], body: Any = None) -> None:
@@ -38,13 +38,13 @@ def read_event(draft: Draft, name: str, attributes: Mapping[str, Any], body: Any
     if name == _CHOICE:
         if fields.get("index") in (None, 0, "0"):
             draft.add_reply([_chosen(draft, fields)], choices=False)
-            draft.suggest(finish_reason=fields.get("finish_reason"))
+            draft.note_finish(fields)
     elif name in _SPEAKERS:
-        message = fields["message"] if is_message(fields.get("message")) else fields
+        message = fields["message"] if "message" in fields and is_message(fields["message"]) else fields
         if type(content := message.get("content")) is dict and content.keys() == {"tools"}:
             return  # OpenLLMetry passes Anthropic's tool definitions off as a user's turn
         role = _SPEAKERS[name] if name != "gen_ai.user.message" else message.get("role") or "user"
-        draft.add_message({**message, "role": role, "content": _body(draft, message.get("content"))})
+        draft.add_message({**message, "role": role, "content": _body(draft, content)})
 
 
 def _chosen(draft: Draft, choice: dict[str, Any]) -> Any:
@@ -53,7 +53,9 @@ def _chosen(draft: Draft, choice: dict[str, Any]) -> Any:
         message = parsed
     if type(message) is not dict:
         message = {"content": message}
-    return {"tool_calls": choice.get("tool_calls"), **message, "role": "assistant"}
+    if "tool_calls" in choice:
+        message = {"tool_calls": choice["tool_calls"], **message}
+    return {**message, "role": "assistant"}
 
 
 def _body(draft: Draft, value: Any) -> Any:

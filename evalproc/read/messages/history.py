@@ -17,7 +17,10 @@ _encode = msgspec.msgpack.Encoder(enc_hook=repr).encode
 
 def turns_in(items: list[Any]) -> list[Message]:
     read = messages_in if len(items) < _SHORTEST_HISTORY else _remembered
-    return [message for item in items for message in read(item)]
+    turns: list[Message] = []
+    for item in items:
+        turns += read(item)
+    return turns
 
 
 def _remembered(item: Any) -> list[Message]:

@@ -5,18 +5,19 @@ import re
 from evalproc.model import Message
 from evalproc.read.messages.signatures import request_among_fields
 
-# These tell a judge nothing.
-_REMINDER = re.compile(
-    r"""Transferred\ to\ \S+,\ adopting\ the\ role\ of\          # AutoGen
-    | <turn_budget> | \[\[\ \#\#\ turn_budget\ \#\#\ \]\]        # DSPy
-    | Analyze\ the\ tool\ result\.\ If\ requirements\ are\ met   # CrewAI
-    | Now\ proceed\ and\ carry\ out\ this\ plan\.                # smolagents
-    | Validation\ feedback:\n                                    # pydantic-ai
+_NOTE = re.compile(
+    r"""(?P<reminder>  # these tell a judge nothing
+        Transferred\ to\ \S+,\ adopting\ the\ role\ of\            # AutoGen
+      | <turn_budget> | \[\[\ \#\#\ turn_budget\ \#\#\ \]\]        # DSPy
+      | Analyze\ the\ tool\ result\.\ If\ requirements\ are\ met   # CrewAI
+      | Now\ proceed\ and\ carry\ out\ this\ plan\.                # smolagents
+      | Validation\ feedback:\n                                    # pydantic-ai
+    )
+    | For\ context:[^\n]*+ \s++ (?=\[(?P<agent>[^\]\n]{1,100})\]\ )  # ADK's transcript, after a transfer
+    | (?:Call\ id:\ \S++\n)? (?:Observation:|Error:\n)               # what came of an action
     """,
     re.VERBOSE,
 )
-_TRANSCRIPT = re.compile(r"For context:[^\n]*+\s++(?=\[(?P<agent>[^\]\n]{1,100})\] )")  # ADK, after a transfer
-_OBSERVATION = re.compile(r"(?:Call id: \S++\n)?(?:Observation:|Error:\n)")
 _NEW_TASK = "New task:\n"
 _ACTION = re.compile(r"^(?:Action:|Calling tools:)", re.MULTILINE)
 
@@ -30,12 +31,14 @@ _TASK = re.compile(
 
 def without_notes(messages: list[Message]) -> list[Message]:
     """Leaves the user's own words as the last `user` message. A note that holds evidence becomes a tool's turn."""
-    later: list[Message] = []
-    for at in reversed(range(len(messages))):
+    later: list[Message] = []  # the latest first
+    at = len(messages)
+    while at:
+        at -= 1
         message = messages[at]
         if message.role != "user":
             later.append(message)
-        elif (turns := _as_note(messages, at)) is None:
+        elif not (note := _NOTE.match(message.text)) or (turns := _turns_for(note, messages, at)) is None:
             return messages[: at + 1] + later[::-1] if at + 1 < len(messages) else messages
         elif turns and turns[-1].role == "user":
             return messages[:at] + turns + later[::-1]
@@ -44,14 +47,14 @@ def without_notes(messages: list[Message]) -> list[Message]:
     return messages  # with no other `user` message, they are the user's after all
 
 
-def _as_note(messages: list[Message], at: int) -> list[Message] | None:
+def _turns_for(note: re.Match[str], messages: list[Message], at: int) -> list[Message] | None:
     """The turns to put in a note's place, or None if the user wrote the message."""
-    text = messages[at].text
-    if _REMINDER.match(text):
+    text = note.string
+    if note["reminder"]:
         return []
-    if found := _TRANSCRIPT.match(text):
-        return [Message("tool", text[found.end() :], agent=found["agent"])]
-    if at and _OBSERVATION.match(text) and _follows_an_action(messages, at):
+    if note["agent"]:
+        return [Message("tool", text[note.end() :], agent=note["agent"])]
+    if at and _follows_an_action(messages, at):
         # smolagents runs neighbouring messages of one role together.
         observation, mark, task = text.partition(f"\n{_NEW_TASK}")
         return [Message("tool", observation), *([Message("user", _NEW_TASK + task)] if mark else [])]

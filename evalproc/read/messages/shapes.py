@@ -39,6 +39,8 @@ _PART_KEYS = {
     *(*_CALL_KEYS, *_RESULT_KEYS, "text", "json", "image", "document", "video", "reasoningContent"),
     *("guardContent", "citationsContent", "cachePoint", "inline_data", "inlineData", "thought", "media"),
 }
+_BODY_KEYS = {"content", "parts", "tool_calls", "blocks", "kwargs"}
+_BODILESS_KEYS = {"role", "refusal", "function_call", "audio", "finish_reason", "text", "message"}
 _STAND_IN = re.compile(
     r"""__REDACTED__ | \[REDACTED\] | <elided> | redacted-by-litellm
     | \[Scrubbed\ due\ to\ '[^']*'\]                  # Logfire
@@ -61,9 +63,7 @@ def is_message(value: Any) -> bool:
     if type(value) is not dict:
         return False
     if "role" in value or "parts" in value or "lc" in value:
-        return not value.keys().isdisjoint(("content", "parts", "tool_calls", "blocks", "kwargs")) or (
-            value.keys() <= {"role", "refusal", "function_call", "audio", "finish_reason", "text", "message"}
-        )
+        return not _BODY_KEYS.isdisjoint(value) or _BODILESS_KEYS.issuperset(value)
     kind = value.get("type")
     return type(kind) is str and kind.lower() in ROLES and ("content" in value or "data" in value)
 
@@ -127,8 +127,8 @@ class Turn:
             self.role = ROLES.get(speaker) or ROLES.get(speaker.lower().rpartition(".")[2], self.role)
             if speaker in _SILENT:  # OpenLLMetry makes a message of Anthropic's thinking
                 return
-        get = message.get
-        body = get("parts") or get("contents") or get("content") or get("blocks") or get("text")
+        body = message.get("parts") or message.get("contents") or message.get("content")
+        body = body or message.get("blocks") or message.get("text")
         if self.role == "tool" and not (type(body) is list and body and _is_result(body[0])):
             self._add_result(body, message)
         else:
@@ -166,12 +166,11 @@ class Turn:
             self._add_body(as_text(body))
 
     def _add_part(self, part: dict[str, Any]) -> None:
-        get = part.get
-        kind = get("type") or get("block_type")
+        kind = part.get("type") or part.get("block_type")
         if type(kind) is not str:
             self._add_untyped(part)
         elif kind in _TEXT:
-            self._add_body(get("content") or get("text") or get("refusal") or get("value"))
+            self._add_body(part.get("content") or part.get("text") or part.get("refusal") or part.get("value"))
         elif kind in _CALL:
             self.calls += tool_calls(part)
         elif kind in _RESULT:
@@ -210,8 +209,8 @@ class Turn:
 
 def messages_in(item: Any) -> list[Message]:
     """The turns in one item of a request. Most items are only a role and its text."""
-    if type(item) is dict and len(item) == 2:
-        role, text = item.get("role"), item.get("content")
+    if type(item) is dict and len(item) == 2 and "content" in item:
+        role, text = item.get("role"), item["content"]
         if type(text) is str and role in ("system", "user", "assistant"):
             return [Message(role, text)] if (text := clean(text)) else []
     return Turn(item, "user").messages()
