@@ -195,7 +195,7 @@ class Draft:
         """Takes the finish reason from a response, a choice or a message."""
         if "finish_reason" not in self.facts:
             for key in _FINISH:
-                if key in fields and fields[key]:
+                if fields.get(key):
                     self.facts["finish_reason"] = fields[key]
                     break
 
