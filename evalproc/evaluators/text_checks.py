@@ -31,6 +31,11 @@ def max_length(limit: str, content: Content) -> str | None:
     return f"The answer has {length} characters; the limit is {limit}." if length > int(limit) else None
 
 
+def _fetch_nothing(_address: str) -> Any:
+    """By default the library would fetch a `$ref` from the network or the disk."""
+    raise ValueError("a `$ref` may point only within its own file")
+
+
 @lru_cache(256)
 def validator(schema_text: str) -> Any:
     """Its patterns take linear time, and those with lookaround give up after a bounded search. Raises ValueError."""
@@ -40,9 +45,8 @@ def validator(schema_text: str) -> Any:
     if not isinstance(schema, dict):
         raise ValueError("a JSON Schema is an object")
     try:
-        # Offline, because it would otherwise fetch a `$ref` from the network.
         return jsonschema_rs.validator_for(
-            json.loads(composed(json.dumps(schema, ensure_ascii=False))), validate_formats=True, offline=True
+            json.loads(composed(json.dumps(schema, ensure_ascii=False))), validate_formats=True, retriever=_fetch_nothing
         )
     except jsonschema_rs.ValidationError as error:
         raise ValueError(
