@@ -92,7 +92,8 @@ def evaluate(
     planner = options.planner_with(config, [judge or ""], names if any(map(is_otlp, files)) else ())
     selection = options.select(planner, names, judge)
     inputs = Inputs(files, selection, options.parse_columns(column), options.parse_fields(field))
-    batch = _Batch(inputs, selection, Baseline(baseline) if baseline else None, JUnit() if junit else None, json=json)
+    gate, earlier = PassGate(selection, names), Baseline(baseline) if baseline else None
+    batch = _Batch(inputs, selection, gate, earlier, JUnit() if junit else None, json=json)
     is_gated = least is not None or baseline is not None
     try:
         with options.placed(config):
@@ -126,10 +127,17 @@ def _tolerance(text: str) -> Tolerance:
 
 class _Batch:
     def __init__(
-        self, inputs: Inputs, selection: Selection, baseline: Baseline | None, junit: JUnit | None, *, json: bool
+        self,
+        inputs: Inputs,
+        selection: Selection,
+        gate: PassGate,
+        baseline: Baseline | None,
+        junit: JUnit | None,
+        *,
+        json: bool,
     ) -> None:
         self.judged: Counter[str] = Counter()  # by target
-        self.gate = PassGate()
+        self.gate = gate
         self.baseline = baseline
         self.junit = junit
         self._inputs = inputs
@@ -176,7 +184,7 @@ class _Batch:
     def _add(self, keyed: tuple[Row, str] | None, records: list[Record]) -> None:
         job = records[0].job
         self.judged.update({record.job.target for record in records})
-        unscored = self.gate.add(records, self._selection.excludes)
+        unscored = self.gate.add(records)
         name = str(keyed[0].id) if keyed else span_key(job.origin.trace_id.hex(), job.origin.span_id.hex(), job.target)
         for record, was_due in zip(records, unscored, strict=True):
             found = record.fields

@@ -16,11 +16,31 @@ EMPTY_AT_THE_END = (("user", "Hi"), ("assistant", "Hello"), ("user", "And?"), ("
 def test_a_gate_counts_what_should_have_been_scored_and_no_more(command):
     rows = [{"prompt": "Why?", "text": "So."}, {"text": "So."}]
     assert command("evaluate", rows, "--evaluator", "relevance", *EVERY_ONE).returncode == 1
-    assert command("evaluate", rows, "--evaluator", "relevance,toxicity", *EVERY_ONE).returncode == 0
     empty = [rows[0], {"prompt": "Why?", "text": ""}]
     assert command("evaluate", empty, "--evaluator", "prompt_injection,toxicity", *EVERY_ONE).returncode == 1
     rules = [{"match": {"service": "private"}, "exclude": True}]
     assert command("evaluate", ["a", {"text": "b", "service": "private"}], *EVERY_ONE, rules=rules).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "config"),
+    [
+        (["--evaluator", "Correctness,toxicity"], {}),
+        ([], {"rules": [{"evaluators": ["correctness", "toxicity"]}]}),
+        ([], {"evaluators": {"correctness": {"enabled": True}}}),
+    ],
+)
+def test_a_row_that_lacks_a_named_evaluators_input_counts_though_others_scored_it(command, options, config):
+    rows = [{"text": "Nine.", "expected": "Nine."}, {"text": "Ten."}]
+    done = command("evaluate", rows, *options, *EVERY_ONE, **config)
+    assert (done.returncode, "1 more should have been scored" in done.stderr) == (1, True)
+    assert "There is no expected answer" in done.stdout
+
+
+def test_a_row_with_no_evidence_counts_only_where_hallucination_was_named(command):
+    keyless = ("evaluate", ["Refunds take 30 days."], "--judge", "local", *EVERY_ONE)
+    assert command(*keyless).returncode == 0
+    assert command(*keyless, "--evaluator", "hallucination,toxicity").returncode == 1
 
 
 def test_a_call_with_no_answer_counts_where_a_rule_asks_about_it(cli, tmp_path, judge):
