@@ -55,7 +55,7 @@ def for_scores(*, one_evaluator: bool = False) -> list[Any]:
 
 def _streams() -> Any:
     own = model.VariableOption(True, fields.STREAM, fields.STREAM)
-    about = "All also finds the Python API's records, which share the application's streams. It reads every log."
+    about = "All also finds records whose container.name a pipeline has changed. It reads every log."
     variable = build.CustomVariable("streams").label("Streams").description(about).values(fields.STREAM)
     return variable.include_all(True).all_value(".*").current(own)
 

@@ -26,7 +26,7 @@ if (child := os.fork()) == 0:
 assert os.waitpid(child, 0)[1] == 0
 detector.measure(text="After.")
 
-assert len(exporter.get_finished_logs()) == 6
+assert [log.resource.attributes["container.name"] for log in exporter.get_finished_logs()] == ["evalproc-records"] * 6
 (metric,) = reader.get_metrics_data().resource_metrics[0].scope_metrics[0].metrics
 assert (metric.name, metric.data.data_points[0].value) == ("evals.requests", 2)
 assert not {"grpc", "aiokafka"} & set(sys.modules)

@@ -8,8 +8,13 @@ from dataclasses import replace
 import httpx
 import pytest
 import yaml
+from opentelemetry.exporter.otlp.proto.common.log_encoder import encode_logs
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
+from opentelemetry.sdk.logs import LoggerProvider
+from opentelemetry.sdk.logs.export import InMemoryLogRecordExporter, SimpleLogRecordProcessor
+from opentelemetry.sdk.resources import Resource
 
+import evalproc
 from evalproc.emit import fields
 from evalproc.emit.encoding import encode_request
 from evalproc.emit.record import records
@@ -212,6 +217,23 @@ def test_each_variable_narrows_the_scores(stored):
         assert scores(**nothing) == 0
     unlabelled = [replace(entry, stream={"service_name": "shop"}) for entry in stored]
     assert (scores(unlabelled), scores(unlabelled, streams="$__all")) == (0, 4 + odd)
+
+
+@pytest.mark.parametrize("as_logs", [True, False])
+def test_the_python_apis_records_are_shown_with_no_variable_changed(monkeypatch, as_logs):
+    exporter = InMemoryLogRecordExporter()
+    provider = LoggerProvider(Resource({"service.name": "shop", "container.name": "web"}), shutdown_on_exit=False)
+    provider.add_log_record_processor(SimpleLogRecordProcessor(exporter))
+    monkeypatch.setattr(evalproc, "_export_mode", None)
+    evalproc.init(evals_logs_export=as_logs)
+    evalproc.evals.Hallucination("local", event_provider=provider).measure(
+        contexts="It takes 14 days.", text="It takes 30 days."
+    )
+    provider.get_logger("app").emit(body="GET / 200")
+
+    stored = list(loki.entries(encode_logs(exporter.get_finished_logs())))
+    assert [entry.stream["container_name"] for entry in stored] == ["evalproc-records", "web"]
+    assert shown("Results", stored, service="shop") == [{"fail": 1}]
 
 
 def test_the_evaluator_view_shows_severities_explanations_and_the_worst_answers(stored):
