@@ -29,6 +29,7 @@ MEASURES = {
         interfaces.keyless,
         interfaces.commands,
         interfaces.apis,
+        interfaces.real_prose,
         masking.masking,
         limits.limits,
         pipeline.soak,

@@ -1,36 +1,23 @@
 """Every other way in: HTTP, joined calls, the commands and the Python API, on small and large inputs."""
 
+import gzip
+import itertools
 import json
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-import httpx
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
+from bench.commands import on_files, through_apis, timed, with_no_input
 from bench.driving import TRANSPORTS, encoded, running
 from bench.pipeline import judged
 from bench.workload import batches, texts
-from tests.support.otlp_json import to_json
-from tests.support.service import EVALPROC, Service, write_config
+from tests.support.service import Service, write_config
 from tests.support.spans import key_values
 from tests.support.tools import wait_for
-
-_PYTHON_API = """
-import json, sys, time
-from evalproc import evals
-detector = evals.All(api_key="none", base_url=sys.argv[1])
-rows = [json.loads(line) for line in open(sys.argv[2])]
-detector.measure(text="A warm-up.")
-started = time.process_time()
-for row in rows:
-    detector.measure(prompt=row["prompt"], contexts=row["contexts"], text=row["text"])
-print(len(rows) / (time.process_time() - started))
-"""
 
 
 def against_plain(stand_ins, cases, calls=8000, rounds=3):
@@ -92,23 +79,6 @@ def keyless(stand_ins, calls=5000):
         )
 
 
-def _command(*arguments, output=os.devnull):
-    """Its seconds on the clock, its CPU seconds, and its peak megabytes."""
-    with tempfile.NamedTemporaryFile("r") as usage, Path(output).open("wb") as file:
-        started = time.monotonic()
-        # Through a small parent, since a child's peak memory starts at that of the process that forked it.
-        subprocess.run([sys.executable, "-Sc", _USAGE, usage.name, *EVALPROC, *arguments], stdout=file, check=True)
-        return time.monotonic() - started, *map(float, usage.read().split())
-
-
-_USAGE = """
-import os, sys
-_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[2], sys.argv[2:]), 0)
-open(sys.argv[1], "w").write(f"{usage.ru_utime + usage.ru_stime} {usage.ru_maxrss * 1024 / 1e6}")
-sys.exit(status != 0)
-"""
-
-
 def start_up(stand_ins, rounds=7):
     with tempfile.TemporaryDirectory() as folder:
         config = write_config(folder, stand_ins.config() | {"rules": [{"match": {"service": "shop"}}]})
@@ -119,61 +89,57 @@ def start_up(stand_ins, rounds=7):
                 return time.monotonic() - started
 
         timings = {
-            "evalproc --help": lambda: _command("--help")[0],
-            "evalproc validate": lambda: _command("validate", "-c", config)[0],
+            "evalproc --help": lambda: timed("--help").seconds,
+            "evalproc validate": lambda: timed("validate", "-c", config).seconds,
             "evalproc serve, until ready": until_ready,
         }
         for name, timing in timings.items():
             yield name, f"{statistics.median(timing() for _ in range(rounds)):.2f} s"
 
 
-def _write_rows(file, count):
-    with file.open("w") as rows:
-        for number, text in enumerate(texts(count)):
-            row = {"id": number, "prompt": text.prompt, "contexts": [text.context], "text": text.answer}
-            print(json.dumps(row | {"label": number % 2 == 0}), file=rows)
-
-
-def commands(stand_ins):
-    def line(name, count, unit, *arguments, **options):
-        seconds, cpu, megabytes = _command(*arguments, **options)
-        return (
-            f"{name}, {count:,} {unit}",
-            f"{seconds:.1f} s, {count / cpu:,.0f} per CPU-second, {megabytes:.0f} MB",
-        )
-
-    stand_ins.reset(delay=0.05)
-    with tempfile.TemporaryDirectory() as folder:
-        config = ("-c", write_config(folder, stand_ins.config()))
-        traces, rows, records = (Path(folder) / name for name in ("traces.json", "rows.jsonl", "records.jsonl"))
-        for count in (10, 135_000):  # about 1 GB
-            with traces.open("wb") as file:
-                file.writelines(to_json(request) + b"\n" for request in batches(count))
-            yield line(
-                f"explain ({traces.stat().st_size / 1e6:,.1f} MB)",
-                count,
-                "calls",
-                "explain",
-                traces,
-                "--json",
-                *config,
-            )
-        for count in (10, 50_000):
-            _write_rows(rows, count)
-            yield line("evaluate", count, "rows", "evaluate", rows, "--json", *config, output=records)
-            yield line("calibrate", count, "rows", "calibrate", rows, "--evaluator", "hallucination", *config)
-            yield line("report", count * 3, "records", "report", records, "--html", f"{folder}/report.html")
+def commands(stand_ins, sizes=(10, 20_000)):
+    yield from with_no_input(stand_ins)
+    for size in sizes:
+        yield from on_files(stand_ins, _generated_rows(size))
 
 
 def apis(stand_ins, calls=2000):
-    """One call after another, which is the dearest way: nothing is batched."""
-    stand_ins.reset(delay=0)
-    with tempfile.TemporaryDirectory() as folder:
-        _write_rows(rows := Path(folder) / "rows.jsonl", calls)
-        rate = float(subprocess.check_output([sys.executable, "-c", _PYTHON_API, stand_ins.judge_url, rows]))
-    yield "Python API, All().measure", f"{rate:,.0f} answers per CPU-second"
-    with running(stand_ins.config()) as service, httpx.Client() as client, service.measured() as cost:
-        for text in texts(calls):
-            body = {"prompt": text.prompt, "contexts": [text.context], "text": text.answer}
-            client.post(f"{service.services[0].url}/v1/evaluate", json=body).raise_for_status()
-    yield "POST /v1/evaluate", f"{calls / cost.cpu:,.0f} answers per CPU-second"
+    return through_apis(stand_ins, _generated_rows(calls))
+
+
+def real_prose(stand_ins, sizes=(10, 20_000), calls=2000):
+    """The same on the folder that BENCH_PROSE names: labelled rows in .jsonl or .jsonl.gz files, at any depth."""
+    if "BENCH_PROSE" not in os.environ:
+        yield "Commands and APIs on real prose", "set BENCH_PROSE to a folder of labelled rows"
+        return
+    rows = _rows_in_turn(Path(os.environ["BENCH_PROSE"]))
+    for size in sizes:
+        yield from on_files(stand_ins, rows[:size])
+    yield from through_apis(stand_ins, rows[:calls])
+
+
+def _generated_rows(count):
+    return [
+        {"prompt": text.prompt, "contexts": [text.context], "text": text.answer, "label": number % 3 == 0}
+        for number, text in enumerate(texts(count))
+    ]
+
+
+def _rows_in_turn(folder):
+    """One from each file in turn, so that the largest set does not crowd out the others."""
+
+    def rows_of(file):
+        lines = (gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()).splitlines()
+        return [row for row in map(json.loads, lines) if row.get("text", "").strip()]
+
+    turns = itertools.zip_longest(*map(rows_of, sorted(folder.rglob("*.jsonl*"))))
+    return [
+        {
+            "prompt": row.get("prompt") or "Go on.",
+            "contexts": row.get("contexts", []),
+            "text": row["text"],
+            "label": row["label"],
+        }
+        for turn in turns
+        for row in filter(None, turn)
+    ]

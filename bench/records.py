@@ -1,16 +1,13 @@
-"""What text in records costs, and how fast and how right `report` and `compare` are: `python -m bench.records`."""
+"""What text in records costs, and how fast and how right `report` and `compare` are."""
 
-import os
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+from bench.commands import timed
 from bench.pipeline import judged
-from bench.stand_ins import stand_ins
 from bench.workload import batches
 from evalproc.config.export import ExportSettings
 from evalproc.emit.record import records
@@ -38,9 +35,9 @@ def with_content(stand_ins, calls=20_000, rounds=3):
     yield "export.content: all", f"{with_text:,.0f} answers per CPU-second, {with_text / plain:.0%} of the plain rate"
 
 
-def reports(_stand_ins=None, count=1_000_000):
+def reports(_stand_ins, count=1_000_000):
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "records.jsonl")
+        file, output = Path(folder, "records.jsonl"), Path(folder, "output.txt")
         with file.open("wb") as lines:
             lines.writelines(_two_releases(count // len(_EVALUATORS) + 1))
         commands = {
@@ -48,13 +45,12 @@ def reports(_stand_ins=None, count=1_000_000):
             "compare": ["compare", file, "--before", "version=1.0", "--after", "version=2.0"],
         }
         for name, arguments in commands.items():
-            output, wall, usage = _measured(arguments)
-            assert "tenant-7" in output, output
-            cpu, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
-            yield f"{name}, {count:,} records", f"{wall:.1f} s ({cpu:.1f} s of CPU), {megabytes:.0f} MB"
+            usage = timed(*arguments, output=output, status=int(name == "compare"))
+            assert "tenant-7" in output.read_text()
+            yield f"{name}, {count:,} records", str(usage)
 
 
-def causes(_stand_ins=None, seeds=200):
+def causes(_stand_ins, seeds=200):
     """On 6,000 answers, with one of eight tenants' failures rising from 8% to 25%, and with no change."""
 
     def compared(seed, failing, folder):
@@ -101,18 +97,3 @@ def _two_releases(answers):
             Score(each, 0.9 if chance.random() < failing else 0.1, "none", _EXPLANATION, _BY) for each in _EVALUATORS
         ]
         yield json_lines(records(job, scores, _EXPORT))
-
-
-def _measured(arguments):
-    started = time.monotonic()
-    with subprocess.Popen([sys.executable, "-m", "evalproc", *arguments], stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read()
-        usage = os.wait4(process.pid, 0)[2]
-    return output, time.monotonic() - started, usage
-
-
-if __name__ == "__main__":
-    with stand_ins() as running:
-        for measure in (reports, causes, with_content):
-            for what, figure in measure(running):
-                print(f"{what:62}{figure}", flush=True)
