@@ -50,10 +50,10 @@ class Message(Struct, frozen=True, gc=False):
 
 def prompt_at(messages: tuple[Message, ...]) -> int:
     """Where the last text that the user wrote stands, or -1."""
-    for at in reversed(range(len(messages))):
-        if messages[at].role == "user" and messages[at].text:
-            return at
-    return -1
+    at = len(messages) - 1
+    while at >= 0 and not (messages[at].role == "user" and messages[at].text):
+        at -= 1
+    return at
 
 
 def without_old_turns(

@@ -138,7 +138,8 @@ class Window:
         packed = _PACKED.pack(*new)
         twin = kin = self._kin_of(new)
         if kin is None or kin in self._presumed:
-            twin = self._likeliest(new, self._records[kin][:1] if kin else self._neighbours(new, packed), kin)
+            judged = self._records[kin][:1] if kin else self._neighbours(new, packed)
+            twin = self._likeliest(new, judged, kin) if judged else None
             if twin:
                 self._presumed.add(packed)
         if twin:
@@ -172,7 +173,7 @@ class Window:
         """The judged spans with this text that started at about the same time."""
         bucket = self._by_start[new.key % _BUCKETS]
         at, key = bisect_left(bucket, packed), packed[_KEY]
-        if not any(near.startswith(key) for near in bucket[max(at - 1, 0) : at + 1]):
+        if key not in b"".join(bucket[max(at - 1, 0) : at + 1]):
             return []
         # What one library records in other traces are other calls.
         scope, trace, around = packed[_SCOPE], packed[_TRACE], bucket[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]

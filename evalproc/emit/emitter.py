@@ -51,10 +51,12 @@ class Emitter:
             batch = self._next_batch()
             for outlet in self._outlets:
                 batch = await outlet.deliver(batch)
+            arrived: list[Record] = []
             for parcel in batch:
                 if not parcel.done.done():
-                    count_results(parcel.records)
+                    arrived += parcel.records
                     parcel.done.set_result(None)
+            count_results(arrived)
 
     async def aclose(self) -> None:
         for sink in self.sinks:

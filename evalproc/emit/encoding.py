@@ -25,7 +25,7 @@ _TEMPLATES = {
         severity_number=logs_pb2.SeverityNumber.Value(f"SEVERITY_NUMBER_{severity}"),
         event_name=fields.EVENT_NAME if mode == "events" else "",
         attributes=[_EVENT_ATTRIBUTE],
-    )
+    ).SerializeToString()
     for mode in ("logs", "events")
     for severity in ("INFO", "WARN", "ERROR")
 }
@@ -36,14 +36,14 @@ def encode_request(records: Iterable[Record], mode: Mode) -> bytes:
     by_resource: dict[tuple[tuple[str, str], ...], Any] = {}
     for record in records:
         job = record.job
-        if job.resource not in by_resource:
+        if (logs := by_resource.get(job.resource)) is None:
             resource_logs = request.resource_logs.add()
             _set_attributes(resource_logs.resource.attributes, (*job.resource, _STREAM))
             scope_logs = resource_logs.scope_logs.add()
             scope_logs.scope.name = fields.SCOPE
-            by_resource[job.resource] = scope_logs.log_records
-        log = by_resource[job.resource].add()
-        log.MergeFrom(_TEMPLATES[mode, record.severity])
+            logs = by_resource[job.resource] = scope_logs.log_records
+        log = logs.add()
+        log.MergeFromString(_TEMPLATES[mode, record.severity])
         log.time_unix_nano = log.observed_time_unix_nano = record.time_ns
         log.trace_id = job.origin.trace_id
         log.span_id = job.origin.span_id

@@ -13,7 +13,7 @@ from evalproc.config.export import ExportSettings
 from evalproc.emit import fields
 from evalproc.emit.case import text_fields
 from evalproc.mask.placeholders import PLACEHOLDER
-from evalproc.model import WHOLES, Evaluator, Failure, Job, Outcome, Score
+from evalproc.model import WHOLES, Context, Evaluator, Failure, Job, Outcome, Score
 from evalproc.support.clipping import MAX_TEXT, clipped
 from evalproc.support.hashing import digest
 
@@ -68,32 +68,39 @@ def records(job: Job, outcomes: Iterable[Outcome], export: ExportSettings = _DEF
         own, severity = _outcome_fields(outcome)
         if not export.explanations:
             own.pop(fields.EXPLANATION, None)
-        version = evaluator_version(evaluator, by.requested_model)
-        own[fields.RESULT_ID] = _digest(
-            identity + f"{evaluator.id}\0{version}{job.source}{type(outcome).__name__}{by.judge}".encode(), 16
+        judging, kind_of_result = _judging(
+            evaluator, by.judge, by.provider, by.requested_model, by.model, job.source, type(outcome)
         )
-        own[fields.VERSION] = version
-        own[fields.THRESHOLD] = evaluator.threshold
+        own[fields.RESULT_ID] = _digest(identity + kind_of_result, 16)
+        own |= judging
         own[fields.SAMPLE_RATE] = float(job.sample_rates.get(evaluator.id, 1))
         own[fields.TRUNCATED] = by.truncated or job.content.truncated
         if evaluator.id == job.counted_by and severity != "ERROR":  # an error is counted by its replay
             own[fields.COUNT] = 1
-        if evaluator.shadow:
-            own[fields.SHADOW] = True
-            if evaluator.replaces:
-                own[fields.REPLACES] = evaluator.replaces
-        if by.judge:
-            own[fields.JUDGE_NAME] = by.judge
-        if by.provider:
-            own[fields.JUDGE_PROVIDER] = by.provider
-        if by.model:
-            own[fields.JUDGE_MODEL] = by.model[:MAX_TEXT]
         if by.cost_usd is not None:
             own[fields.COST] = float(by.cost_usd)
         own |= shared
-        # Loki takes entries with the same time and line for copies, and `events` have no line.
-        made.append(Record(job, own, severity, now + len(made)))
+        made.append(Record(job, own, severity, now))
+        now += 1  # Loki takes entries with the same time and line for copies, and `events` have no line
     return made if export.content == "none" else _with_text(job, made, export)
+
+
+@lru_cache(maxsize=4096)
+def _judging(
+    evaluator: Evaluator, judge: str, provider: str, requested_model: str, model: str, source: str, ending: type
+) -> tuple[dict[str, Any], bytes]:
+    """The fields that say what was asked of whom, and their part of the result's id."""
+    version = evaluator_version(evaluator, requested_model)
+    if_any = {
+        fields.SHADOW: evaluator.shadow,
+        fields.REPLACES: evaluator.shadow and evaluator.replaces,
+        fields.JUDGE_NAME: judge,
+        fields.JUDGE_PROVIDER: provider,
+        fields.JUDGE_MODEL: model[:MAX_TEXT],
+    }
+    own = {fields.VERSION: version, fields.THRESHOLD: evaluator.threshold}
+    own |= {name: value for name, value in if_any.items() if value}
+    return own, f"{evaluator.id}\0{version}{source}{ending.__name__}{judge}".encode()
 
 
 def _identity(job: Job) -> bytes:
@@ -161,10 +168,12 @@ def _job_fields(job: Job) -> dict[str, Any]:
         if job.first_trace_id and PLACEHOLDER.search(origin.session):  # which other sessions may share
             shared[fields.SUBJECT_ID] = job.first_trace_id.hex()
     shared[fields.RULES] = job.rules[: fields.MAX_NAMES]
-    shared[fields.CONTEXTS] = [
-        f"{context.name}@{_digest(context.text.encode(), 4)}" for context in job.contexts[: fields.MAX_NAMES]
-    ]
-    return shared | exported_attributes(job)
+    shared[fields.CONTEXTS] = list(map(_context_version, job.contexts[: fields.MAX_NAMES]))
+    return shared | exported_attributes(job) if job.attributes else shared
+
+
+def _context_version(context: Context) -> str:
+    return f"{context.name}@{_digest(context.text.encode(), 4)}"
 
 
 def exported_attributes(job: Job) -> dict[str, Any]:
@@ -172,7 +181,6 @@ def exported_attributes(job: Job) -> dict[str, Any]:
     return {key: value for key, value in job.attributes.items() if key not in fields.MEANINGS}
 
 
-@lru_cache(maxsize=1024)
 def evaluator_version(evaluator: Evaluator, judge_model: str) -> str:
     checks = [(check.kind, check.argument) for check in evaluator.checks]
     rubric = (evaluator.description, evaluator.prompt, evaluator.categories, evaluator.rubric, checks)

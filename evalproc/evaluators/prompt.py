@@ -129,5 +129,5 @@ def _in_tags(parts: Sequence[Section]) -> list[str]:
 
 
 def fenced(job: Job) -> str:
-    text = "\n".join(_in_tags(list(sections(job))))
+    text = "\n".join(_in_tags(sections(job)))
     return "\n".join([text, *notes(job, text)])

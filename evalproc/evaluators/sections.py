@@ -1,7 +1,5 @@
 """The texts of a job, each under its role and each once, in the order that a judge reads them."""
 
-from collections.abc import Iterator
-
 from evalproc.model import WHOLES, Job, Message
 
 Section = tuple[str, str]  # a role and its text
@@ -13,44 +11,53 @@ _WORTH_A_REFERENCE = 80  # characters
 _MOST_SEARCHED = 20_000_000  # characters of messages, times the passages looked for in them
 
 
-def sections(job: Job) -> Iterator[Section]:
+def sections(job: Job) -> list[Section]:
     """The answer comes last."""
     content = job.content
-    rates_retrieval = job.contexts and any(evaluator.about == "retrieval" for evaluator in job.evaluators)
-    for text, context in {context.text: context for context in job.contexts}.items():
-        yield "retrieved_context" if rates_retrieval and context.retrieved else "context", text
+    found = _contexts(job) if job.contexts else []
     if content.tool_definitions:
-        yield "tool_definitions", content.tool_definitions
-    yield from _turns(job)
+        found.append(("tool_definitions", content.tool_definitions))
+    found += _turns(job)
     if content.error:
-        yield "final_error", content.error
+        found.append(("final_error", content.error))
     if job.expected and any("expected" in evaluator.needs for evaluator in job.evaluators):
-        yield "expected", job.expected
-    yield "answer", content.answer
+        found.append(("expected", job.expected))
+    found.append(("answer", content.answer))
+    return found
 
 
-def _turns(job: Job) -> Iterator[Section]:
-    passages = _passages_to_look_for(job)
+def _contexts(job: Job) -> list[Section]:
+    rates_retrieval = any(evaluator.about == "retrieval" for evaluator in job.evaluators)
+    return [
+        ("retrieved_context" if rates_retrieval and context.retrieved else "context", text)
+        for text, context in {context.text: context for context in job.contexts}.items()
+    ]
+
+
+def _turns(job: Job) -> list[Section]:
+    passages = _passages_to_look_for(job) if job.contexts else ()
     said = {job.content.answer: "the answer"}
+    found: list[Section] = []
     step = 0
     for message in job.content.messages:
         role = "tool_error" if message.failed else message.role
         if text := message.text:
             if len(text) >= _WORTH_A_REFERENCE:
-                place = f"the result of step {step}" if message.role == "tool" and step else f"an earlier {role} turn"
+                place = f"the result of step {step}" if step and message.role == "tool" else f"an earlier {role} turn"
                 text = _once(text, place, said)
                 for passage in passages:
                     text = text.replace(passage, "(a passage of the context)")
-            yield role, text
+            found.append((role, text))
         for call in message.tool_calls:
             arguments = call.arguments
             if job.target in WHOLES:
                 step += 1
                 if len(arguments) >= _WORTH_A_REFERENCE:
                     arguments = _once(arguments, f"the arguments of step {step}", said)
-                yield role, f"Step {step}: {_caller(message)} {call.name}({arguments})"
+                found.append((role, f"Step {step}: {_caller(message)} {call.name}({arguments})"))
             else:
-                yield role, f"Called {call.name}({arguments})"
+                found.append((role, f"Called {call.name}({arguments})"))
+    return found
 
 
 def _caller(message: Message) -> str:
@@ -66,8 +73,6 @@ def _once(text: str, place: str, said: dict[str, str]) -> str:
 
 def _passages_to_look_for(job: Job) -> list[str]:
     """An application puts its documents into the prompt, where the judge would read them a second time."""
-    if not job.contexts:
-        return []
     whole = [text for context in job.contexts if len(text := context.text.strip()) >= _WORTH_A_REFERENCE]
     parts = [part for text in whole if "\n\n" in text for part in text.split("\n\n") if len(part) >= _WORTH_A_REFERENCE]
     searched = len(parts) * sum([len(message.text) for message in job.content.messages])

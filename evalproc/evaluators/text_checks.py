@@ -46,7 +46,9 @@ def validator(schema_text: str) -> Any:
         raise ValueError("a JSON Schema is an object")
     try:
         return jsonschema_rs.validator_for(
-            json.loads(composed(json.dumps(schema, ensure_ascii=False))), validate_formats=True, retriever=_fetch_nothing
+            json.loads(composed(json.dumps(schema, ensure_ascii=False))),
+            validate_formats=True,
+            retriever=_fetch_nothing,
         )
     except jsonschema_rs.ValidationError as error:
         raise ValueError(

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from functools import cache, lru_cache
 from time import monotonic
 
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from evalproc.config import Settings
 from evalproc.config.judges import EscalateSettings, JudgeSettings
-from evalproc.evaluators.applicability import why_not
+from evalproc.evaluators.applicability import Lacks, lacks_of, why_not
 from evalproc.evaluators.catalogue import Catalogue, built_in
 from evalproc.evaluators.checks import Checks
 from evalproc.judges.blame import HARMLESS
@@ -48,6 +48,7 @@ class Step(Struct):
 
 
 class _Plan(Struct, frozen=True):
+    inapplicable: tuple[NotApplicable, ...]
     checks: tuple[Evaluator, ...]
     asked: tuple[Evaluator, ...]
     unserved: tuple[Evaluator, ...]
@@ -84,13 +85,11 @@ class Evaluation:
         self._replaced: set[str] = set()
         self._fallback_logged: dict[tuple[str, str], float] = {}
         # Also makes equal evaluators one object, so that the caches below hold no copies of their rubrics.
-        self._plan = lru_cache(1024)(self._make_plan)
+        self._plan = lru_cache(1024)(_plan)
 
-    async def step(self, job: Job, waited: float = 0.0) -> Step:
+    def step(self, job: Job, waited: float = 0.0) -> Coroutine[None, None, Step]:
         """Takes a job as far as its own judge can, in one request. Never raises for the job's own fault."""
-        step = Step([])
-        await self._step(job, step, _Terms(waited))
-        return step
+        return self._step(job, Step([]), _Terms(waited))
 
     async def evaluate(self, job: Job, deadline: float | None = None, *, urgent: bool = False) -> list[Outcome]:
         """Follows a job through every judge that it goes to, for at most `deadline` seconds.
@@ -161,32 +160,22 @@ class Evaluation:
             else:
                 log.warning("judge could not be loaded", judge=judge.name, error=str(error))
 
-    def _make_plan(self, judge_name: str, evaluators: tuple[Evaluator, ...]) -> _Plan:
-        judge = self._settings.judges[judge_name]
-        return _Plan(
-            checks=tuple(each for each in evaluators if each.checks),
-            asked=_asked(judge, evaluators),
-            unserved=tuple(each for each in evaluators if not table.serves(judge, each)),
-        )
-
-    async def _step(self, job: Job, step: Step, terms: _Terms) -> None:
+    async def _step(self, job: Job, step: Step, terms: _Terms) -> Step:
         """Fills `step` as it goes, so that what is done by a deadline is kept."""
         step.outcomes += job.checked + job.unsent
         if job.judge not in self._judges:
             self._fail_the_rest(job, step, "unknown_judge", f"no judge is named {job.judge!r}")
-            return
+            return step
         try:
             await self._judge(self._judges[job.judge], job, step, terms)
         except Exception as error:
             log.error("evaluation failed", error=origin_of(error))
             self._fail_the_rest(job, step, "internal_error", origin_of(error))
+        return step
 
     async def _judge(self, judge: Judge, job: Job, step: Step, terms: _Terms) -> None:
-        evaluators = job.evaluators
-        if inapplicable := {each: why for each in evaluators if (why := why_not(job, each))}:
-            step.outcomes += [NotApplicable(each, why, judge.unasked) for each, why in inapplicable.items()]
-            evaluators = tuple(each for each in evaluators if each not in inapplicable)
-        plan = self._plan(judge.name, evaluators)
+        plan = self._plan(judge, job.evaluators, lacks_of(job))
+        step.outcomes += plan.inapplicable
         for evaluator in plan.checks:
             step.outcomes.append(await self._checks().run(evaluator, job))
 
@@ -267,6 +256,17 @@ class Evaluation:
         done = {outcome.evaluator.id for outcome in step.outcomes}
         failures = (Failure(each, error_type, message, by) for each in job.evaluators if each.id not in done)
         step.outcomes += [_with_earlier_cost(failure, job) for failure in failures]
+
+
+def _plan(judge: Judge, evaluators: tuple[Evaluator, ...], lacks: Lacks) -> _Plan:
+    reasons = {each: why for each in evaluators if (why := why_not(lacks, each))}
+    applicable = [each for each in evaluators if each not in reasons]
+    return _Plan(
+        inapplicable=tuple(NotApplicable(each, why, judge.unasked) for each, why in reasons.items()),
+        checks=tuple(each for each in applicable if each.checks),
+        asked=_asked(judge.settings, applicable),
+        unserved=tuple(each for each in applicable if not table.serves(judge.settings, each)),
+    )
 
 
 def _asked(judge: JudgeSettings, evaluators: Iterable[Evaluator]) -> tuple[Evaluator, ...]:

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import random
+from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
 from time import monotonic
@@ -51,12 +52,10 @@ class Judge:
         self._usual_duration = 0.0
         self._blame = Blame(self._gate, self._request)
 
-    async def outcomes(self, errand: Errand) -> list[Outcome]:
+    def outcomes(self, errand: Errand) -> Awaitable[list[Outcome]]:
         """One for each evaluator. Raises GaveWay, SampledOut, and OverBudget if another judge takes over then."""
         # A caller who goes first must not wait for an equal job that stands in line.
-        return await self._cache.get(
-            errand.job, partial(self.uncached, errand), joins=errand.precedence is Precedence.NEW
-        )
+        return self._cache.get(errand.job, partial(self.uncached, errand), joins=errand.precedence is Precedence.NEW)
 
     async def uncached(self, errand: Errand) -> list[Outcome]:
         job, settings = errand.job, self.settings
@@ -159,20 +158,21 @@ class Judge:
             is_turned_away or errand.outages >= _MAX_IMPATIENT_OUTAGES or bool(self._gate.hopeless(errand.precedence))
         )
 
-    async def _request(self, errand: Errand) -> Reply:
+    def _request(self, errand: Errand) -> Awaitable[Reply]:
         guess = Usage(errand.size // BYTES_PER_TOKEN, _REPLY_TOKENS_EACH * len(errand.job.evaluators))
-        if not self.budget:
-            return await self._in_slot(errand, guess)
+        return self._in_budget(self.budget, errand, guess) if self.budget else self._in_slot(errand, guess)
+
+    async def _in_budget(self, budget: Budget, errand: Errand, guess: Usage) -> Reply:
         tariff = self._prices.tariff()
         assert tariff, "check_judges refuses a budget with no price"
         estimate = tariff.cost(guess)
         with interruptible():
-            reserved = await self._reserve(self.budget, errand, estimate)
+            reserved = await self._reserve(budget, errand, estimate)
         before, errand.in_doubt = errand.cost or 0.0, False
         try:
             return await self._in_slot(errand, guess)
         finally:
-            self.budget.settle(reserved, estimate, None if errand.in_doubt else (errand.cost or 0.0) - before)
+            budget.settle(reserved, estimate, None if errand.in_doubt else (errand.cost or 0.0) - before)
 
     async def _reserve(self, budget: Budget, errand: Errand, estimate: float) -> float:
         then = budget.settings.then if errand.waits else None

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from evalproc.config.judges import JudgeSettings
-from evalproc.evaluators.applicability import why_not
+from evalproc.evaluators.applicability import lacks_of, why_not
 from evalproc.evaluators.sections import BYTES_PER_TOKEN
 from evalproc.judges.limits import fitting
 from evalproc.judges.protocol import JobFault
@@ -40,7 +40,8 @@ def estimate_tokens(judge: JudgeSettings, job: Job) -> int:
 
 def _as_sent(judge: JudgeSettings, job: Job) -> Job | None:
     """The job as its judge would get it, or None if no request would be made. Raises JobFault."""
-    asked = [each for each in job.evaluators if not (each.checks or why_not(job, each)) and table.serves(judge, each)]
+    lacks = lacks_of(job)
+    asked = [it for it in job.evaluators if not (it.checks or why_not(lacks, it)) and table.serves(judge, it)]
     if not asked:
         return None
     job = replace(job, evaluators=tuple(asked))

@@ -1,6 +1,7 @@
 """From a subject to masked jobs. The service and the commands share this path, so `explain` cannot drift."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -29,7 +30,7 @@ from evalproc.rules.portable import LONG_TO_MASK, RESOURCE_KEYS, P, Packer
 from evalproc.rules.rulebook import Decision, Rulebook, as_judged
 from evalproc.rules.size import size_of, with_results_cut, within
 from evalproc.rules.waiting import Waiting
-from evalproc.support.clipping import clipped
+from evalproc.support.clipping import MAX_TEXT, clipped
 from evalproc.support.unblocking import unblocking
 
 
@@ -64,7 +65,8 @@ class Planner:
             return Decision(skipped=Skip.TOO_LARGE)
         sampled_by = self.session_id(subject) if isinstance(subject, Conversation) else b""
         decision = self.rulebook.decide(fitted, self.as_rules_see(fitted), sample=sample, sampled_by=sampled_by)
-        if decision.jobs and any(len(context.text) > self._max_size for context in decision.jobs[0].contexts):
+        contexts = decision.jobs and decision.jobs[0].contexts
+        if contexts and any(len(context.text) > self._max_size for context in contexts):
             return Decision(decision.rules, skipped=Skip.TOO_LARGE)
         return decision
 
@@ -101,7 +103,8 @@ class Planner:
 
         `packed` says that the subject's content is as `portable` left it, under these mask settings.
         """
-        resource = _record_resource(subject)
+        others = [str(subject.resource.get(key) or "")[:MAX_TEXT] for key in RESOURCE_KEYS]
+        resource = _record_resource(subject.origin.service[:MAX_TEXT], subject.environment[:MAX_TEXT], *others)
         attributes: dict[str, Any] = {}
         if self._exported:
             attributes = await unblocking(self.packer.is_long(subject), self.exported_attributes, subject)
@@ -179,11 +182,12 @@ def _checked_content(part: Part) -> Content:
     return Content(answer=part.output) if isinstance(part, Node) and part.kind != "tool" else Content()
 
 
-def _record_resource(subject: Call) -> tuple[tuple[str, str], ...]:
+@lru_cache(maxsize=4096)
+def _record_resource(service: str, environment: str, *others: str) -> tuple[tuple[str, str], ...]:
     """No pod or instance ids: Loki would index them."""
     values = [
-        ("service.name", subject.origin.service or "unknown_service"),
-        *[(key, subject.resource.get(key)) for key in RESOURCE_KEYS],
-        ("deployment.environment.name", subject.environment),
+        ("service.name", service or "unknown_service"),
+        *zip(RESOURCE_KEYS, others, strict=True),
+        ("deployment.environment.name", environment),
     ]
-    return tuple([(key, clipped(str(value))) for key, value in values if value])
+    return tuple([(key, clipped(value)) for key, value in values if value])

@@ -22,6 +22,8 @@ from evalproc.rules.sampling import Rates, draw
 
 EVERY_CALL = "default"
 
+_Panel = tuple[str, tuple[Evaluator, ...], dict[str, float]]  # a judge, its evaluators, and their chances by id
+
 
 class Decision(Struct, frozen=True):
     """Jobs, or the reason that there are none."""
@@ -29,6 +31,21 @@ class Decision(Struct, frozen=True):
     rules: tuple[str, ...] = ()
     jobs: tuple[Job, ...] = ()
     skipped: Skip | None = None
+
+
+class _Match(Struct, frozen=True):
+    """What follows from some rules that match together."""
+
+    rules: tuple[Rule, ...]
+    names: tuple[str, ...]
+    excludes: bool
+    lowest_rate: float
+    panels: list[_Panel]
+
+    @classmethod
+    def of(cls, rules: tuple[Rule, ...]) -> "_Match":
+        names, lowest_rate = tuple(rule.name for rule in rules), min((rule.sample_rate for rule in rules), default=1)
+        return cls(rules, names, any(rule.exclude for rule in rules), lowest_rate, _panels(rules))
 
 
 class Rulebook:
@@ -68,7 +85,7 @@ class Rulebook:
         self.call_checks = _checks(rule for rule in selecting if rule.target in ("answer", "tool_calls"))
         self.run_checks = _checks(of_wholes)
         self.rates = Rates(selecting)
-        self._panels = lru_cache(maxsize=8192)(_panels)
+        self._match = lru_cache(maxsize=8192)(_Match.of)
 
     def matching(self, seen: Call, target: Target) -> tuple[Rule, ...]:
         """With the exclusions, by priority. `seen` is the subject with its text masked."""
@@ -79,25 +96,26 @@ class Rulebook:
         unfit, target = subject.unfit, target_of(subject)
         if unfit not in (None, Skip.TOOL_CALL_ONLY):
             return Decision(skipped=unfit)
-        matched = self.matching(seen_as, target)
-        names = tuple([rule.name for rule in matched])
+        match = self._match(self.matching(seen_as, target))
+        names = match.names
         if isinstance(subject, Run) and subject.excluded_by:
             return Decision(tuple(dict.fromkeys(names + subject.excluded_by)), skipped=Skip.EXCLUDED)
-        if not matched:
+        if not names:
             return Decision(skipped=unfit or Skip.NO_RULE)
-        if any(rule.exclude for rule in matched):
+        if match.excludes:
             return Decision(names, skipped=Skip.EXCLUDED)
         content = subject.content
-        has_task = content.prompt or (isinstance(subject, Run) and content.messages)  # a scheduled agent has no user
-        if not has_task or (unfit and not any(tool.name for tool in content.tool_calls)):  # its library lost them
+        # `unfit` vouches for a call's prompt. A scheduled agent has no user.
+        if not content.messages or (unfit and not any(tool.name for tool in content.tool_calls)):  # lost by its library
             return Decision(names, skipped=Skip.NO_CONTENT)
-        place = draw(sampled_by or subject.origin.trace_id) if sample else -1
-        panels = self._panels(tuple([rule for rule in matched if place < rule.sample_rate]))
+        panels = match.panels
+        if sample and match.lowest_rate < 1:
+            place = draw(sampled_by or subject.origin.trace_id)
+            panels = self._match(tuple([rule for rule in match.rules if place < rule.sample_rate])).panels
         if not panels:
-            asks = any(rule.assignments for rule in matched)
-            return Decision(names, skipped=Skip.SAMPLED_OUT if asks else Skip.NO_EVALUATOR)
+            return Decision(names, skipped=Skip.SAMPLED_OUT if match.panels else Skip.NO_EVALUATOR)
 
-        sources = self.context_sources(matched, seen_as)
+        sources = self.context_sources(match.rules, seen_as) if self.contexts or self.uses_retrieval else ()
         contexts, missing = resolve(sources, subject) if sources else ((), ())
         runs = subject.runs if isinstance(subject, Conversation) else ()
         jobs = [
@@ -149,8 +167,8 @@ def _check_names_differ(rules: list[Rule]) -> None:
         seen.add(rule.name)
 
 
-def _panels(sampled: tuple[Rule, ...]) -> list[tuple[str, tuple[Evaluator, ...], dict[str, float]]]:
-    """Each judge's evaluators and their chances. All rules share one draw, so the chance is the highest rate.
+def _panels(sampled: tuple[Rule, ...]) -> list[_Panel]:
+    """All rules share one draw, so an evaluator's chance is the highest rate.
 
     Shadows are asked apart, since their examples and faults would sway the live verdicts.
     """

@@ -1,6 +1,7 @@
 """Publishes the service's figures through the OpenTelemetry SDK: for Prometheus, and over OTLP."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import product
 
@@ -19,7 +20,7 @@ from prometheus_client import CollectorRegistry, generate_latest
 from evalproc.emit import fields
 from evalproc.emit.destination import Destination
 from evalproc.model import Skip
-from evalproc.support.counts import METRICS, Labels, Metric, backlog, judge_concurrency, spans_skipped
+from evalproc.support.counts import METRICS, Labels, Metric, backlog, judge_concurrency, judge_duration, spans_skipped
 
 # Results by service and evaluator can pass the default 2,000 series.
 _LIMITS: CardinalityLimits = {ObservableCounter: 20_000}
@@ -52,7 +53,7 @@ class MetricsPublisher:
                 histogram = meter.create_histogram(
                     metric.name, metric.unit, metric.meaning, explicit_bucket_boundaries_advisory=_SECONDS
                 )
-                metric.on_sample = partial(_record, histogram, metric.labels)
+                metric.take_samples = partial(_record, histogram, metric)
             else:
                 create = meter.create_observable_gauge if metric.kind == "gauge" else meter.create_observable_counter
                 create(metric.name, [partial(_observe, metric)], metric.unit, metric.meaning)  # type: ignore[operator]
@@ -65,6 +66,8 @@ class MetricsPublisher:
 
 
 def _observe(metric: Metric, _options: CallbackOptions) -> Iterator[Observation]:
+    if judge_duration.take_samples:  # a histogram has no callback of its own
+        judge_duration.take_samples()
     # Copied, since the OTLP reader runs in another thread.
     for labels, value in (_zeros(metric) | metric.values.copy()).items():
         yield Observation(float(value), dict(zip(metric.labels, labels, strict=True)))
@@ -80,8 +83,11 @@ def _zeros(metric: Metric) -> dict[Labels, float]:
     return dict.fromkeys(product(*(known.get(label, expected) for label in metric.labels)), 0)
 
 
-def _record(histogram: Histogram, names: Labels, value: float, labels: Labels) -> None:
-    histogram.record(value, dict(zip(names, labels, strict=True)))
+def _record(histogram: Histogram, metric: Metric) -> None:
+    with suppress(IndexError):  # two threads may be at it
+        while True:
+            value, labels = metric.samples.popleft()
+            histogram.record(value, dict(zip(metric.labels, labels, strict=True)))
 
 
 def _exporter(target: Destination) -> MetricExporter:

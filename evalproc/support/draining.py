@@ -3,9 +3,8 @@
 import asyncio
 from collections.abc import Callable
 from typing import Any
-from weakref import WeakSet
 
-_interrupted: WeakSet[asyncio.Task[Any]] = WeakSet()
+_interrupted: set[asyncio.Task[Any]] = set()
 _waiting: dict[asyncio.Task[Any], Callable[[], bool]] = {}
 
 
@@ -30,6 +29,8 @@ class interruptible:
 
 def interrupt(task: asyncio.Task[Any]) -> None:
     """Cancels the task in its current or next interruptible wait. Call it again to test a `when` anew."""
-    _interrupted.add(task)
+    if task not in _interrupted:
+        _interrupted.add(task)
+        task.add_done_callback(_interrupted.discard)
     if task in _waiting and _waiting[task]():
         task.cancel()

@@ -7,7 +7,7 @@ _STEP = 2047
 
 
 def digest(data: bytes) -> bytes:
-    state = sha256(data[:_STEP])
-    for start in range(_STEP, len(data), _STEP):
-        state.update(data[start : start + _STEP])
+    state, done = sha256(data[:_STEP]), _STEP
+    while done < len(data):
+        state.update(data[done : (done := done + _STEP)])
     return state.digest()

@@ -22,6 +22,7 @@ import aiohttp
 import certifi
 import httpx
 from aiohttp import EofStream
+from aiohttp.client_proto import ResponseHandler
 from aiohttp.connector import Connection
 from aiohttp.http import HttpProcessingError
 from yarl import URL
@@ -114,6 +115,7 @@ class Poster:
         request = Request(self._url, self._headers, body)
         response = await self._client.send(request, stream=True, auth=self._auth)
         assert isinstance(response, Response)
+        del response.stream  # it refers back to the response, and would keep both bodies until garbage is collected
         return response
 
     async def aclose(self) -> None:
@@ -139,6 +141,12 @@ class _Client(httpx.AsyncClient):
 
 
 class _Connector(aiohttp.TCPConnector):
+    async def _create_connection(self, *arguments: Any, **options: Any) -> ResponseHandler:
+        """One parser serves all of a connection's replies."""
+        protocol = await super()._create_connection(*arguments, **options)
+        protocol.set_response_params(read_until_eof=True)
+        return protocol
+
     def __del__(self, _warnings: Any = None) -> None:
         """aiohttp would complain at exit, and in a forked process would close the parent's connections."""
 
@@ -212,7 +220,6 @@ async def _exchange(connection: Connection, message: bytes) -> Response:
     protocol, transport = connection.protocol, connection.transport
     if protocol is None or transport is None or transport.is_closing():
         raise ConnectionResetError
-    protocol.set_response_params(read_until_eof=True)
     transport.write(message)
     reply, content = await protocol.read()
     while 100 <= reply.code < 200:  # an interim reply

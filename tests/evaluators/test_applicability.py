@@ -1,6 +1,6 @@
 import pytest
 
-from evalproc.evaluators.applicability import why_not
+from evalproc.evaluators.applicability import lacks_of, why_not
 from evalproc.evaluators.catalogue import built_in
 from evalproc.model import Content, Context, Message
 from tests.support.judge_jobs import job
@@ -24,4 +24,4 @@ ASKED = (Message("user", "When?"),)
     ],
 )
 def test_an_evaluator_applies_when_it_has_something_to_rate(name, fields, reason):
-    assert why_not(job(**fields), built_in()[name].evaluator) == reason
+    assert why_not(lacks_of(job(**fields)), built_in()[name].evaluator) == reason

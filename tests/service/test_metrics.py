@@ -19,7 +19,7 @@ def samples(page):
 def test_each_figure_is_published_under_its_prometheus_name(monkeypatch):
     for metric in METRICS:
         monkeypatch.setattr(metric, "values", {metric.labels: 7})
-        monkeypatch.setattr(metric, "on_sample", None)
+        monkeypatch.setattr(metric, "take_samples", None)
     metrics = MetricsPublisher(None)
     for metric in METRICS:
         metric.sample(*metric.labels, value=7)
@@ -87,7 +87,7 @@ def test_traffic_cannot_add_series_without_bound(tmp_path):
 
 
 def test_a_histogram_counts_every_value_however_many_come(monkeypatch):
-    monkeypatch.setattr(counts.judge_duration, "on_sample", None)
+    monkeypatch.setattr(counts.judge_duration, "take_samples", None)
     metrics = MetricsPublisher(None)
     for _ in range(2000):
         counts.judge_duration.sample("busy", value=0.1)

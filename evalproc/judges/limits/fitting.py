@@ -27,14 +27,14 @@ def _bytes(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode())
 
 
-def _fence(role: str) -> int:
-    return 2 * len(role) + 26
+def _fences(*roles: str) -> int:
+    return 2 * len("".join(roles)) + 26 * len(roles)
 
 
 def size(job: Job) -> int:
     """Bytes that a chat judge reads, or a little more."""
-    texts = sum([_bytes(text) + _fence(role) for role, text in sections(job)])
-    return _bytes(prompt.instructions(job.evaluators)) + _NOTES + texts
+    roles, texts = zip(*sections(job), strict=True)
+    return _bytes(prompt.instructions(job.evaluators)) + _NOTES + sum(map(_bytes, texts)) + _fences(*roles)
 
 
 def least_size(job: Job) -> int:
@@ -47,7 +47,7 @@ def likely_tokens(job: Job) -> int:
 
 
 def _weight(message: Message) -> int:
-    fence = _fence("tool_error" if message.failed else message.role)
+    fence = _fences("tool_error" if message.failed else message.role)
     calls = sum(_bytes(call.name + call.arguments) + fence + len("Called ()") for call in message.tool_calls)
     return calls + (_bytes(message.text) + fence if message.text else 0)
 

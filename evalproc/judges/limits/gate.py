@@ -58,8 +58,9 @@ class _Pace:
         self.free_at = 0.0
 
     def use(self, amount: float, now: float) -> None:
-        # A little credit for the past, or timers that fire late would lower the rate.
-        self.free_at = max(self.free_at, now - 0.05) + amount * self._seconds_each
+        if self._seconds_each:
+            # A little credit for the past, or timers that fire late would lower the rate.
+            self.free_at = max(self.free_at, now - 0.05) + amount * self._seconds_each
 
 
 class Gate:

@@ -11,39 +11,47 @@ from evalproc.config.judges import JudgeSettings
 from evalproc.judges.protocol import Usage
 from evalproc.judges.providers import table
 
-# USD for a million tokens, by the input size past which it applies, the largest first.
-Rate = tuple[tuple[int, float], ...]
+
+class _Tier(Struct, frozen=True):
+    """USD for a million tokens of each kind."""
+
+    above: int  # the input size past which it applies
+    input: float
+    output: float
+    cache_read: float
+    cache_write: float
 
 
 class Tariff(Struct, frozen=True):
-    input: Rate
-    output: Rate
-    cache_read: Rate
-    cache_write: Rate
+    tiers: tuple[_Tier, ...]  # for the largest inputs first
 
     def cost(self, usage: Usage) -> float:
+        for tier in self.tiers:
+            if usage.input_tokens > tier.above:
+                break
         uncached = max(0, usage.input_tokens - usage.cache_read_tokens - usage.cache_write_tokens)
-        total = 0.0
-        for tokens, rate in (
-            (uncached, self.input),
-            (usage.output_tokens, self.output),
-            (usage.cache_read_tokens, self.cache_read),
-            (usage.cache_write_tokens, self.cache_write),
-        ):
-            for start, price in rate:
-                if usage.input_tokens > start:
-                    total += tokens * price
-                    break
-        return total / 1e6
+        return (
+            uncached * tier.input
+            + usage.output_tokens * tier.output
+            + usage.cache_read_tokens * tier.cache_read
+            + usage.cache_write_tokens * tier.cache_write
+        ) / 1e6
 
 
-def _rate(price: Any) -> Rate:
-    tiers = [(tier.start, float(tier.price)) for tier in reversed(getattr(price, "tiers", ()))]
-    return (*tiers, (-1, float(getattr(price, "base", price))))
+def _steps(price: Any) -> dict[int, float]:
+    """By the input size past which each applies. `price` is a number, or genai-prices' tiered price."""
+    return {-1: float(getattr(price, "base", price))} | {
+        it.start: float(it.price) for it in getattr(price, "tiers", ())
+    }
 
 
 def _tariff(plain: Any, output: Any, *cached: Any) -> Tariff:
-    return Tariff(_rate(plain or 0), _rate(output or 0), *(_rate(plain or 0 if p is None else p) for p in cached))
+    kinds = [_steps(price or 0) for price in (plain, output, *(plain if it is None else it for it in cached))]
+
+    def tier(above: int) -> _Tier:
+        return _Tier(above, *(steps[max(start for start in steps if start <= above)] for steps in kinds))
+
+    return Tariff(tuple(map(tier, sorted(set().union(*kinds), reverse=True))))
 
 
 # Cached by the hour, because some prices change with the date or the time of day.

@@ -75,7 +75,7 @@ def _form(evaluators: tuple[Evaluator, ...]) -> tuple[Raw, msgspec.json.Decoder[
 
 
 def _state(job: Job) -> dict[str, Any]:
-    parts = list(sections(job))
+    parts = sections(job)
     turns = [{"role": role, "text": text} for role, text in parts if role not in _STATE_KEYS]
     state = {
         "prompt": turns.pop()["text"] if turns and turns[-1]["role"] == "user" else "",

@@ -52,7 +52,8 @@ class Handler:
             return "duplicate"
         unsent: Sequence[Outcome] = ()
         try:
-            step = await self._step(job, delivery.appended_at)
+            waited = max(0.0, time.time() - delivery.appended_at)
+            step = await (self._step_in_time if self._max_age else self._evaluation.step)(job, waited)
             if step is None:
                 return "expired"
             if step.onward:
@@ -69,11 +70,9 @@ class Handler:
                 return "done"
             raise
 
-    async def _step(self, job: Job, appended_at: float) -> Step | None:
+    async def _step_in_time(self, job: Job, waited: float) -> Step | None:
         """None if the job passes `queue.max_age`, in the queue or while it waits for its judge."""
-        waited = max(0.0, time.time() - appended_at)
-        if not self._max_age:
-            return await self._evaluation.step(job, waited)
+        assert self._max_age
         if waited < self._max_age:
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._max_age - waited):
