@@ -1,6 +1,8 @@
 """The masker alone, on prose and on text that is dense with personal data."""
 
+import json
 import random
+import string
 import time
 
 from bench.workload import texts
@@ -24,12 +26,20 @@ def _customers(columns, rows=12_000):
         yield f"{number},Ann {name.title()},{','.join(values[:columns])},12 High Street Springfield,gold\n"
 
 
+def _accounts(rows=8000):
+    draw = random.Random(2)
+    for number in range(rows):
+        name, key = ("".join(draw.choices(string.ascii_letters + string.digits, k=length)) for length in (7, 32))
+        yield {"id": number, "email": f"{name}@example.com", "plan": "gold", "api_key": key, "since": "2026-03-01"}
+
+
 def masking(_stand_ins):
     masker = Masker(MaskSettings())
     cases = {
         "prose": "".join(text.context for text in texts(400)),
         "a list of addresses and phone numbers": "".join(_customers(2)),
         "the same with cards and SSNs": "".join(_customers(4)),
+        "JSON records with addresses and labelled keys": json.dumps(list(_accounts())),
     }
     for name, text in cases.items():
         seconds = []

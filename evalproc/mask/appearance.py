@@ -2,10 +2,13 @@
 
 import re
 
+from evalproc.mask.escapes import SPACE
+from evalproc.mask.placeholders import PLACEHOLDER_IN_BYTES
+
 # What stands where a secret would: a variable, a blank to fill in, a value that was hidden already.
 _STAND_IN = re.compile(
     rb"(?i)\$?[{(<\[%]+[\w .:/|!'\"$-]*[})>\]%]*s?"
-    rb"|\$(env:)?[a-z_][a-z_.]+|%s|([*x.#_-]|\xe2\x80[\xa2\xa6])+|[\w-]*\.\.\."
+    rb"|\$(env:)?[a-z_][a-z_.]+|%s|([*x.#_-]|\xe2\x80[\xa2\xa6])+|[\w-]*+\.\.\."
     rb"|(your|enter|insert)([ _-]|(?=pass|api|key|token|secret))[a-z _-]*"
     rb"|none|null|nil|true|false|undefined|redacted|hidden|required"
 )
@@ -13,8 +16,11 @@ _EXPRESSION = re.compile(
     rb"""[*&@]?[A-Za-z_][\w.:>?!-]*[(\[<][\w.,:=*'"\\/(){}\[\]<> -]*|[A-Za-z_]\w*((\??\.|->|::)[A-Za-z_]\w*)+[!,;)]*"""
     rb"|[~.]{0,2}/[\w./-]+|\w+://.*"
 )
+_DOTTED_NAME = re.compile(rb"[a-z_]+(\.[a-z_]+)+[,;)]*")
+_OPERATOR = re.compile(rb"[(\[<./>:]")  # every expression has one
+_LETTER, _DIGIT = re.compile(rb"[A-Za-z]"), re.compile(rb"\d")
 _CALL = re.compile(rb"""(?:[a-z_][a-z\d_]+\.)*[a-z_][a-z\d_]{3,}(?:[A-Z][a-z]+)*[(\[](?:[a-z_]{2}|[r'"]|[)\]]|$)""")
-IDENTIFIER = re.compile(rb"[_$]*[A-Za-z]+([._][A-Za-z]+)+\W*|[a-z]+([A-Z][a-z]+)+\W*")
+IDENTIFIER = re.compile(rb"[_$]*+[A-Za-z]++([._][A-Za-z]++)+\W*|[a-z]++([A-Z][a-z]++)+\W*")
 _PIECE = re.compile(rb"[A-Z]?[a-z\x80-\xff]+|[A-Z]+(?![a-z])|\d+")
 _PRONOUNCEABLE = re.compile(
     rb"(?i)(?![^aeiouys\x80-\xff][^aeiouyhlrw\x80-\xff])(?=.*[aeiouy\x80-\xff])(?!.*[^aeiouy\x80-\xff]{5})[a-z\x80-\xff]{3,}|os|db|id|pw|pwd|cfg|ctx|str|src|ssl|env|to|js|https?|jwt"
@@ -31,7 +37,9 @@ def reads_as_words(value: bytes) -> bool:
 
 
 def is_stand_in(value: bytes) -> bool:
-    return bool(_STAND_IN.fullmatch(value)) and (len(value) < 6 or reads_as_words(value) or len(set(value)) < 4)
+    if not _STAND_IN.fullmatch(value):
+        return False
+    return len(value) < 6 or bool(PLACEHOLDER_IN_BYTES.fullmatch(value)) or reads_as_words(value) or len(set(value)) < 4
 
 
 def is_code(value: bytes) -> bool:
@@ -39,15 +47,17 @@ def is_code(value: bytes) -> bool:
 
 
 def is_expression(value: bytes) -> bool:
+    if not _OPERATOR.search(value):
+        return False
     if (call := _CALL.match(value)) and any(len(it) > 3 and reads_as_words(it) for it in _PIECE.findall(call[0])):
         return True
-    if re.fullmatch(rb"[a-z_]+(\.[a-z_]+)+[,;)]*", value):
+    if _DOTTED_NAME.fullmatch(value):
         return True
     return bool(_EXPRESSION.fullmatch(value)) and reads_as_words(value)
 
 
 def looks_generated(value: bytes, shortest: int = 8) -> bool:
-    if len(value) < shortest or b" " in value or is_code(value):
+    if len(value) < shortest or SPACE in value or is_code(value):
         return False
-    has_both = re.search(rb"\d", value) and re.search(rb"[A-Za-z]", value)
+    has_both = _DIGIT.search(value) and _LETTER.search(value)
     return bool(has_both) or len(value) >= 20 or (len(value) >= 12 and not reads_as_words(value))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from evalproc.mask.appearance import is_stand_in, looks_generated
-from evalproc.mask.finder import Finder, Hit, Match
+from evalproc.mask.finder import Finder, Hit, Pattern
 from evalproc.mask.labelled import LABELLED
 
 _KEY_FORMATS = (
@@ -24,35 +24,41 @@ _PRIVATE_KEY = (
     r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
     r"(?:(?:[\w\s+/=:,.\\]|-\w)*-----END [A-Z ]*-----|(?:[\s\\]*[\w+/=]{16,})+)"
 )
+_CSS_CLASS_OR_BLANK = re.compile(rb"sk-[a-z_-]+-[a-z_-]+|sk-(\w+-)?[xX]+")
 
 
-def _key(match: Match) -> Iterator[Hit]:
-    if not re.fullmatch(rb"sk-[a-z_-]+-[a-z_-]+|sk-(\w+-)?[xX]+", match[0]):  # a CSS class or a blank to fill
-        yield *match.span(), match[0]
+def _keys(text: bytes, pattern: Pattern) -> Iterator[Hit]:
+    for [(start, end)] in pattern.matches(text):
+        if not _CSS_CLASS_OR_BLANK.fullmatch(key := text[start:end]):
+            yield start, end, key
 
 
-def _private_key(match: Match) -> Iterator[Hit]:
-    yield *match.span(), match[0].translate(None, b" \t\r\n\\")
+def _private_keys(text: bytes, pattern: Pattern) -> Iterator[Hit]:
+    for [(start, end)] in pattern.matches(text):
+        yield start, end, text[start:end].translate(None, b" \t\r\n\\")
 
 
-def _token(match: Match) -> Iterator[Hit]:
-    if looks_generated(match[1]) and not is_stand_in(match[1]):
-        yield *match.span(1), match[1]
+def _tokens(text: bytes, pattern: Pattern) -> Iterator[Hit]:
+    for _, (start, end) in pattern.matches(text):
+        if looks_generated(token := text[start:end]) and not is_stand_in(token):
+            yield start, end, token
 
 
-def _password(match: Match) -> Iterator[Hit]:
-    if not is_stand_in(match[1]) and match[1].lower() not in (b"password", b"pass"):
-        yield *match.span(1), match[1]
+def _passwords_in_urls(text: bytes, pattern: Pattern) -> Iterator[Hit]:
+    for _, (start, end) in pattern.matches(text):
+        if not is_stand_in(password := text[start:end]) and password.lower() not in (b"password", b"pass"):
+            yield start, end, password
 
 
 CREDENTIALS = (
-    Finder("CREDENTIAL", rf"\b(?:{'|'.join(_KEY_FORMATS)})", _key),
-    Finder("CREDENTIAL", _PRIVATE_KEY, _private_key),
+    Finder("CREDENTIAL", rf"\b(?:{'|'.join(_KEY_FORMATS)})", _keys),
+    Finder("CREDENTIAL", _PRIVATE_KEY, _private_keys),
     Finder(
         "CREDENTIAL",
         r"(?i)\b(?:bearer|authorization\W{1,8}(?:basic|token)) +([\w~+/.-]{7,}[\w+/-]=*)",
-        _token,
+        _tokens,
+        by_label=True,
     ),
-    Finder("CREDENTIAL", r"""\w:/{2,4}[^\s:/@"']*:([^\s/"']+)@[\w\[]""", _password),
+    Finder("CREDENTIAL", r"""\w:/{2,4}[^\s:/@"']*:([^\s/"']+)@[\w\[]""", _passwords_in_urls, by_label=True),
     *LABELLED,
 )

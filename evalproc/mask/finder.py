@@ -4,31 +4,49 @@ Finders work on UTF-8 bytes, which spares RE2 the conversion of every offset.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Match = Any  # re2 has no type for it
+import re2
+
+Match = list[tuple[int, int]]  # the start and end of a candidate, and then of each group in it
 Hit = tuple[int, int, bytes]  # start, end, and the value in its canonical spelling
 
+_ANYWHERE = re2._Anchor.UNANCHORED
 
-def whole_match(match: Match) -> Iterator[Hit]:
-    if match[0]:
-        yield *match.span(), match[0]
+
+class Pattern:
+    """RE2 without the match objects of its Python wrapper, which cost as much as the search."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._search = re2.compile(source)._regexp.Match
+
+    def first(self, text: bytes, start: int = 0) -> Match | None:
+        match: Match = self._search(_ANYWHERE, text, start, len(text))
+        return match if match[0][0] >= 0 else None
+
+    def matches(self, text: bytes) -> Iterator[Match]:
+        """Those that are not empty."""
+        search, at, length = self._search, 0, len(text)
+        while at < length:
+            match = search(_ANYWHERE, text, at, length)
+            start, at = match[0]
+            if start < at:
+                yield match
+            elif start < 0:
+                return
+            else:
+                at += 1
+
+
+def every_match(text: bytes, pattern: Pattern) -> Iterator[Hit]:
+    for (start, end), *_ in pattern.matches(text):
+        yield start, end, text[start:end]
 
 
 class Finder(NamedTuple):
     kind: str
-    pattern: str
-    confirm: Callable[[Match], Iterable[Hit]] = whole_match
+    pattern: str  # a group that captures slows RE2 down, so it has only those that `find` reads
+    find: Callable[[bytes, Pattern], Iterable[Hit]] = every_match
     by_label: bool = False  # only the words before the value give it away
     reads_escapes: bool = False  # it is given the text as it is, with JSON's escapes in it
-    overlaps: bool = False  # a match may begin inside another, after that one's first group
-
-
-def before(match: Match, count: int) -> bytes:
-    text: bytes = match.string[max(0, match.start() - count) : match.start()]
-    return text
-
-
-def after(match: Match, count: int) -> bytes:
-    text: bytes = match.string[match.end() : match.end() + count]
-    return text

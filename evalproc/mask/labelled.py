@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import Literal
+
+from msgspec import Struct
 
 from evalproc.mask.appearance import IDENTIFIER, is_code, is_expression, is_stand_in, looks_generated, reads_as_words
-from evalproc.mask.finder import Finder, Hit, Match, after, before
-from evalproc.mask.values import Value, is_json, value_at
+from evalproc.mask.escapes import BACKSLASH
+from evalproc.mask.finder import Finder, Hit, Pattern
+from evalproc.mask.placeholders import PLACEHOLDER
+from evalproc.mask.values import Value, Values
 
 _PASSWORD = (
     r"pass(?:word|wd|phrase|code|wort)?|pwd?|identified(?: with \w+)? by"
@@ -16,7 +21,7 @@ _OTHER_SECRET = (
     r"secrets?|tokens?|keys?|psk|_pat|credentials?|creds|auth|authorization|salt|sig|signature|sess(?:ion)?_?id|pin|otp"
 )
 _SUFFIX = r"(?:[_.-][a-z0-9]{1,12}){0,4}\d?|(?-i:(?:[A-Z][a-z]{1,11}){1,2})|value|string|hash|base"
-_NAME = rf"({_PASSWORD}|{_OTHER_SECRET})({_SUFFIX})"
+_ENDS_IN_A_NAME = re.compile(rf"(?i)({_PASSWORD}|{_OTHER_SECRET})({_SUFFIX})$".encode())
 
 _SPACE = r"(?:[ \t]|\\t)"
 _BREAK = r"(?:\s|\\[nrt])"
@@ -75,40 +80,111 @@ _DESCRIPTION = re.compile(
 )
 _DATE_OR_MEASURE = re.compile(rb"[\d\W]*|\d{4}-\d\d-\d\d.*|v?\d+(\.\d+)+.*|\W*\d[\d.,]*-?(?:[a-z]{1,12}|[A-Z]{1,3})\W*")
 _UUID = re.compile(rb"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_FILE = re.compile(rb".*/.*\.\w{2,4}")
+_CLASS_NAME = re.compile(rb"(?:[A-Z][a-z]+){2,}")
+_CAPITALISED_PART = re.compile(rb"-[A-Z][a-z]")
+_STARTS_A_COMPOUND = re.compile(rb"(\w[_.-]|require|store)$")
+_STARTS_A_YAML_LINE = re.compile(rb"(?:.*\\n)?[ \t-]*+[\w-]*+")
+_LINE_ENDS = (b"\r", b"\n", b"\\r", b"\\n")
+_LAST_WORD_BACKWARDS = re.compile(rb"\n?[ _.-]?[A-Za-z]*+.?", re.DOTALL)
+_MASKED_VALUE = re.compile(rb"""(\\*["']|)%b\1(?:\s|$|(?<=["'])[,}]["\\\s,\]])""" % PLACEHOLDER.pattern.encode())
+_BEFORE_A_SHORT_WORD = re.compile(rb'CREDENTIAL_[0-9a-f]{6}\][\\"]*+[, ]++[\\"]*+(?!value)[\w/.-]{1,11}+\\*+"[:,\s]')
+_STARTS_A_LIST = (b'["', b"['", b'[\\"')
+_NEXT_ITEM = re.compile(
+    rb"""[\\"']{0,4}+(?:,\s{0,40}+| )[\\"']{0,4}+([\w+/-]{12,}+=*+)(?=[\\"']*+(?:[,\s\]]|\.?$|\.\s))"""
+)
+_COOKIE = re.compile(rb"""[\w.-]=([^\s;"'\\]+)""")
+_ENDS_THE_COOKIES = re.compile(rb'\n|",')
+_LOOK_BACK = 40
+_LONGEST_COOKIES = 4096
+
+_Sort = Literal["none", "pin", "session", "password", "token", "other"]
 
 
-class _Label(NamedTuple):
-    lead: bytes  # what stands before its secret-like word
-    name: bytes  # that word
-    suffix: bytes
+class _Label(Struct, frozen=True, gc=False):
+    """What a name and its link say of the value after them."""
+
+    name: bytes  # its secret-like word
     link: bytes
-    is_loose: bool = False
-
-    @property
-    def word(self) -> bytes:
-        word = self.name.lower().lstrip(b"_")
-        return word if word.endswith(b"ss") else word.removesuffix(b"s")
-
-    @property
-    def is_compound(self) -> bool:
-        """DB_PASSWORD, dbPassword or DBPASS, and not bypass or monkey."""
-        lead, name = self.lead, self.name
-        is_camel = name[:1].isupper() and lead[-1:].islower()
-        is_run_together = name.isupper() and lead[-1:].isupper() and self.link == b"="
-        return bool(is_camel or is_run_together or name[:1] == b"_" or re.search(rb"(\w[_.-]|require|store)$", lead))
+    sort: _Sort
+    is_compound: bool  # DB_PASSWORD, dbPassword or DBPASS, and not bypass or monkey
+    has_suffix: bool
+    is_plain: bool  # the word itself, with a link that ordinary words do not have
+    may_be_a_verb: bool
 
 
-def _is_password(label: _Label, value: Value, rest: bytes) -> bool:
-    """`rest` is the text that follows the value."""
+@lru_cache(1024)  # an export or a log repeats a few labels thousands of times
+def _label(word_before: bytes, name: bytes, suffix: bytes, link: bytes, is_loose: bool) -> _Label:
+    word = name.lower().lstrip(b"_")
+    word = word if word.endswith(b"ss") else word.removesuffix(b"s")
+    is_camel = name[:1].isupper() and word_before[-1:].islower()
+    is_run_together = name.isupper() and word_before[-1:].isupper() and link == b"="
+    is_compound = bool(is_camel or is_run_together or name[:1] == b"_" or _STARTS_A_COMPOUND.search(word_before))
+    is_strong = _STRONG_KEY.search(word_before)
+    ends_a_word = word_before[-1:].isalpha() and len(word) < 5 and not (is_compound or word_before.endswith(b"\\n"))
+    qualifier = _NO_SECRET_BEFORE.get(word)
+    is_qualified = qualifier and qualifier.search(word_before) and not word_before.endswith(b"_PAGE_")
+    sort: _Sort
+    if (ends_a_word and not is_strong) or is_qualified or _NO_SECRET_AFTER.search(suffix):
+        sort = "none"
+    elif word in (b"pin", b"otp"):
+        sort = "pin"
+    elif word.startswith(b"sess"):
+        sort = "session"
+    elif _PASSWORD_WORD.fullmatch(name.decode()):
+        sort = "password"
+    else:
+        sort = "token" if word in (b"secret", b"token") or (word == b"key" and is_strong) else "other"
+    may_be_a_verb = word in (b"pass", b"pw") and not is_compound and link != b"="
+    return _Label(name, link, sort, is_compound, bool(suffix), not (is_loose or suffix), may_be_a_verb)
+
+
+def _last_word(lead: bytes) -> bytes:
+    """With the character before it and the separator after it."""
+    found = _LAST_WORD_BACKWARDS.match(lead[::-1])
+    return found[0][::-1] if found else b""
+
+
+def _is_secret(label: _Label, lead: bytes, value: Value, rest: bytes) -> bool:
+    """`lead` is the text before the label's name, and `rest` the text after the value."""
+    text, link = value.text, label.link
+    if len(text) < 4 or is_stand_in(text):
+        return False
+    if not value.is_quoted and (lead + label.name).lower().endswith(text[-len(label.name) - 8 :].lower()):
+        return False  # password=password
+    if label.sort == "password":
+        is_verb = label.may_be_a_verb and not (value.is_quoted and b" to" not in link)
+        is_argument = value.is_quoted and link in (b" ", b"(") and (label.name.isupper() or label.is_compound)
+        if (is_argument and not label.has_suffix) or (label.is_plain and not is_verb):
+            return _is_password(label, lead, value, rest)
+        return looks_generated(text) and not _DATE_OR_MEASURE.fullmatch(text) and not _DESCRIPTION.match(text)
+    if label.sort == "token":
+        if label.is_plain and not text.isdigit():
+            is_chosen = label.is_compound and label.name.lower() == b"secret"  # by a person, as a password is
+            return looks_generated(text) or (is_chosen and _is_password(label, lead, value, rest))
+    elif label.sort == "pin":
+        return label.is_plain and text.isdigit() and len(text) <= 8
+    elif label.sort == "session":
+        return link == b"=" and not value.is_quoted and looks_generated(text, 16)
+    elif not label.is_compound and (_UUID.fullmatch(text) or _FILE.fullmatch(text)):
+        return False  # the key of a record or a file
+    return _is_random(text)
+
+
+def _is_random(text: bytes) -> bool:
+    return looks_generated(text, 12) and not reads_as_words(text) and not _DATE_OR_MEASURE.fullmatch(text)
+
+
+def _is_password(label: _Label, lead: bytes, value: Value, rest: bytes) -> bool:
     text, link = value.text, label.link
     if value.is_quoted:
         return not _CAPTION.fullmatch(text)
     if link == b"=" and not rest.startswith((b",", b")")):  # a setting or a URL, not a keyword argument
         return not is_expression(text)
-    if _DESCRIPTION.match(text) and not looks_generated(text, 12) and not re.search(rb"-[A-Z][a-z]", text):
+    if _DESCRIPTION.match(text) and not looks_generated(text, 12) and not _CAPITALISED_PART.search(text):
         return False
-    if _is_setting(label, rest) and not is_expression(text):
-        return label.name.isupper() or not (IDENTIFIER.fullmatch(text) or re.fullmatch(rb"(?:[A-Z][a-z]+){2,}", text))
+    if _is_setting(lead, link, rest) and not is_expression(text):
+        return label.name.isupper() or not (IDENTIFIER.fullmatch(text) or _CLASS_NAME.fullmatch(text))
     if is_code(text) or _NAMES_A_SECRET.match(text):
         return False
     if not _WORDS.match(text) or looks_generated(text):
@@ -116,81 +192,97 @@ def _is_password(label: _Label, value: Value, rest: bytes) -> bool:
     return b"=" not in link and link != b" to " and bool(_ENDS_A_CLAUSE.match(rest))
 
 
-def _is_setting(label: _Label, rest: bytes) -> bool:
+def _is_setting(lead: bytes, link: bytes, rest: bytes) -> bool:
     """Whether the label and its value have a line to themselves, as in YAML or an INI file."""
-    starts_line = re.search(
-        rb"(?:^|\n|\\n)(?:[ \t-]*[\w-]*)\Z" if b":" in label.link else rb"(?:^|\n|\\n)\Z", label.lead
-    )
-    return bool(starts_line and label.link.strip() in (b":", b"=") and re.match(rb"$|[\r\n]|\\[rn]", rest))
-
-
-def _names_no_secret(label: _Label) -> bool:
-    lead, word = label.lead, label.word
-    ends_a_word = lead[-1:].isalpha() and len(word) < 5 and not (label.is_compound or lead.endswith(b"\\n"))
-    qualified = word in _NO_SECRET_BEFORE and _NO_SECRET_BEFORE[word].search(lead) and not lead.endswith(b"_PAGE_")
-    return bool((ends_a_word and not _STRONG_KEY.search(lead)) or qualified or _NO_SECRET_AFTER.search(label.suffix))
-
-
-def _is_secret(label: _Label, value: Value, rest: bytes) -> bool:
-    text, word, link = value.text, label.word, label.link
-    if len(text) < 4 or is_stand_in(text) or _names_no_secret(label):
+    if rest and not rest.startswith(_LINE_ENDS):
         return False
-    if not value.is_quoted and (label.lead + label.name).lower().endswith(text.lower()[-len(label.name) - 8 :]):
-        return False  # password=password
-    is_plain = not (label.is_loose or label.suffix)
-    if word in (b"pin", b"otp"):
-        return is_plain and text.isdigit() and len(text) <= 8
-    if word.startswith(b"sess"):
-        return link == b"=" and not value.is_quoted and looks_generated(text, 16)
-    if _PASSWORD_WORD.fullmatch(label.name.decode()):
-        is_quoted_value = value.is_quoted and b" to" not in link
-        is_verb = word in (b"pass", b"pw") and not (label.is_compound or is_quoted_value or link == b"=")
-        is_argument = value.is_quoted and link in (b" ", b"(") and (label.name.isupper() or label.is_compound)
-        if (is_argument and not label.suffix) or (is_plain and not is_verb):
-            return _is_password(label, value, rest)
-        return looks_generated(text) and not _DATE_OR_MEASURE.fullmatch(text) and not _DESCRIPTION.match(text)
-    if word in (b"secret", b"token") or (word == b"key" and _STRONG_KEY.search(label.lead)):
-        if is_plain and not text.isdigit():
-            is_chosen = label.name.lower() == b"secret" and label.is_compound  # by a person, as a password is
-            return looks_generated(text) or (is_chosen and _is_password(label, value, rest))
-    elif not label.is_compound and (_UUID.fullmatch(text) or re.fullmatch(rb".*/.*\.\w{2,4}", text)):
-        return False  # the key of a record or a file
-    return looks_generated(text, 12) and not reads_as_words(text) and not _DATE_OR_MEASURE.fullmatch(text)
+    line, separator = lead.rpartition(b"\n")[2], link.strip()
+    if separator == b":":
+        return bool(_STARTS_A_YAML_LINE.fullmatch(line))
+    return separator == b"=" and (not line or line.endswith(b"\\n"))
 
 
-def _labelled(match: Match) -> Iterator[Hit]:
-    data, loose = match.string, match[3] is None
-    link, start = match[4 if loose else 3], match.end(4 if loose else 3)
-    if (line_break := _ESCAPED_BREAK.match(data, start)) and is_json(data):
-        loose, link, start = True, link + line_break[0], line_break.end()
-    if loose and link.startswith(b":") and _NEXT_PAIR.match(data, start):
-        return
-    if data.startswith((b'["', b"['", b'[\\"'), start):  # the first of a list
-        start += 1
-    value = value_at(data, match.start(), link, start)
-    end = value.end
-    if _is_secret(_Label(before(match, 40), match[1], match[2], link, loose), value, data[end : end + 5]):
-        yield value.start, end, value.text
+def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
+    """The placeholder of a credential is a label too, since a key's secret often follows its id."""
+    values, at = Values(text), 0
+    while match := pattern.first(text, at):
+        [(label_start, at)] = match
+        if _BEFORE_A_SHORT_WORD.match(text, label_start):
+            at = label_start + 1
+            continue
+        name, suffix, link, is_loose = _parts(text[label_start:at])
+        at = label_start + len(name)  # the next label may begin inside this one
+        start = at + len(suffix) + len(link)
+        if _MASKED_VALUE.match(text, start):
+            continue
+        if text[start] == BACKSLASH and (line_break := _ESCAPED_BREAK.match(text, start)) and values.is_json:
+            is_loose, link, start = True, link + line_break[0], line_break.end()
+        if is_loose and link.startswith(b":") and _NEXT_PAIR.match(text, start):
+            continue
+        lead = text[label_start - _LOOK_BACK if label_start > _LOOK_BACK else 0 : label_start]
+        label = _label(_last_word(lead), name, suffix, link, is_loose)
+        if label.sort == "none":
+            continue
+        value = values.at(label_start, link, start + text.startswith(_STARTS_A_LIST, start))
+        end = value.end
+        if _is_secret(label, lead, value, text[end : end + 5]):
+            yield value.start, end, value.text
+            if name == b"CREDENTIAL":
+                for hit in _rest_of_list(text, end):
+                    at = hit[1]
+                    yield hit
+
+
+def _rest_of_list(text: bytes, at: int) -> Iterator[Hit]:
+    while (item := _NEXT_ITEM.match(text, at)) and _is_random(item[1]) and not _UUID.fullmatch(item[1]):
+        at = item.end()
+        yield item.start(1), at, item[1]
+
+
+@lru_cache(2048)
+def _parts(candidate: bytes) -> tuple[bytes, bytes, bytes, bool]:
+    """Its name, suffix and link, and whether the link is a loose one."""
+    match = _with_groups().first(candidate)
+    assert match
+    name, suffix, link, loose_link = (candidate[start:end] for start, end in match[1:])
+    return name, suffix, link or loose_link, not link
+
+
+@cache
+def _with_groups() -> Pattern:
+    return Pattern(_label_pattern("("))
+
+
+def _label_pattern(group: str) -> str:
+    """`group` opens each of the parts."""
+    name = f"{group}{_PASSWORD}|{_OTHER_SECRET}){group}{_SUFFIX})"
+    return rf"(?i){name}(?:{group}{'|'.join(_LINKS)})\S|{group}{_LOOSE_LINK})(?:{_NO_WORD}))"
 
 
 def names_a_secret(key: str, value: bytes) -> bool:
     """Whether an attribute of this name holds a secret in `value`."""
-    found = re.search(f"(?i){_NAME}$".encode(), key.encode(errors="replace")[-100:])
+    found = _ENDS_IN_A_NAME.search(key.encode(errors="replace")[-100:])
     if not found:
         return False
-    return _is_secret(_Label(found.string[: found.start()], found[1], found[2], b":"), Value(0, 0, value, True), b"")
+    lead = found.string[: found.start()]
+    label = _label(_last_word(lead), found[1], found[2], b":", False)
+    return label.sort != "none" and _is_secret(label, lead, Value(0, 0, value, True), b"")
 
 
-def _cookies(match: Match) -> Iterator[Hit]:
-    for cookie in re.finditer(rb"""[\w.-]=([^\s;"'\\]+)""", after(match, 4096).partition(b"\n")[0].partition(b'",')[0]):
-        if looks_generated(cookie[1], 12) and not reads_as_words(cookie[1]) and not is_stand_in(cookie[1]):
-            yield match.end() + cookie.start(1), match.end() + cookie.end(1), cookie[1]
+def _cookies(text: bytes, pattern: Pattern) -> Iterator[Hit]:
+    for [(_, start)] in pattern.matches(text):
+        ending = _ENDS_THE_COOKIES.search(text, start, start + _LONGEST_COOKIES)
+        for cookie in _COOKIE.finditer(text, start, ending.start() if ending else start + _LONGEST_COOKIES):
+            if looks_generated(cookie[1], 12) and not is_stand_in(cookie[1]) and not reads_as_words(cookie[1]):
+                yield *cookie.span(1), cookie[1]
 
 
-def _option(match: Match) -> Iterator[Hit]:
-    value = value_at(match.string, match.start(), b" ", match.end(1))
-    if len(value.text) >= 4 and not is_stand_in(value.text) and not _ABOUT_AN_OPTION.fullmatch(value.text):
-        yield value.start, value.end, value.text
+def _options(text: bytes, pattern: Pattern) -> Iterator[Hit]:
+    values = Values(text)
+    for _, (start, end) in pattern.matches(text):
+        value = values.at(start, b" ", end)
+        if len(value.text) >= 4 and not is_stand_in(value.text) and not _ABOUT_AN_OPTION.fullmatch(value.text):
+            yield value.start, value.end, value.text
 
 
 _ARGUMENTS = r"(?: [^\s|;&]+){0,10}?"
@@ -202,14 +294,7 @@ _PASSWORD_OPTIONS = (
 )
 
 LABELLED = (
-    Finder(
-        "CREDENTIAL",
-        rf"(?i){_NAME}(?:({'|'.join(_LINKS)})\S|({_LOOSE_LINK})(?:{_NO_WORD}))",
-        _labelled,
-        by_label=True,
-        reads_escapes=True,
-        overlaps=True,
-    ),
-    Finder("CREDENTIAL", rf"({'|'.join(_PASSWORD_OPTIONS)})[^\s-]", _option, by_label=True, reads_escapes=True),
-    Finder("CREDENTIAL", r"""(?i)\bcookie["']{0,4} ?[:=] ?""", _cookies),
+    Finder("CREDENTIAL", _label_pattern("(?:"), _labelled, by_label=True, reads_escapes=True),
+    Finder("CREDENTIAL", rf"({'|'.join(_PASSWORD_OPTIONS)})[^\s-]", _options, by_label=True, reads_escapes=True),
+    Finder("CREDENTIAL", r"""(?i)\bcookie["']{0,4} ?[:=] ?""", _cookies, by_label=True),
 )

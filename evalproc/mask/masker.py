@@ -1,9 +1,7 @@
 """Runs the finders over a text and puts placeholders where they hit."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Callable
 from typing import Any
 
 import re2
@@ -11,9 +9,11 @@ from msgspec.structs import replace
 
 from evalproc.config.masking import MaskSettings
 from evalproc.mask import credentials, personal
-from evalproc.mask.finder import Finder, Match
+from evalproc.mask.escapes import with_escapes_padded
+from evalproc.mask.finder import Finder, Pattern
 from evalproc.mask.labelled import names_a_secret
-from evalproc.mask.placeholders import PLACEHOLDER, kind_of, placeholder, with_other_salt
+from evalproc.mask.placeholders import PLACEHOLDER, PLACEHOLDER_IN_BYTES, kind_of, placeholder, with_other_salt, writer
+from evalproc.mask.repeats import Known, Repeats, note
 from evalproc.model import Content, ToolCall
 
 _FINDERS = {
@@ -24,12 +24,9 @@ _FINDERS = {
     "email": personal.EMAIL,
     "phone": personal.PHONE,
 }
-_PLACEHOLDER = re.compile(PLACEHOLDER.pattern.encode())
 _ENDS_A_NUMBER = re.compile(rb"\s{0,40}[,}\]]")
 _MOST_PASSES = 4
-_MOST_FOLLOWED = 32
 _LONGEST_LABELLED_NUMBER = 30
-
 
 # Start, minus the end (so that the longest sorts first), the finder's place, and the value.
 _Found = tuple[int, int, int, bytes]
@@ -37,30 +34,36 @@ _MASKED_ALREADY = -1
 
 
 class Masker:
-    """`text` and `content` return the very object they were given when it holds nothing to mask."""
+    """`text` and `content` return the very object they were given when it holds nothing to mask.
+
+    Both mask a labelled value wherever it is repeated. `known` holds such values from related texts, and is added to.
+    """
 
     def __init__(self, settings: MaskSettings) -> None:
         finders = [finder for kind, own in _FINDERS.items() if kind in settings.kinds for finder in own]
         finders += [Finder(re.sub(r"\W", "_", name).upper(), pattern) for name, pattern in settings.patterns.items()]
-        self._finders = [(finder, re2.compile(finder.pattern)) for finder in finders]
-        self._kinds = {finder.kind for finder in finders}
+        self._finders = finders
+        self._patterns = [Pattern(finder.pattern) for finder in finders]
+        self._labelled = {place: finder.kind for place, finder in enumerate(finders) if finder.by_label}
+        self._kinds = {finder.kind: place for place, finder in enumerate(finders)}  # with the place of some finder
         # One pass says which patterns occur at all. In most texts none does.
         options = re2.Options()
         options.max_mem = 32 << 20
-        self._screen = re2.Set.SearchSet(options)
+        screen = re2.Set.SearchSet(options)
         for finder in finders:
-            self._screen.Add(finder.pattern)
-        self._screen.Compile()
+            screen.Add(finder.pattern)
+        screen.Compile()
+        self._screen = screen.Match
 
-    def text(self, text: str, salt: bytes) -> str:
-        labelled: dict[str, str] = {}
-        masked = self._mask(text, salt, labelled)
-        return _follower(labelled)(masked) if labelled else masked
+    def text(self, text: str, salt: bytes, known: Known | None = None) -> str:
+        known = {} if known is None else known
+        masked = self._masked(text, salt, known)
+        return self._follower(salt, known)(masked) if known else masked
 
-    def content(self, content: Content, salt: bytes) -> Content:
-        labelled: dict[str, str] = {}
-        masked = map_texts(content, partial(self._mask, salt=salt, labelled=labelled))
-        return map_texts(masked, _follower(labelled)) if labelled else masked
+    def content(self, content: Content, salt: bytes, known: Known | None = None) -> Content:
+        known = {} if known is None else known
+        masked = map_texts(content, lambda text: self._masked(text, salt, known))
+        return map_texts(masked, self._follower(salt, known)) if known else masked
 
     def resalted(self, text: str, old: bytes, new: bytes) -> str:
         """A text that was masked with the salt `old`, as if it had been masked with `new`."""
@@ -91,80 +94,68 @@ class Masker:
         masked = self.text(label + text, salt)
         return value if masked == label + text else masked.removeprefix(label)
 
-    def _mask(self, text: str, salt: bytes, labelled: dict[str, str]) -> str:
+    def _masked(self, text: str, salt: bytes, known: Known) -> str:
+        data = original = text.encode("utf-8", "surrogatepass")
         # Several passes, since a placeholder can bare the edge of a value that was glued to its own.
         for _ in range(_MOST_PASSES):
-            data = text.encode(errors="surrogatepass")
-            if not data or not (found := self._find(data)):
+            view = with_escapes_padded(data)
+            if not (places := self._screen(view)):
                 break
-            text = self._spliced(data, found, salt, labelled).decode(errors="surrogatepass")
-        return text
+            found: list[_Found] = []
+            for place in places:
+                finder = self._finders[place]
+                hits = finder.find(data if finder.reads_escapes else view, self._patterns[place])
+                found += [(start, -end, place, value) for start, end, value in hits]
+            if (spliced := self._spliced(data, found, salt, known)) is data:
+                break
+            data = spliced
+        return text if data is original else data.decode("utf-8", "surrogatepass")
 
-    def _find(self, data: bytes) -> list[_Found]:
-        """In order and without overlaps: the leftmost wins, and then the longest."""
-        view = _without_escapes(data) if b"\\" in data else data
-        hits: list[_Found] = []
-        for index in self._screen.Match(view) or ():
-            finder, pattern = self._finders[index]
-            text = data if finder.reads_escapes else view
-            matches = _overlapping(pattern, text) if finder.overlaps else pattern.finditer(text)
-            hits += [
-                (start, -end, index, value) for start, end, value in chain.from_iterable(map(finder.confirm, matches))
-            ]
-        if not hits:
-            return hits
-        hits += [(match.start(), -match.end(), _MASKED_ALREADY, b"") for match in _PLACEHOLDER.finditer(view)]
-        found, reached = [], 0
-        for hit in sorted(hits):
-            if hit[0] >= reached:
-                reached = -hit[1]
-                if hit[2] != _MASKED_ALREADY:
-                    found.append(hit)
-        return found
+    def _follower(self, salt: bytes, known: Known) -> Callable[[str], str]:
+        repeats = Repeats(known)
 
-    def _spliced(self, data: bytes, found: list[_Found], salt: bytes, labelled: dict[str, str]) -> bytes:
+        def follow(text: str) -> str:
+            data = text.encode("utf-8", "surrogatepass")
+            found: list[_Found] = []
+            for start, end in repeats.places(data):
+                kind, value = known[data[start:end]]
+                if kind in self._kinds:
+                    found.append((start, -end, self._kinds[kind], value))
+            spliced = self._spliced(data, found, salt, {})
+            return text if spliced is data else self._masked(spliced.decode("utf-8", "surrogatepass"), salt, {})
+
+        return follow
+
+    def _spliced(self, data: bytes, found: list[_Found], salt: bytes, known: Known) -> bytes:
+        """Of values that overlap, the leftmost wins, and then the longest."""
+        if not found:
+            return data
+        found += [(it.start(), -it.end(), _MASKED_ALREADY, b"") for it in PLACEHOLDER_IN_BYTES.finditer(data)]
+        found.sort()
+        writers = [writer(finder.kind, salt) for finder in self._finders]
+        labelled = self._labelled
         is_json = data.lstrip().startswith((b"{", b"["))
+        may_hold_json = is_json or b'":' in data
         pieces: list[bytes] = []
-        at = counted = quotes = 0
-        for start, negative_end, index, value in found:
-            finder, end = self._finders[index][0], -negative_end
-            gap, spelling = data[at:start], data[start:end]
-            stand_in = placeholder(finder.kind, value, salt)
-            if finder.by_label:
-                labelled[spelling.decode(errors="replace")] = stand_in
-            quote = b""
-            if spelling.isdigit() and _ENDS_A_NUMBER.match(data, end):
+        copied = reached = counted = quotes = 0
+        for start, negative_end, place, value in found:
+            if start < reached:
+                continue
+            reached = -negative_end
+            if place == _MASKED_ALREADY:
+                continue
+            gap, stand_in = data[copied:start], writers[place](value)
+            if place in labelled:
+                note(known, labelled[place], value, data[start:reached])
+            if may_hold_json and data[start:reached].isdigit() and _ENDS_A_NUMBER.match(data, reached):
                 quotes += data.count(b'"', counted, start) - data.count(b'\\"', counted, start)
                 counted = start
                 quote = _quote_for_number(gap.rstrip(), outside_strings=is_json and quotes % 2 == 0)
-            pieces += (gap, quote, stand_in.encode(), quote)
-            at = end
-        return b"".join([*pieces, data[at:]])
-
-
-def _overlapping(pattern: Any, text: bytes) -> Iterator[Match]:
-    at = 0
-    while match := pattern.search(text, at):
-        yield match
-        at = match.end(1)
-
-
-def _without_escapes(data: bytes) -> bytes:
-    """JSON's escapes as what they stand for, padded to the same length, so that `\\n` joins no address."""
-    for escape, plain in (
-        (b'\\\\\\"', b'""""'),
-        (b'\\"', b'""'),
-        (b"\\n", b"\n\n"),
-        (b"\\r", b"\n\n"),
-        (b"\\t", b"\t\t"),
-    ):
-        data = data.replace(escape, plain)
-    return re.sub(rb"\\u([0-9a-fA-F]{4})", _unicode_escape, data)
-
-
-def _unicode_escape(match: re.Match[bytes]) -> bytes:
-    character = chr(int(match[1], 16))
-    return match[0].replace(b"\\", b"u") if character.isalpha() and character < "\u0250" else b"\t" * 6
+                stand_in = quote + stand_in + quote
+            pieces.append(gap)
+            pieces.append(stand_in)
+            copied = reached
+        return b"".join([*pieces, data[copied:]]) if pieces else data
 
 
 def _quote_for_number(lead: bytes, outside_strings: bool) -> bytes:
@@ -174,34 +165,23 @@ def _quote_for_number(lead: bytes, outside_strings: bool) -> bytes:
     return b'"' if lead.endswith(b'":') or (outside_strings and lead.endswith((b"[", b",", b":"))) else b""
 
 
-def _follower(labelled: dict[str, str]) -> Callable[[str], str]:
-    """Masks a value that a label gave away wherever else it turns up, unless it could be a plain word."""
-    distinctive = (value for value in labelled if 6 <= len(value) <= 200 and not value.isalpha())
-    values = sorted(islice(distinctive, _MOST_FOLLOWED), key=len, reverse=True)
-    choices = "|".join([PLACEHOLDER.pattern, *(rf"{re.escape(value)}(?!\w)" for value in values)])
-    pattern = re.compile(rf"(?:(?<![\w\\])|(?<=\\[nrt]))(?:{choices})")
-
-    def follow(text: str) -> str:
-        if not any(value in text for value in values):
-            return text
-        masked = pattern.sub(lambda match: labelled.get(match[0], match[0]), text)
-        return text if masked == text else masked
-
-    return follow
-
-
 def map_texts(content: Content, change: Callable[[str], str]) -> Content:
-    def calls(tool_calls: tuple[ToolCall, ...]) -> tuple[ToolCall, ...]:
-        return tool_calls and tuple(replace(call, arguments=change(call.arguments)) for call in tool_calls)
-
-    changed = replace(
-        content,
-        messages=tuple(
-            replace(turn, text=change(turn.text), tool_calls=calls(turn.tool_calls)) for turn in content.messages
-        ),
-        answer=change(content.answer),
-        tool_calls=calls(content.tool_calls),
-        error=change(content.error),
-        tool_definitions=change(content.tool_definitions),
+    """`change` is given each text that is not empty. If it returns them all as they are, so does this."""
+    messages = []
+    for turn in content.messages:
+        text, calls = turn.text and change(turn.text), turn.tool_calls and _map_arguments(turn.tool_calls, change)
+        is_same = text is turn.text and calls == turn.tool_calls
+        messages.append(turn if is_same else replace(turn, text=text, tool_calls=calls))
+    changed = Content(
+        tuple(messages),
+        content.answer and change(content.answer),
+        content.tool_calls and _map_arguments(content.tool_calls, change),
+        content.tool_definitions and change(content.tool_definitions),
+        content.truncated,
+        content.error and change(content.error),
     )
     return content if changed == content else changed
+
+
+def _map_arguments(calls: tuple[ToolCall, ...], change: Callable[[str], str]) -> tuple[ToolCall, ...]:
+    return tuple([replace(call, arguments=call.arguments and change(call.arguments)) for call in calls])

@@ -1,11 +1,13 @@
 """What a masked value looks like: `[EMAIL_3f9a1c]`."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from hashlib import blake2s
 from zlib import crc32
 
 PLACEHOLDER = re.compile(r"\[[A-Z][A-Z0-9_]*_[0-9a-f]{6}\]")
+PLACEHOLDER_IN_BYTES = re.compile(PLACEHOLDER.pattern.encode())
 
 # The salt is no secret, so a reader can try every social security number against a placeholder. Only this many
 # bits of a value reach it, which leaves thousands of candidates. Kinds that come in long lists get more.
@@ -14,11 +16,16 @@ _OTHER_BITS = 16
 _SPREAD = 0x9E3779  # odd, so that it gives each bucket digits of its own
 
 
-def placeholder(kind: str, value: bytes, salt: bytes) -> str:
-    """The stand-in for `value`, which is in its one canonical spelling."""
+@lru_cache(64)
+def writer(kind: str, salt: bytes) -> Callable[[bytes], bytes]:
+    """Gives the placeholder for a value, which is in its one canonical spelling."""
     # Cut before salting: the same value in many traces then tells no more than it does in one.
-    bucket = crc32(value) >> (32 - _BITS.get(kind, _OTHER_BITS))
-    return f"[{kind}_{(bucket * _SPREAD & 0xFFFFFF) ^ _pad(salt):06x}]"
+    form, cut, pad = f"[{kind}_%06x]".encode(), 32 - _BITS.get(kind, _OTHER_BITS), _pad(salt)
+    return lambda value: form % (((crc32(value) >> cut) * _SPREAD & 0xFFFFFF) ^ pad)
+
+
+def placeholder(kind: str, value: bytes, salt: bytes) -> str:
+    return writer(kind, salt)(value).decode()
 
 
 def with_other_salt(placeholder: str, old: bytes, new: bytes) -> str:

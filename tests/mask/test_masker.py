@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from evalproc.config.masking import MaskSettings
 from evalproc.mask import Masker
 from evalproc.mask.placeholders import PLACEHOLDER, kind_of, placeholder
+from evalproc.mask.repeats import Memory
 from evalproc.model import Content, Message, ToolCall
 
 SALT = bytes(range(16))
@@ -193,6 +194,65 @@ def test_masks_every_part_of_a_call():
 def test_a_named_password_is_masked_where_it_is_repeated():
     masked = MASKER.content(Content((Message("user", "My password is hunter2"),), "hunter2 is weak."), SALT)
     assert masked.answer == f"{PLACEHOLDER.search(masked.prompt)[0]} is weak."
+
+
+@pytest.mark.parametrize(
+    ("labelled", "value"),
+    [
+        ("My password is {}.", "swordfish"),
+        ("My PIN is {}.", "4821"),
+        ('{{"password": "{}"}}', "correct horse battery"),
+        ("password={}", "!@&*^~!"),
+        ("Пароль: {}", "секрет"),
+        ("postgres://app:{}@db", "s3cr.et"),
+        ("Call me on {}", "(415) 555-0133"),
+    ],
+)
+@pytest.mark.parametrize("repeated", ["{} fails", "Try:\\n'{}'.", "你的{}很弱"])
+def test_any_labelled_value_is_masked_where_it_is_repeated(labelled, value, repeated):
+    masked = MASKER.content(Content((Message("user", labelled.format(value)),), repeated.format(value)), SALT)
+    assert masked.answer == repeated.format(PLACEHOLDER.search(masked.prompt)[0])
+
+
+def test_a_repeat_is_a_whole_value_and_no_everyday_word():
+    asked = "My PIN is 4821. My password is swordfish.\nPOSTGRES_PASSWORD=postgres"
+    answer = "Order 48213 of swordfishes costs 4821.50 or 0.4821, says postgres."
+    assert MASKER.content(Content((Message("user", asked),), answer), SALT).answer == answer
+
+
+def test_a_repeat_in_json_leaves_it_valid():
+    arguments = json.dumps({"n": 4821, "x": -4821, "text": 'a"b\\c1'})
+    content = Content((Message("user", 'My PIN is 4821.\npassword=a"b\\c1'),), "", (ToolCall("go", arguments),))
+    masked = MASKER.content(content, SALT)
+    pin, password = PLACEHOLDER.findall(masked.prompt)
+    assert json.loads(masked.tool_calls[0].arguments) == {"n": pin, "x": -4821, "text": password}
+
+
+def test_the_last_of_many_passwords_is_masked_where_it_is_repeated():
+    dump = "\n".join(f"password: tulip-{n}x" for n in range(500))
+    masked = MASKER.content(Content((Message("tool", dump),), "tulip-499x"), SALT)
+    assert masked.answer == PLACEHOLDER.findall(masked.messages[0].text)[-1]
+
+
+def test_a_list_of_keys_is_masked_to_its_end():
+    keys = [f"{RANDOM[n:]}{n}" for n in range(12)]
+    masked = mask(f"API keys: {', '.join(keys)}, internationalisation")
+    assert PLACEHOLDER.sub("X", masked) == f"API keys: {'X, ' * 12}internationalisation"
+
+
+def test_a_labelled_value_is_remembered_for_its_trace_and_its_session():
+    memory, known = Memory(), {}
+    MASKER.text("My password is hunter2", SALT, known)
+    memory.keep(known, b"first", "chat")
+
+    def later(*scopes):
+        return MASKER.text("hunter2", SALT, memory.recall(*scopes))
+
+    assert later(b"first") == later(b"second", "chat") == placeholder("CREDENTIAL", b"hunter2", SALT)
+    assert later(b"second", "other") == later(b"") == "hunter2"
+    for number in range(5000):
+        memory.keep(known, b"%d" % number)
+    assert later(b"first", "chat") == "hunter2"
 
 
 def test_kinds_can_be_switched_off_and_added():
