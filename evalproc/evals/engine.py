@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import lru_cache, partial
@@ -23,7 +24,10 @@ from evalproc.model import Origin
 from evalproc.read.rows import Row, row_of
 from evalproc.rules.planner import Planner
 from evalproc.rules.selection import Selection
+from evalproc.rules.watching import Fingerprint, fingerprint, named_files
 from evalproc.support.errors import InputError
+
+WATCH_INTERVAL = 0.5  # seconds; a folder of contexts may have a thousand files
 
 Contexts = Iterable[object] | str | None
 Messages = Iterable[object] | None
@@ -38,11 +42,24 @@ class Engine:
     def __init__(self, settings: Settings) -> None:
         """Raises Mistake."""
         self.settings = settings
-        planner = Planner(settings)
-        self._checks = planner.rulebook.catalogue.checks
-        self.selection = lru_cache(256)(partial(Selection, planner, "offline"))
+        self._compile(fingerprint(named_files(settings)))
+        self._looked_at = time.monotonic()
         # By loop, because a forked process has a new one, and must leave its parent's connections alone.
         self._evaluations: dict[tuple[asyncio.AbstractEventLoop, frozenset[str]], Evaluation] = {}
+
+    def selection(self, evaluators: tuple[str, ...], judge: str | None) -> Selection:
+        """Follows edits to the files that the config names, such as a context's. Raises Mistake."""
+        if time.monotonic() - self._looked_at >= WATCH_INTERVAL:
+            if (files := fingerprint(named_files(self.settings))) != self._files:
+                self._compile(files)
+            self._looked_at = time.monotonic()
+        return self._selections(evaluators, judge)
+
+    def _compile(self, files: Fingerprint) -> None:
+        planner = Planner(self.settings)
+        self._checks = planner.rulebook.catalogue.checks
+        self._selections = lru_cache(256)(partial(Selection, planner, "offline"))
+        self._files = files
 
     def run(self, selection: Selection, answer: Answer, logger: Logger | None = None) -> list[Result]:
         judging = self._submit(selection, answer)

@@ -144,6 +144,17 @@ async def test_the_general_call_follows_a_config(judge, tmp_path):
     assert [result.evaluation for result in raised.value.results] == ["short"]
 
 
+def test_an_edit_to_a_contexts_file_is_followed(tmp_path, monkeypatch):
+    monkeypatch.setattr("evalproc.evals.engine.WATCH_INTERVAL", 0)
+    rules = [{"contexts": ["policy"], "evaluators": ["hallucination"]}]
+    config = write_config(tmp_path, {"contexts": {"policy": {"file": "policy.md"}}, "rules": rules})
+    verdicts = []
+    for days in (7, 30):
+        (tmp_path / "policy.md").write_text(f"Refunds take {days} days.")
+        verdicts += [result.verdict for result in evals.evaluate("Refunds take 30 days.", config=config)]
+    assert verdicts == ["yes", "no"]
+
+
 def test_a_chat_of_an_sdks_objects_is_judged_as_a_run_and_a_shadow_decides_nothing(judge, emitted):
     call = {"id": "1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
     messages = [
