@@ -1,5 +1,6 @@
 """The `evalproc` command. Each subcommand's module is imported only when it runs."""
 
+import gc
 import os
 import sys
 
@@ -31,6 +32,8 @@ for _order, (_name, _summary) in enumerate(_COMMANDS.items()):
 
 
 def main() -> None:
+    # Thousands of jobs are alive at once, and few make cycles: by default the collector keeps rescanning them.
+    gc.set_threshold(50_000, 20, 20)
     try:
         app(exit_on_error=False)
     except CycloptsError:

@@ -10,7 +10,7 @@ from cyclopts import Parameter
 from evalproc.cli.output import print_json
 from evalproc.emit import fields
 from evalproc.offline.cases import NO_TEXT, JudgedCase, read_cases, row_key
-from evalproc.report.columns import OWN_KEYS
+from evalproc.report.stored import OWN_KEYS
 from evalproc.support.errors import InputError
 
 # A record's fields under the names that rules give them.

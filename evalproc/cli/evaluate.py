@@ -29,7 +29,7 @@ from evalproc.offline.inputs import Inputs
 from evalproc.offline.junit import JUnit
 from evalproc.read.otlp.files import is_otlp
 from evalproc.read.rows import Row
-from evalproc.report.html.formats import DASH, number, percent, usd
+from evalproc.report.formats import DASH, number, percent, usd
 from evalproc.report.tally import Tally
 from evalproc.rules.selection import Selection
 from evalproc.support.errors import InputError

@@ -10,13 +10,14 @@ from typing import Any
 
 import msgspec
 
-from evalproc.config.mistakes import Mistake
 from evalproc.emit import fields
 from evalproc.emit.feedback import OF_A_VERDICT, OF_AN_ANSWER
 from evalproc.model import WHOLES
 from evalproc.report.reading import read_records, with_marks
 from evalproc.report.stored import StoredRecord, seconds
 from evalproc.support.errors import InputError
+from evalproc.support.spelling import unknown_name
+from evalproc.support.terminal import printable
 
 NO_TEXT = "no record holds the text that was judged; set export.content to `failed` or `all`"
 
@@ -66,7 +67,7 @@ def read_cases(paths: Sequence[Path], evaluator: str | None = None) -> Iterator[
         for path in with_marks(paths):
             store.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", _stored(read_records(path), evaluators))
         if evaluator and evaluators and evaluator not in evaluators:
-            raise Mistake.unknown((), "evaluator", evaluator, sorted(evaluators))
+            raise InputError(printable(unknown_name("evaluator", evaluator, sorted(evaluators))))
         store.execute("CREATE INDEX by_trace ON records (trace, has_case)")
         for trace in store.execute(_TRACES):
             records = [StoredRecord.of(msgspec.msgpack.decode(body)) for (body,) in store.execute(_OF_TRACE, trace)]

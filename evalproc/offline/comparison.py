@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from evalproc.offline.agreement import Estimate, Verdicts
 from evalproc.offline.band import FEWEST_FLAGS
 from evalproc.offline.calibration import Cascade, Trial
-from evalproc.report.html.formats import DASH, number, percent, usd
+from evalproc.report.formats import DASH, number, percent, usd
 
 Cell = tuple[str, str]  # a figure, and what qualifies it
 

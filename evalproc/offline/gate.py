@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from evalproc.emit import fields
 from evalproc.emit.record import Record
 from evalproc.model import Job
-from evalproc.report.html.formats import percent
+from evalproc.report.formats import percent
 from evalproc.report.tally import Tally
 from evalproc.rules.selection import Selection
 

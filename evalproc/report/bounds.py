@@ -5,9 +5,6 @@ import time
 from dataclasses import dataclass
 from datetime import datetime
 
-from pydantic import TypeAdapter
-
-from evalproc.config.base import Seconds
 from evalproc.report.stored import seconds
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line
@@ -34,7 +31,7 @@ def moment_of(text: str, option: str) -> float:
     spelled = text.strip().upper().removesuffix("UTC").removesuffix("AGO").strip()
     try:
         if re.fullmatch(r"[\d. A-Z]+[SMHD]", spelled):
-            return time.time() - float(TypeAdapter(Seconds).validate_python(spelled))
+            return time.time() - _duration(spelled)
         if moment := seconds(datetime.fromisoformat(spelled)):
             return moment
     except ValueError:
@@ -43,3 +40,12 @@ def moment_of(text: str, option: str) -> float:
         f"{option} takes a time such as 2027-01-31 or 2027-01-31T14:30+01:00, or a time ago such as 90m or 7d, "
         f"not '{one_line(text, 40)}'"
     )
+
+
+def _duration(text: str) -> float:
+    """As the config spells one. Loading the config's types would be a third of a small report's time."""
+    from pydantic import TypeAdapter
+
+    from evalproc.config.base import Seconds
+
+    return float(TypeAdapter(Seconds).validate_python(text))

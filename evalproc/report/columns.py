@@ -8,10 +8,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from evalproc.config.mistakes import Mistake
 from evalproc.emit import fields
-from evalproc.report.logcli import LABELS_MISSING
+from evalproc.report.stored import OWN_KEYS
 from evalproc.support.errors import InputError
+from evalproc.support.spelling import unknown_name
 from evalproc.support.terminal import printable
 
 Vector = NDArray[Any]
@@ -27,8 +27,7 @@ SHORT_NAMES = {
     "session": fields.CONVERSATION_ID,
 }
 MOST_VALUES = 20_000  # of an attribute that nobody asked for; one with more is an id, and explains nothing
-
-OWN_KEYS = {*fields.MEANINGS, "time", "severity", "trace_id", "span_id", "id", "baseline", LABELS_MISSING}
+MOST_ATTRIBUTES = 200  # each takes room in every record, also in those that lack it
 
 
 class _Codes(dict[str | None, int]):
@@ -68,6 +67,12 @@ class TextColumn:
         """By code."""
         return list(self._codes)
 
+    def split(self, places: Vector) -> dict[str | None, Vector]:
+        """These places by their text, each part in the order given."""
+        codes, texts = self.codes[places], self.texts
+        parts = np.split(places[np.argsort(codes, kind="stable")], np.bincount(codes, minlength=len(self)).cumsum())
+        return dict(zip(texts, parts, strict=False))
+
     def equals(self, text: str | None) -> Vector:
         code = self._codes.get(text)
         return np.zeros(len(self._cells), bool) if code is None else self.codes == code
@@ -85,9 +90,10 @@ class FieldColumns:
 
     def extend(self, records: Sequence[dict[str, Any]]) -> None:
         present = {fields.loki_name(name): name for name in sorted(set[str]().union(*records), reverse=True)}
-        for key in present.keys() - self._seen.keys():
+        for key in sorted(present.keys() - self._seen.keys()):
             self._seen[key] = name = present[key]
-            if self._every_attribute and key not in self._wanted and name not in OWN_KEYS:
+            has_room = self._every_attribute and len(self._found) < MOST_ATTRIBUTES
+            if has_room and key not in self._wanted and name not in OWN_KEYS:
                 self._found[key] = TextColumn(name, self._length)
         for key, column in (self._wanted | self._found).items():
             if spelled := present.get(key):
@@ -107,8 +113,8 @@ class FieldColumns:
                 return self[name]
         short = [short for short, name in SHORT_NAMES.items() if fields.loki_name(name) in self._seen]
         own = sorted(name for name in self._seen.values() if name not in OWN_KEYS)
-        mistake = Mistake.unknown((), "field", key, [*short, *own])
-        raise InputError(printable(f"{mistake} (a span's attribute is in the records once export.attributes names it)"))
+        unknown = unknown_name("field", key, [*short, *own])
+        raise InputError(printable(f"{unknown} (a span's attribute is in the records once export.attributes names it)"))
 
     @property
     def attributes(self) -> list[TextColumn]:

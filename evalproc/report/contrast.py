@@ -67,10 +67,9 @@ def contrast(files: Sequence[Path], split: Split, bounds: Bounds) -> Contrast:
         for name in sorted(earlier.keys() ^ later.keys())
     ]
     ranked = []
+    each_before, each_after = ledger.evaluators.split(before), ledger.evaluators.split(after)
     for name in shared:
-        is_its = ledger.evaluators.equals(name)
-        own = before[is_its[before]], after[is_its[after]]
-        sides = _sides(ledger, *own, columns)
+        sides = _sides(ledger, each_before[name], each_after[name], columns)
         sums = sides.sums()
         for side, tally in enumerate((earlier[name], later[name])):
             tally.weights.passed_squares, tally.weights.failed_squares = sums.squares[0, side].tolist()

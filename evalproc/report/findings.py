@@ -4,6 +4,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,8 +37,12 @@ class Exhibits:
             (heapq.heappush if len(latest) < 2 * RECENT else heapq.heappushpop)(latest, (moment, place, record))
 
     def at(self, places: Iterable[int]) -> list[StoredRecord]:
-        others = {place: record for latest in self._others.values() for _, place, record in latest}
-        return [record for place in places if (record := others.get(place) or self._shelf.get(place))]
+        """Once all records have been shown to `keep`."""
+        return [record for place in places if (record := self._by_place.get(place) or self._shelf.get(place))]
+
+    @cached_property
+    def _by_place(self) -> dict[int, StoredRecord]:
+        return {place: record for latest in self._others.values() for _, place, record in latest}
 
 
 @dataclass(frozen=True, slots=True)

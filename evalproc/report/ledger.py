@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from evalproc.config.mistakes import Mistake
 from evalproc.emit import fields
 from evalproc.report.bounds import Bounds
 from evalproc.report.columns import FieldColumns, TextColumn, Vector
@@ -17,6 +16,7 @@ from evalproc.report.reading import read_records
 from evalproc.report.stored import StoredRecord, seconds
 from evalproc.report.tally import Tally
 from evalproc.support.errors import InputError
+from evalproc.support.spelling import unknown_name
 from evalproc.support.terminal import printable
 
 OUTCOMES = ("pass", "fail", "not_applicable", "error")
@@ -99,7 +99,7 @@ class Ledger:
             return within
         if evaluator not in self.evaluators.texts:
             names = sorted(filter(None, self.evaluators.texts))
-            raise InputError(printable(str(Mistake.unknown((), "evaluator", evaluator, names))))
+            raise InputError(printable(unknown_name("evaluator", evaluator, names)))
         return within & self.evaluators.equals(evaluator)
 
     def standing(self, among: Vector | None = None, shown: Vector | None = None) -> Standing:
@@ -143,12 +143,12 @@ class Ledger:
         self, groups: Vector, places: Vector, paid: Vector | None = None, name: Callable[[int], str] = str
     ) -> Iterator[tuple[int, Tally]]:
         """Each group that has any of `places`, by size and then name. `groups` has a number for every record."""
-        size = int(groups.max(initial=0)) + 1
+        paid = places if paid is None else paid
+        size = int(max(groups[places].max(initial=0), groups[paid].max(initial=0))) + 1
         cells, weights = groups[places].astype(np.int64) * 4 + self.outcome[places], self.weight[places]
         counts, sums, squares = (
             np.bincount(cells, each, size * 4).reshape(size, 4) for each in (None, weights, weights**2)
         )
-        paid = places if paid is None else paid
         priced = paid[~np.isnan(self._numbers["cost"][paid])]
         prices, costs = (np.bincount(groups[priced], each, size) for each in (None, self._numbers["cost"][priced]))
         totals = counts.sum(axis=1)

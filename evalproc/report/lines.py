@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalproc.emit import fields
-from evalproc.emit.record import rfc3339
 from evalproc.report import sentences
 from evalproc.report.changes import Change
 from evalproc.report.contrast import Contrast
@@ -12,6 +11,7 @@ from evalproc.report.shadows import ShadowTrial
 from evalproc.report.stored import StoredRecord
 from evalproc.report.summary import RATINGS, Summary
 from evalproc.report.tally import Tally
+from evalproc.support.times import rfc3339
 
 JsonLine = dict[str, Any]
 

@@ -8,8 +8,8 @@ from evalproc.report import sentences, wording
 from evalproc.report.changes import Change
 from evalproc.report.contrast import Cause, Contrast
 from evalproc.report.findings import Findings
+from evalproc.report.formats import percent
 from evalproc.report.html import plots
-from evalproc.report.html.formats import percent
 from evalproc.report.html.page import render
 from evalproc.report.summary import Summary
 

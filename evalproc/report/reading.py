@@ -10,7 +10,6 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 
 from evalproc.emit import fields
-from evalproc.emit.record import rfc3339
 from evalproc.read.otlp.attributes import plain
 from evalproc.read.otlp.files import CutShort, is_otlp, opened, read_file
 from evalproc.read.otlp.json_form import decode_document
@@ -18,6 +17,7 @@ from evalproc.report import logcli
 from evalproc.report.stored import StoredRecord
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line
+from evalproc.support.times import rfc3339
 
 _LONGEST_LINE = 128 * 2**20
 _decode = msgspec.json.Decoder(dict[str, Any]).decode

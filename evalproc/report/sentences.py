@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from evalproc.report.changes import Change
 from evalproc.report.contrast import BothSides, Cause, Contrast
-from evalproc.report.html.formats import percent, points, severity, when
+from evalproc.report.formats import percent, points, severity, when
 from evalproc.report.shadows import Dispute, ShadowTrial
 from evalproc.report.summary import Summary
 from evalproc.support.terminal import one_line

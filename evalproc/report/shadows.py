@@ -42,9 +42,9 @@ class ShadowTrial:
 
 def shadow_trials(ledger: Ledger, counted: Vector, paid: Vector, exhibits: Exhibits) -> Iterator[ShadowTrial]:
     shadows, live = counted[ledger.is_shadow[counted]], ledger.scores(counted)
+    of_each, replaces = ledger.evaluators.split(shadows), ledger.columns[fields.REPLACES]
     for name, tally in ledger.by(ledger.evaluators, shadows, paid[ledger.is_shadow[paid]]):
-        own = shadows[ledger.evaluators.equals(name)[shadows]]
-        replaces = ledger.columns[fields.REPLACES]
+        own = of_each[name]
         named = replaces.texts[replaces.codes[own[-1]]]
         pairs = _pairs(ledger, own[(ledger.outcome[own] <= FAIL) & (ledger.subject[own] != 0)], live)
         against = named or max(pairs, key=lambda other: _likeness(ledger, *pairs[other]), default=None)
@@ -64,9 +64,9 @@ def shadow_trials(ledger: Ledger, counted: Vector, paid: Vector, exhibits: Exhib
 def _pairs(ledger: Ledger, own: Vector, live: Vector) -> dict[str, tuple[Vector, Vector]]:
     """For each live evaluator, the shadow's scores and its own on the same subjects, side by side."""
     live = live[np.isin(ledger.subject[live], ledger.subject[own])]
-    found = {}
+    of_each, found = ledger.evaluators.split(live), {}
     for name, _ in ledger.by(ledger.evaluators, live):
-        theirs = live[ledger.evaluators.equals(name)[live]]
+        theirs = of_each[name]
         _, here, there = np.intersect1d(ledger.subject[own], ledger.subject[theirs], return_indices=True)
         found[name] = own[here], theirs[there]
     return found

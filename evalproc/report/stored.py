@@ -7,9 +7,13 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from evalproc.emit import fields as names
+from evalproc.report.logcli import LABELS_MISSING
 from evalproc.support.errors import InputError
 
 Share = Annotated[float, Meta(ge=0, le=1)]
+
+# A record's other keys are exported attributes, and those of the resource.
+OWN_KEYS = {*names.MEANINGS, "time", "severity", "trace_id", "span_id", "id", "baseline", LABELS_MISSING}
 
 _YEAR_2200 = 7_258_118_400
 

@@ -10,7 +10,6 @@ import numpy as np
 from evalproc.emit import fields
 from evalproc.report.bounds import Bounds
 from evalproc.report.changes import Change
-from evalproc.report.columns import Vector
 from evalproc.report.findings import Exhibits, Findings, worst
 from evalproc.report.ledger import Ledger
 from evalproc.report.shadows import shadow_trials
@@ -37,9 +36,9 @@ class Summary:
             self._live = live = standing.counted[~ledger.is_shadow[standing.counted]]
             self._scores = scores = ledger.scores(live)
             self.total = ledger.tally(live, standing.paid)
+            of_each = ledger.evaluators.split(live)
             self.findings = {
-                name: Findings.of(ledger, live[ledger.evaluators.equals(name)[live]], exhibits)
-                for name, _ in ledger.by(ledger.evaluators, live)
+                name: Findings.of(ledger, of_each[name], exhibits) for name, _ in ledger.by(ledger.evaluators, live)
             }
             self.worst = worst(ledger, scores, worst_shown, exhibits)
             self.shadows = []
@@ -111,8 +110,7 @@ class Summary:
         """Those with at least one score, by target."""
         ledger, targets = self._ledger, self._ledger.columns[fields.TARGET]
         found: Counter[str] = Counter()
-        for target in targets.texts:
-            scores = self._scores[targets.equals(target)[self._scores]]
+        for target, scores in targets.split(self._scores).items():
             subjects = ledger.subject[scores]
             # Records that name no subject are at least as many answers as the busiest evaluator scored.
             nameless = np.bincount(ledger.evaluators.codes[scores[subjects == 0]]).max(initial=0)
@@ -126,10 +124,10 @@ class Summary:
             return []
         ledger, services = self._ledger, self._ledger.columns[fields.SERVICE]
         is_later = ledger.moment[self._timed] >= (first + last) / 2
+        scores = [ledger.evaluators.split(self._timed[half]) for half in (~is_later, is_later)]
         halves = []
         for evaluator in self.findings:
-            is_its: Vector = ledger.evaluators.equals(evaluator)[self._timed]
-            earlier, later = (dict(ledger.by(services, self._timed[is_its & half])) for half in (~is_later, is_later))
+            earlier, later = (dict(ledger.by(services, half[evaluator])) for half in scores)
             halves += [(evaluator, name, tally, later[name]) for name, tally in earlier.items() if name in later]
         changes = [Change(evaluator, before, after, len(halves), name) for evaluator, name, before, after in halves]
         return sorted(changes, key=lambda change: change.difference or 0)

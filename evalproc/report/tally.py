@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -69,16 +69,12 @@ class Tally:
     errors: dict[str, str] = field(default_factory=dict)  # the first message of each `error.type`
     of_shadows: bool = False  # whether a shadow's records count for more than their cost
 
-    @classmethod
-    def of(cls, parts: Iterable["Tally"]) -> "Tally":
-        whole = cls()
-        for part in parts:
-            whole.outcomes.update(part.outcomes)
-            whole.weights += part.weights
-            whole.unpriced += part.unpriced
-            whole.errors = part.errors | whole.errors
-            whole.charge(part.cost)
-        return whole
+    def absorb(self, other: "Tally") -> None:
+        self.outcomes.update(other.outcomes)
+        self.weights += other.weights
+        self.unpriced += other.unpriced
+        self.errors = other.errors | self.errors
+        self.charge(other.cost)
 
     def add(self, record: Mapping[str, Any]) -> None:
         """Takes the fields of a record."""

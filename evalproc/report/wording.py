@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from evalproc.emit import fields
-from evalproc.report.html.formats import number, percent, percent_range, usd, when
+from evalproc.report.formats import number, percent, percent_range, usd, when
 from evalproc.report.logcli import FLAG
 from evalproc.report.stored import StoredRecord
 from evalproc.report.summary import RATINGS, Summary
@@ -34,10 +34,10 @@ def rows(groups: Iterable[tuple[str, Tally]]) -> list[tuple[str, Tally]]:
     """The largest groups, and the rest as one."""
     named = ((name or "(none)", tally) for name, tally in groups)
     shown = list(itertools.islice(named, MOST_ROWS + 1))
-    numbers = itertools.count(2)
-    rest = Tally.of(tally for (_, tally), _ in zip(named, numbers, strict=False))
-    if rest.outcomes:
-        shown[-1] = f"({next(numbers) - 1:,} others)", Tally.of([shown[-1][1], rest])
+    for count, (_, tally) in enumerate(named, start=2):
+        others = shown[-1][1]
+        others.absorb(tally)
+        shown[-1] = f"({count:,} others)", others
     return shown
 
 

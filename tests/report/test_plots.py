@@ -2,7 +2,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from evalproc.report.html import formats, plots
+from evalproc.report import formats
+from evalproc.report.html import plots
 
 HOSTILE = '</text><script>alert("x")</script>'
 

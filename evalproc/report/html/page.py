@@ -10,7 +10,7 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from evalproc.report.html import formats
+from evalproc.report import formats
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import printable
 

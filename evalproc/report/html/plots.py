@@ -14,7 +14,7 @@ from typing import Any, Literal
 from jinja2 import Template
 from markupsafe import Markup
 
-from evalproc.report.html import formats
+from evalproc.report import formats
 from evalproc.report.html.page import environment
 
 HALF, FULL = 520, 1100
