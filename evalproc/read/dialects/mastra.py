@@ -1,5 +1,10 @@
 """Mastra. Its `chat` span covers an agent's whole loop, and each call in it is a `model_step`."""
 
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from evalproc.model import Call, Node
 from evalproc.read.dialects.base import Dialect, Kind, Span, Work
 from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.loose_json import parse
@@ -35,6 +40,29 @@ def _work(span: Span) -> Work | None:
         return None
     answer = dig(parse(span.text("mastra.agent_run.output"))[0], "text")
     return Work("agent", span.text("gen_ai.agent.name"), span.get("mastra.agent_run.input"), answer)
+
+
+def with_tokens_of_loops(calls: list[Call]) -> list[Call]:
+    """Only a loop's span has tokens, so its last step takes them all."""
+    loops = _loops(calls)
+    steps = sorted((it for it in calls if it.origin.parent_span_id in loops), key=lambda it: it.origin.end_ns)
+    counted = {step.origin.parent_span_id for step in steps if step.input_tokens is not None}
+    last = {step.origin.parent_span_id: step for step in steps if step.origin.parent_span_id not in counted}
+    filled = {
+        step.origin.span_id: replace(step, input_tokens=loops[at].input_tokens, output_tokens=loops[at].output_tokens)
+        for at, step in last.items()
+    }
+    return [filled.get(call.origin.span_id, call) for call in calls]
+
+
+def counting_tokens(calls: list[Call], nodes: list[Node]) -> list[Call | Node]:
+    """The spans whose tokens add up to those of their run: a loop stands for its steps."""
+    loops = _loops(nodes)
+    return [*loops.values(), *(call for call in calls if call.origin.parent_span_id not in loops)]
+
+
+def _loops(spans: Iterable[Call | Node]) -> dict[bytes, Call | Node]:
+    return {it.origin.span_id: it for it in spans if it.input_tokens and it.origin.scope.startswith("@mastra")}
 
 
 DIALECT = Dialect(
