@@ -72,6 +72,9 @@ ERRORS = f'{_LIVE} | {ERROR}!=""'
 RESULTS = f'{_LIVE} | {TARGET}!="conversation" or {ERROR}!=""'
 _SCORES = f'{VERDICTS} | {TARGET}!="conversation"'
 _CONVERSATIONS = f'{VERDICTS} | {TARGET}="conversation"'
+# Masked session ids may be alike, and a row or a call of the Python API may have none.
+_SUBJECT, _SESSION = map(loki_name, (fields.SUBJECT_ID, fields.CONVERSATION_ID))
+_CONVERSATION = f"or (and .span_id .{_SUBJECT}) .{_SESSION} .{_SUBJECT} .span_id"
 # Feedback names a span and no more, so only the service and the environment narrow it.
 FEEDBACK = f'{_RECORDS} | {SOURCE}="feedback"'
 
@@ -140,8 +143,8 @@ def _total(records: str, amount: str, over: str, by: dict[str, str]) -> str:
 
 def _latest(amount: str, by: dict[str, str]) -> str:
     """A series for each conversation. Loki's limit on series holds only for what is made of them."""
-    each = ", ".join([*by, SERVICE, loki_name(fields.CONVERSATION_ID)])
-    return f"last_over_time({_unwrapped(_CONVERSATIONS, amount, by)} {RANGE}) by ({each})"
+    each = by | {"conversation": _CONVERSATION}
+    return f"last_over_time({_unwrapped(_CONVERSATIONS, amount, each)} {RANGE}) by ({', '.join([*each, SERVICE])})"
 
 
 def _grouped(operator: str, series: str, by: dict[str, str]) -> str:

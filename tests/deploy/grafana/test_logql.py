@@ -118,6 +118,10 @@ def agents(request):
         *made(4, {live: 1}, target="conversation", session="resumed", counted_by="live"),
         *made(5, {live: 0}, target="conversation", session="resumed", counted_by="live"),
         *made(6, {live: 1}, target="conversation", session="short", sample_rates={"live": 0.5}, counted_by="live"),
+        *made(7, {other: 0}, target="conversation", session="[EMAIL_1a2b3c]", first_trace_id=b"1" * 16),
+        *made(8, {other: 1}, target="conversation", session="[EMAIL_1a2b3c]", first_trace_id=b"2" * 16),
+        *made(9, {other: 0}, target="conversation"),
+        *made(10, {other: 1}, target="conversation"),
     ]
     return list(loki.entries(ExportLogsServiceRequest.FromString(encode_request(every, request.param))))
 
@@ -195,10 +199,10 @@ def test_the_overview_shows_what_the_traffic_implies(stored):
 def test_runs_shadows_code_checks_and_resumed_conversations(agents):
     assert shown("Answers evaluated", agents) == [{"answers": 2, "runs": 1}]
     assert shown("Pass rate", agents) == [{"": 4}, {"": 5}]
-    assert shown("Judge cost", agents) == [{"": 9}]
+    assert shown("Judge cost", agents) == [{"": 13}]
     assert shown("By judge", agents)[2] == {"luna pass": 4, "(none) fail": 1}
     assert shown("Results", agents, judge="(none)") == [{"fail": 1}]
-    assert shown("Conversations", agents) == [{"live": 1}, {"live": 3}, {"live": 2}]
+    assert shown("Conversations", agents) == [{"live": 1, "other": 2}, {"live": 3, "other": 4}, {"live": 2, "other": 4}]
 
 
 def test_each_variable_narrows_the_scores(stored):
