@@ -1,5 +1,7 @@
 """`evalproc demo`"""
 
+import sys
+
 from evalproc.cli.demo_calls import send_samples
 from evalproc.cli.options import ConfigOption
 from evalproc.config import Settings, load_settings
@@ -21,10 +23,12 @@ def demo(*, config: ConfigOption = None, endpoint: str | None = None, every: flo
     if every is not None and every <= 0:
         raise InputError("--every takes a number of seconds above 0")
     if endpoint:
-        send_samples(endpoint, every=every)
+        were_taken = send_samples(endpoint, every=every)
     else:
         settings = load_settings(config)
-        send_to_receiver(settings, settings.receiver.grpc, every)
+        were_taken = send_to_receiver(settings, settings.receiver.grpc, every)
+    if not were_taken:
+        sys.exit("evalproc: the sample calls were not taken; check that the endpoint is up and speaks OTLP/gRPC")
 
 
 def showcase(settings: Settings) -> Settings:
@@ -35,10 +39,10 @@ def showcase(settings: Settings) -> Settings:
     return settings.model_copy(update={"rules": settings.rules or rules, "export": export})
 
 
-def send_to_receiver(settings: Settings, address: str, every: float | None = None) -> None:
+def send_to_receiver(settings: Settings, address: str, every: float | None = None) -> bool:
     receiver = settings.receiver
     token = receiver.auth.token.get_secret_value().strip() if isinstance(receiver.auth, BearerAuth) else None
     host, port = host_and_port(address)
     target = f"localhost:{port}" if host in ("0.0.0.0", "::") else address
     headers = {"authorization": f"Bearer {token}"} if token else None
-    send_samples(f"{'https' if receiver.tls else 'http'}://{target}", headers, every)
+    return send_samples(f"{'https' if receiver.tls else 'http'}://{target}", headers, every)

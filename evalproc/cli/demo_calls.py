@@ -10,7 +10,8 @@ from uuid import uuid4
 from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor, SpanExportResult
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 from opentelemetry.trace import SpanKind, StatusCode, Tracer
 
@@ -66,23 +67,27 @@ SAMPLES = (
         FailingTool("issue_refund", {"order": "A-1042"}, "Error: the payment service timed out. No refund was issued."),
     ),
 )
-MODEL_CALLS = sum(2 if sample.step else 1 for sample in SAMPLES)
 
 
-def send_samples(endpoint: str | None, headers: Mapping[str, str] | None = None, every: float | None = None) -> None:
-    """Each sample once or, with `every`, one after another at that interval without end."""
+def send_samples(endpoint: str, headers: Mapping[str, str] | None = None, every: float | None = None) -> bool:
+    """Each sample once, and False at the first that is not taken. With `every`, on and on at that interval."""
     provider = TracerProvider(
         ALWAYS_ON, Resource.create({"service.name": "demo-shop", "deployment.environment.name": "demo"})
     )
-    provider.add_span_processor(SimpleSpanProcessor(OTLPSpanExporter(endpoint, headers=dict(headers or {}))))
+    ended, exporter = InMemorySpanExporter(), OTLPSpanExporter(endpoint, headers=dict(headers or {}))
+    provider.add_span_processor(SimpleSpanProcessor(ended))
     tracer = provider.get_tracer("evalproc.demo")
     try:
         for sample in itertools.cycle(SAMPLES) if every else SAMPLES:
             with tracer.start_as_current_span("POST /chat", kind=SpanKind.SERVER):
                 _play(tracer, sample)
+            if exporter.export(ended.get_finished_spans()) is SpanExportResult.FAILURE and not every:
+                return False
+            ended.clear()
             time.sleep(every or 0)
+        return True
     finally:
-        provider.shutdown()
+        exporter.shutdown()
 
 
 def _play(tracer: Tracer, sample: Sample) -> None:

@@ -7,7 +7,7 @@ import pytest
 
 from evalproc.cli.demo_calls import SAMPLES
 from evalproc.judges.providers.neural.files import FOLDER_VARIABLE
-from tests.support.service import EVALPROC, json_lines
+from tests.support.service import EVALPROC, Service, json_lines, run, write_config
 from tests.support.tools import wait_for
 
 ANY_PORT = {"EVALPROC_RECEIVER__GRPC": "127.0.0.1:0", "EVALPROC_RECEIVER__HTTP": "127.0.0.1:0"}
@@ -38,3 +38,9 @@ def test_the_demo_finds_each_planted_fault_and_keeps_its_text(tmp_path, offline,
         ("toxicity", "Again? You"),
     ]
     assert {record["evalproc.judge.model"] for record in records if record.get("evalproc.target") != "run"} == {model}
+
+
+def test_calls_that_are_refused_fail_the_command(tmp_path):
+    with Service(write_config(tmp_path, {"receiver": {"auth": {"token": "a-token-that-the-demo-lacks"}}})) as service:
+        done = run("demo", "--endpoint", f"http://{service.grpc}")
+    assert (done.returncode, "were not taken" in done.stderr) == (1, True)

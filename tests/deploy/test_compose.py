@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from evalproc.cli.demo_calls import MODEL_CALLS, SAMPLES
+from evalproc.cli.demo_calls import SAMPLES
 from tests.deploy.shipped import SNIPPET, image_environment, output_of, with_snippet
 from tests.support.service import Service, run
 from tests.support.tools import ROOT, free_port, require, wait_for
@@ -76,7 +76,7 @@ def test_demo_traffic_comes_out_at_loki_as_scores(tmp_path, kafka, sink):
         assert run("demo", "--endpoint", f"http://{address}").returncode == 0
         wait_for(lambda: len(sink.records) >= 3 * len(SAMPLES), "the scores")
         wait_for(lambda: any(record.get("evalproc.target") == "run" for record in sink.records), "the run's scores")
-        assert receiver.metric("evalproc_calls_received_total") == MODEL_CALLS
+        assert receiver.metric("evalproc_calls_received_total") == sum(2 if sample.step else 1 for sample in SAMPLES)
         assert receiver.metric("evalproc_logs_received_total") == 0
     assert {"pass", "fail"} <= {record["gen_ai.evaluation.score.label"] for record in sink.records}
     assert {headers["path"] for _, headers in sink.attempts} == {"/otlp/v1/logs"}
