@@ -10,8 +10,10 @@ from cyclopts import Parameter
 
 from evalproc.cli import batch_options as options
 from evalproc.cli.batch_options import ColumnsOption, FieldsOption
-from evalproc.cli.options import ConfigOption, JsonOption
-from evalproc.cli.output import print_json, print_table
+from evalproc.cli.batch_setup import placed, planner_with, select
+from evalproc.cli.options import ConfigOption, JsonOption, Repeatable, check_writable
+from evalproc.cli.output import print_json, print_table, progress
+from evalproc.config import config_file
 from evalproc.evaluators.examples import key_of
 from evalproc.offline import comparison
 from evalproc.offline.calibration import Trial, cascades, run_trials
@@ -21,7 +23,7 @@ from evalproc.rules.planner import Planner
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line
 
-_Names = Annotated[tuple[str, ...], Parameter(negative="", show_default=False, consume_multiple=True)]
+_Names = Annotated[Repeatable, Parameter(consume_multiple=True)]
 _LEFT_OUT = {
     "unlabelled": "with no label",
     "labelled_for_others": "labelled for another evaluator",
@@ -33,7 +35,7 @@ def calibrate(
     file: Path,
     /,
     *,
-    evaluator: Annotated[tuple[str, ...], Parameter(negative="")],
+    evaluator: Repeatable,
     config: ConfigOption = None,
     judge: _Names = (),
     keep: str = "90%",
@@ -58,8 +60,8 @@ def calibrate(
         Also write a report with plots to this file.
     """
     kept_share = options.share(keep, "--keep")
-    options.check_writable(html, "--html", file)
-    planner = options.planner_with(config, options.listed(judge))
+    check_writable(html, "--html", file, config_file(config))
+    planner = planner_with(config, options.listed(judge))
     trials = _trials(planner, options.listed(evaluator), options.listed(judge))
     dataset = Dataset(options.files(file)[0], planner, options.parse_columns(column), options.parse_fields(field))
     sorter = _Sorter(trials, planner)
@@ -71,13 +73,12 @@ def calibrate(
         )
         raise InputError(f"{file}: no row has a `label` for {trials[0].evaluator.id}{advice}")
 
-    with options.placed(config), options.progress(lambda: total) as count:
+    with placed(config), progress(lambda: total) as count:
         uvloop.run(run_trials(trials, (row for row in dataset if sorter.kind(row) not in _LEFT_OUT), count))
 
     proposed = cascades(trials, kept_share)
-    subtitle = f"{file.name}: {total:,} labelled rows, {kinds['bad']:,} with the problem" + f"; {left_out}" * bool(
-        left_out
-    )
+    counted = f"{file.name}: {total:,} labelled rows, {kinds['bad']:,} with the problem"
+    subtitle = f"{counted}; {left_out}" if left_out else counted
     if json:
         for trial in trials:
             print_json(comparison.as_json(trial, trials[0], proposed) | {kind: kinds[kind] for kind in _LEFT_OUT})
@@ -118,14 +119,14 @@ class _Sorter:
 def _trials(planner: Planner, evaluators: list[str], judges: list[str]) -> list[Trial]:
     if not evaluators:
         raise InputError("--evaluator takes an evaluator's id, such as hallucination")
-    options.select(planner, evaluators, None)  # an unknown evaluator is told before its judge is looked up
+    select(planner, evaluators, None)  # an unknown evaluator is told before its judge is looked up
     catalogue = planner.rulebook.catalogue
     ids = list(dict.fromkeys(map(catalogue.canonical, evaluators)))
     trials = []
     for evaluator in ids:
         for judge in judges or [catalogue.entries[evaluator].judge or planner.settings.default_judge]:
             name = judge if len(ids) == 1 else f"{evaluator} by {judge}" if len(judges) > 1 else evaluator
-            trials.append(Trial(options.select(planner, [evaluator], judge), evaluator, name))
+            trials.append(Trial(select(planner, [evaluator], judge), evaluator, name))
     return trials
 
 

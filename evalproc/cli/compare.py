@@ -4,13 +4,14 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from evalproc.cli.options import ConfigOption, JsonOption
+from evalproc.cli.options import ConfigOption, JsonOption, Repeatable, check_writable
 from evalproc.cli.output import print_json
-from evalproc.cli.record_options import HtmlOption, Repeatable, SinceOption, UntilOption, exported_file
+from evalproc.cli.record_options import HtmlOption, SinceOption, UntilOption, exported_file
 from evalproc.report import sentences
 from evalproc.report.bounds import Bounds, moment_of
 from evalproc.report.contrast import Conditions, Contrast, Split, contrast
 from evalproc.report.lines import contrast_lines
+from evalproc.report.reading import with_marks
 from evalproc.report.wording import LABELS_NOTE
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line
@@ -47,12 +48,13 @@ def compare(
     """
     split = _split(before, after, at)
     files = files or (exported_file(config),)
+    check_writable(html, "--html", *with_marks(files))
     found = contrast(files, split, Bounds.of(evaluator, since, until))
     if html:
         from evalproc.report.html.page import write_page
         from evalproc.report.pages import contrast_page
 
-        write_page(html, contrast_page(found), files)
+        write_page(html, contrast_page(found))
         print(f"Wrote {html}", file=sys.stderr)
     if found.lacks_labels:
         print(LABELS_NOTE, file=sys.stderr)

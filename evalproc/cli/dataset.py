@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from cyclopts import Parameter
-
+from evalproc.cli.options import Flag
 from evalproc.cli.output import print_json
 from evalproc.emit import fields
 from evalproc.offline.cases import NO_TEXT, JudgedCase, read_cases, row_key
@@ -30,8 +29,8 @@ def dataset(
     file: Path,
     /,
     *more_files: Path,
-    failed: Annotated[bool, Parameter(negative="")] = False,
-    labelled: Annotated[bool, Parameter(negative="")] = False,
+    failed: Flag = False,
+    labelled: Flag = False,
     evaluator: str | None = None,
 ) -> None:
     """Turn records into rows for evaluate and calibrate, as JSON Lines on standard output.

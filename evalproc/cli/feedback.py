@@ -2,12 +2,10 @@
 
 import asyncio
 import sys
-from typing import Annotated
 
 import msgspec
-from cyclopts import Parameter
 
-from evalproc.cli.options import ConfigOption, JsonOption
+from evalproc.cli.options import ConfigOption, Flag, JsonOption
 from evalproc.cli.output import print_json
 from evalproc.cli.setup import load_planner
 from evalproc.emit.feedback import DELIVERY_WAIT, Feedback, Mark, Rating, feedback_record
@@ -29,7 +27,7 @@ def feedback(
     verdict: Mark | None = None,
     name: str | None = None,
     score: float | None = None,
-    higher_is_better: Annotated[bool, Parameter(negative="")] = False,
+    higher_is_better: Flag = False,
     comment: str | None = None,
     service: str | None = None,
     id: str | None = None,

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from evalproc.cli.options import JsonOption
+from evalproc.cli.options import Flag, JsonOption
 from evalproc.cli.output import print_json
 from evalproc.config.loading import DEFAULT_FILE
 from evalproc.config.schema import schema_with
@@ -40,7 +40,7 @@ def json_schema() -> dict[str, Any]:
 def init(
     *,
     config: Annotated[Path, Parameter(name=["--config", "-c"])] = DEFAULT_FILE,
-    force: Annotated[bool, Parameter(negative="")] = False,
+    force: Flag = False,
     json: JsonOption = False,
 ) -> None:
     """Write a starting config and print the Collector snippet.

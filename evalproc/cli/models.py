@@ -2,11 +2,10 @@
 
 import shutil
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import App, Parameter
+from cyclopts import App
 
-from evalproc.cli.options import ConfigOption
+from evalproc.cli.options import ConfigOption, Flag
 from evalproc.config import load_settings
 from evalproc.judges.protocol import ModelUnavailable
 from evalproc.judges.providers import neural
@@ -18,9 +17,7 @@ models = App(name="models", help="Fetch the default judge's models ahead of time
 
 
 @models.command
-def pull(
-    *, config: ConfigOption = None, to: Path | None = None, force: Annotated[bool, Parameter(negative="")] = False
-) -> None:
+def pull(*, config: ConfigOption = None, to: Path | None = None, force: Flag = False) -> None:
     """Download the default judge's models, at their pinned revisions.
 
     Parameters

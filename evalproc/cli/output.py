@@ -1,7 +1,8 @@
 """How the commands write: JSON Lines for programs, plain tables for people."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -24,3 +25,18 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+@contextmanager
+def progress(total: Callable[[], int], *, shown: bool = True) -> Iterator[Callable[[], None]]:
+    """Gives the function that counts one answer. The bar is drawn only on a terminal."""
+    if not (shown and sys.stderr.isatty()):
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Judging", total=total() or None)
+        yield lambda: bar.update(task, advance=1, total=total())

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 import msgspec
 from cyclopts import App, Parameter
 
-from evalproc.cli.options import ConfigOption, JsonOption
+from evalproc.cli.options import ConfigOption, JsonOption, Repeatable
 from evalproc.cli.output import print_json
 from evalproc.config import Settings, load_settings
-from evalproc.model import Call, DeadLetter, Fragment, Job, Retrieval, Run
+from evalproc.model import Call, DeadLetter, Fragment, Job, Retrieval
 from evalproc.queue import open_queue
 from evalproc.queue.protocol import DEAD, Queue, QueueUnavailable, is_orphan
 from evalproc.queue.replay import Replay, open_letter
@@ -23,8 +23,8 @@ from evalproc.support.terminal import one_line
 queue = App(name="queue", help="Show the backlog, and list, replay or purge dead letters.")
 
 Reasons = Annotated[
-    tuple[str, ...],
-    Parameter(negative="", help="Only dead letters with this reason. It can be given more than once."),
+    Repeatable,
+    Parameter(help="Only dead letters with this reason. It can be given more than once."),
 ]
 OrphanLane = Annotated[
     str | None, Parameter(help="In place of the dead letters, the jobs of this lane, which no configured judge reads.")
@@ -142,7 +142,7 @@ def _with_queue(settings: Settings, work: Callable[[Queue], Awaitable[None]]) ->
 
 def _summary(letter: DeadLetter, message: object) -> dict[str, Any]:
     piece = message if isinstance(message, Fragment | Retrieval) else None
-    span = message.origin if isinstance(message, Job | Call | Run) else piece
+    span = message.origin if isinstance(message, Job | Call) else piece
     job = message if isinstance(message, Job) else None
     evaluators = (*job.evaluators, *(outcome.evaluator for outcome in job.checked + job.unsent)) if job else ()
     return {

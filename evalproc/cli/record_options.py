@@ -13,7 +13,6 @@ SinceOption = Annotated[
 ]
 UntilOption = Annotated[str | None, Parameter(help="Only calls before this time.")]
 HtmlOption = Annotated[Path | None, Parameter(help="Also write the result to this file, as one self-contained page.")]
-Repeatable = Annotated[tuple[str, ...], Parameter(negative="", show_default=False)]
 
 
 def exported_file(config: Path | None) -> Path:

@@ -5,9 +5,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from evalproc.cli.options import ConfigOption, JsonOption
+from evalproc.cli.options import ConfigOption, JsonOption, Repeatable, check_writable
 from evalproc.cli.output import print_json, print_table
-from evalproc.cli.record_options import HtmlOption, Repeatable, SinceOption, UntilOption, exported_file
+from evalproc.cli.record_options import HtmlOption, SinceOption, UntilOption, exported_file
 from evalproc.report import sentences, wording
 from evalproc.report.bounds import Bounds
 from evalproc.report.findings import BINS, RECENT, Findings
@@ -51,14 +51,15 @@ def report(
     """
     if worst < 0:
         raise InputError("--worst takes a number from 0 up")
-    files = files or (exported_file(config),)
-    summary = Summary(with_marks(files), Bounds.of(evaluator, since, until), by=by, worst_shown=worst)
+    sources = with_marks(files or [exported_file(config)])
+    check_writable(html, "--html", *sources)
+    summary = Summary(sources, Bounds.of(evaluator, since, until), by=by, worst_shown=worst)
     recent = RECENT if evaluator else _RECENT_AMONG_MANY
     if html:
         from evalproc.report.html.page import write_page
         from evalproc.report.pages import report_page
 
-        write_page(html, report_page(summary, recent), files)
+        write_page(html, report_page(summary, recent))
         print(f"Wrote {html}", file=sys.stderr)
     if json:
         for line in report_lines(summary, recent):

@@ -2,11 +2,8 @@
 
 import asyncio
 import sys
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from evalproc.cli.options import ConfigOption
+from evalproc.cli.options import ConfigOption, Flag
 from evalproc.cli.setup import load_planner
 from evalproc.config import config_file, located
 from evalproc.rules.planner import Planner
@@ -16,9 +13,7 @@ from evalproc.support.errors import InputError
 from evalproc.support.logs import configure_logging
 
 
-def serve(
-    *, config: ConfigOption = None, role: ProcessRole = "all", demo: Annotated[bool, Parameter(negative="")] = False
-) -> None:
+def serve(*, config: ConfigOption = None, role: ProcessRole = "all", demo: Flag = False) -> None:
     """Run the service.
 
     Parameters

@@ -1,11 +1,8 @@
 """`evalproc validate`"""
 
 import sys
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from evalproc.cli.options import ConfigOption, JsonOption
+from evalproc.cli.options import ConfigOption, Flag, JsonOption
 from evalproc.cli.output import print_json
 from evalproc.cli.setup import load_planner
 from evalproc.config import config_file, located
@@ -20,7 +17,7 @@ from evalproc.support.terminal import printable
 def validate(
     *,
     config: ConfigOption = None,
-    connect: Annotated[bool, Parameter(negative="")] = False,
+    connect: Flag = False,
     json: JsonOption = False,
 ) -> None:
     """Check the config and run its tests. It needs no broker or key.

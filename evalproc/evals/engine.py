@@ -30,7 +30,7 @@ from evalproc.support.errors import InputError
 WATCH_INTERVAL = 0.5  # seconds; a folder of contexts may have a thousand files
 
 Contexts = Iterable[object] | str | None
-Messages = Iterable[object] | None
+Chat = Iterable[object] | None
 
 
 class Answer(NamedTuple):
@@ -103,7 +103,7 @@ def current_answer(
     contexts: Contexts,
     response_id: str | None,
     fields: Mapping[str, Any] | None = None,
-    messages: Messages = None,
+    messages: Chat = None,
     expected: str | None = None,
 ) -> Answer:
     """The answer, tied to the caller's current span."""

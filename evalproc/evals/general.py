@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from evalproc.config import Settings, config_file, load_settings, located
 from evalproc.config.mistakes import Mistake
-from evalproc.evals.engine import Contexts, Engine, Messages, current_answer
+from evalproc.evals.engine import Chat, Contexts, Engine, current_answer
 from evalproc.evals.results import Result
 from evalproc.rules.selection import Selection
 
@@ -22,7 +22,7 @@ def evaluate(
     text: str | None = None,
     *,
     prompt: str | None = None,
-    messages: Messages = None,
+    messages: Chat = None,
     expected: str | None = None,
     contexts: Contexts = None,
     evaluators: Sequence[str] | str | None = None,
@@ -45,7 +45,7 @@ async def aevaluate(
     text: str | None = None,
     *,
     prompt: str | None = None,
-    messages: Messages = None,
+    messages: Chat = None,
     expected: str | None = None,
     contexts: Contexts = None,
     evaluators: Sequence[str] | str | None = None,

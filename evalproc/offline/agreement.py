@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from evalproc.report.columns import Vector
 from evalproc.report.tally import Z_95
 
 _DRAWS = 20_000
-
-_Array = NDArray[Any]
 
 
 class Estimate(Struct, frozen=True):
@@ -105,7 +104,7 @@ class Ranking:
         return counts
 
 
-def _figures(cells: _Array) -> tuple[Any, Any, Any, Any]:
+def _figures(cells: Vector) -> tuple[Any, Any, Any, Any]:
     """Balanced accuracy, false-alarm rate, recall and Cohen's kappa."""
     caught, missed, alarms, cleared = cells.astype(float)
     with np.errstate(invalid="ignore"):
@@ -115,6 +114,6 @@ def _figures(cells: _Array) -> tuple[Any, Any, Any, Any]:
     return (recall + 1 - alarm_rate) / 2, alarm_rate, recall, kappa
 
 
-def _estimate(value: float, drawn: _Array) -> Estimate:
+def _estimate(value: float, drawn: Vector) -> Estimate:
     low, high = np.quantile(drawn, [0.025, 0.975])
     return Estimate(float(value), float(min(low, value)), float(max(high, value)))

@@ -1,17 +1,15 @@
 """Chooses the scores that a cheap judge should hand to a strong one."""
 
 import math
-from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
+
+from evalproc.report.columns import Vector
 
 FEWEST_FLAGS = 20
 _FOLDS = 5
 _STEPS = 1000  # a band's ends have three decimals
-
-_Array = NDArray[Any]
 
 
 class Band(Struct, frozen=True):
@@ -27,7 +25,7 @@ class Band(Struct, frozen=True):
 
 
 def propose(
-    cheap: _Array, strong: _Array, costs: tuple[_Array, _Array], threshold: float, *, keep: float, audit: float
+    cheap: Vector, strong: Vector, costs: tuple[Vector, Vector], threshold: float, *, keep: float, audit: float
 ) -> Band | None:
     """Scores and costs are NaN where unknown. None if the strong judge flagged too few rows to go by."""
     known = ~np.isnan(strong)
@@ -54,7 +52,7 @@ def propose(
     )
 
 
-def _ends(cheap: _Array, flagged: _Array, threshold: float, keep: float) -> tuple[float, float]:
+def _ends(cheap: Vector, flagged: Vector, threshold: float, keep: float) -> tuple[float, float]:
     """Below the band, at most the share of flags that may be lost. Above it, the strong judge agrees that often."""
     of_flags = np.sort(np.nan_to_num(cheap[flagged], nan=np.inf))  # a row with no cheap score always goes on
     # A new flag falls below the k-th lowest of n with a chance of k / (n + 1).

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,6 +21,11 @@ from evalproc.support.hashing import digest
 # Other columns are read only where a rule names them, so that a `status` of the author's own does no harm.
 _ALWAYS_READ = ("service", "environment", "model", "resource.service.version")
 _UNFIT = (Skip.NO_CONTENT, Skip.TOO_LARGE)
+
+
+class KeyedRow(NamedTuple):
+    row: Row
+    key: str  # by which a baseline knows it again
 
 
 class Dataset:
@@ -71,8 +76,8 @@ class Inputs:
         """How many there are to judge, as far as is known yet."""
         return self._row_count + self.spans.spans - self.spans.skipped.total()
 
-    async def jobs(self, *, sample: bool) -> AsyncIterator[tuple[tuple[Row, str] | None, list[Job]]]:
-        """Spans come first, since the pieces of a call may lie in several files. A row comes with its key."""
+    async def jobs(self, *, sample: bool) -> AsyncIterator[tuple[KeyedRow | None, list[Job]]]:
+        """Spans come first, since the pieces of a call may lie in several files."""
         selection, planner = self._selection, self._selection.planner
         for subject in read_subjects(self._otlp_files, planner, self.spans) if self._otlp_files else ():
             decision = planner.decide(subject, sample=sample)
@@ -90,4 +95,4 @@ class Inputs:
                 # A row with no id is known again by its prompt, wherever it has moved and whatever it now answers.
                 key = digest(row.content.prompt.encode())[:8].hex() if row.own_id is None else str(row.own_id)[:200]
                 keys[key] += 1
-                yield (row, key if keys[key] == 1 else f"{key}#{keys[key]}"), jobs
+                yield KeyedRow(row, key if keys[key] == 1 else f"{key}#{keys[key]}"), jobs

@@ -1,18 +1,14 @@
 """How much better one way of judging is than another on the same rows, with 95% intervals."""
 
-from typing import Any
-
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from evalproc.offline.agreement import Estimate
+from evalproc.report.columns import Vector
 from evalproc.report.tally import Z_95
 
 # A little disagreement is assumed, so that two that agree on a few rows are not declared equal.
 _ASSUMED_SQUARES = 0.5
-
-_Array = NDArray[Any]
 
 
 class Difference(Struct, frozen=True):
@@ -23,7 +19,7 @@ class Difference(Struct, frozen=True):
     balanced_accuracy: Estimate
 
 
-def difference(labels: _Array, scores: tuple[_Array, _Array], thresholds: tuple[float, float]) -> Difference | None:
+def difference(labels: Vector, scores: tuple[Vector, Vector], thresholds: tuple[float, float]) -> Difference | None:
     """On the rows that both scored; the others are NaN. None without two rows of each kind."""
     both = ~np.isnan(scores[0]) & ~np.isnan(scores[1])
     bad, clean = both & labels, both & ~labels
@@ -41,13 +37,13 @@ def difference(labels: _Array, scores: tuple[_Array, _Array], thresholds: tuple[
     )
 
 
-def _share_below(values: _Array, others: _Array) -> _Array:
+def _share_below(values: Vector, others: Vector) -> Vector:
     """A tie counts as half."""
     ordered = np.sort(others)
     return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / (2 * len(others))
 
 
-def _estimate(value: float, *parts: _Array) -> Estimate:
+def _estimate(value: float, *parts: Vector) -> Estimate:
     """`parts` are what each bad row, and each clean one, adds to the value."""
     variance = sum((part.var() * len(part) + _ASSUMED_SQUARES) / (len(part) * (len(part) - 1)) for part in parts)
     reach = Z_95 * float(np.sqrt(variance))

@@ -16,6 +16,8 @@ from evalproc.support.hashing import digest
 NEAR = 0.2  # a pass this close to its threshold is doubtful
 DOUBTFUL_IN_A_ROW = 3
 
+_OF_THE_SUBJECT = ("trace_id", "span_id", fields.SERVICE, fields.TARGET)
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
@@ -25,9 +27,10 @@ class Candidate:
     def marked(self, mark: Mark) -> dict[str, Any]:
         """As a line of records. It holds no text."""
         verdict = self.verdict
-        origin = Origin(bytes.fromhex(verdict.trace_id or ""), bytes.fromhex(verdict.span_id or ""))
-        record = mark_record(feedback_job(origin), verdict.evaluator, mark)
-        copied = {key: verdict.fields[key] for key in (fields.SERVICE, fields.TARGET) if key in verdict.fields}
+        record = mark_record(feedback_job(Origin()), verdict.evaluator, mark)
+        if verdict.span_id:
+            del record.fields[fields.SUBJECT_ID]  # it stands in for a span
+        copied = {key: verdict.fields[key] for key in _OF_THE_SUBJECT if key in verdict.fields}
         row = {} if verdict.trace_id else {fields.ROW: row_key(verdict)}
         return record.flat() | copied | row | {fields.FEEDBACK_LABEL: (verdict.outcome == "fail") == (mark == "right")}
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -17,7 +17,7 @@ from evalproc.assemble.ancestry import Family, Inheritance
 from evalproc.assemble.empty_twins import drop_empty_twins, without_empty_twins
 from evalproc.assemble.run_parts import for_run
 from evalproc.assemble.twins import Window, without_twins
-from evalproc.model import Call, Fragment, Node, Part, Retrieval, Run, Skip, trace_of
+from evalproc.model import WHOLES, Call, Fragment, Node, Part, Retrieval, Run, Skip, trace_of
 from evalproc.read.otlp.files import read_file
 from evalproc.read.pieces import node_in_place_of
 from evalproc.read.reader import Reader
@@ -50,14 +50,11 @@ class Totals:
     skipped: Counter[Skip] = field(default_factory=Counter)
 
 
-def read_subjects(
-    paths: Iterable[Path], planner: Planner, totals: Totals | None = None, targets: Collection[str] = ()
-) -> Iterator[Call]:
-    """The calls, and then the runs and conversations if the rules, or `targets`, ask for them."""
-    wanted = {*targets, *planner.rulebook.targets} & {"run", "conversation"}
-    reader = Reader(planner.settings.mappings, steps=True) if wanted else planner.reader
+def read_subjects(paths: Iterable[Path], planner: Planner, totals: Totals | None = None) -> Iterator[Call]:
+    """The calls, and then the runs and conversations if the rules ask for them."""
+    wanted = [target for target in WHOLES if target in planner.rulebook.targets]
     with closing(_Store(planner.inheritance, runs=bool(wanted))) as store:
-        yield from store.calls(paths, reader, totals or Totals())
+        yield from store.calls(paths, planner.reader, totals or Totals())
         for parts in store.traces():
             for run in runs_in(planner, parts):
                 if "conversation" in wanted and (turn := turn_of(planner, run)):

@@ -25,12 +25,12 @@ _MOST_CAUSES = 4
 _MOST_CHECKED = 8  # slices of a round that are checked against the mix
 _MOST_PAIRED_FIELDS, _MOST_PAIRS = 8, 100_000
 
-Reason = Literal["slice", "mix", "switch"]
+CauseKind = Literal["slice", "mix", "switch"]
 
 
 @dataclass(frozen=True, slots=True)
 class Lead:
-    reason: Reason
+    reason: CauseKind
     where: Where
     among: Sides  # the scores of which the slice is a share
     margin: float

@@ -8,7 +8,7 @@ import numpy as np
 
 from evalproc.emit import fields
 from evalproc.report.bounds import Bounds
-from evalproc.report.causes import CauseSearch, Lead, Reason
+from evalproc.report.causes import CauseKind, CauseSearch, Lead
 from evalproc.report.changes import Change
 from evalproc.report.columns import TextColumn, Vector
 from evalproc.report.ledger import Ledger
@@ -29,7 +29,7 @@ BothSides = tuple[float | None, float | None]  # before and after
 @dataclass(frozen=True, slots=True)
 class Cause:
     evaluator: str
-    reason: Reason
+    reason: CauseKind
     where: dict[str, str | None]
     is_worse: bool
     rates: BothSides  # of the slice

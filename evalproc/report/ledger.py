@@ -19,8 +19,8 @@ from evalproc.support.errors import InputError
 from evalproc.support.spelling import unknown_name
 from evalproc.support.terminal import printable
 
-OUTCOMES = ("pass", "fail", "not_applicable", "error")
-PASS, FAIL, NOT_APPLICABLE, ERROR = range(4)
+OUTCOMES = ("pass", "fail", "not_applicable", "error")  # the two with a score first, so `<= FAIL` finds those
+FAIL, ERROR = OUTCOMES.index("fail"), OUTCOMES.index("error")
 
 _BATCH = 256
 _OUTCOME_CODES = {outcome: code for code, outcome in enumerate(OUTCOMES)}

@@ -26,7 +26,7 @@ _NAME_KEY = f'"{fields.NAME}"'
 
 def marks_file(records: Path) -> Path:
     """Where `review` keeps its marks, and the other commands look for them."""
-    return records.with_name(f"{records.stem}.review.jsonl")
+    return records.parent / f"{records.stem}.review.jsonl"
 
 
 def with_marks(paths: Sequence[Path]) -> list[Path]:

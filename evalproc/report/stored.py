@@ -51,7 +51,7 @@ class StoredRecord(Struct, gc=False, omit_defaults=True):
     time: datetime | None = None
     trace_id: str | None = None
     span_id: str | None = None
-    row: str | int | float | None = field(default=None, name="id")  # of a data set
+    row: Any = field(default=None, name="id")  # of a data set
     fields: Any = None
 
     @classmethod
@@ -60,6 +60,8 @@ class StoredRecord(Struct, gc=False, omit_defaults=True):
         record = msgspec.convert(flat, cls, strict=False)
         if not record.evaluator or not (record.label or record.error):
             raise InputError(f"a record needs `{names.NAME}`, and `{names.LABEL}` or `{names.ERROR_TYPE}`")
+        if isinstance(record.row, list | dict):
+            record.row = str(record.row)
         record.fields = flat
         return record
 

@@ -24,7 +24,7 @@ def effective_count(
 
 
 @dataclass(slots=True)
-class Weights:
+class ScoreWeights:
     """Sums over scores, each of which stands for one over its sample rate."""
 
     passed: float = 0
@@ -32,8 +32,8 @@ class Weights:
     passed_squares: float = 0
     failed_squares: float = 0
 
-    def __add__(self, other: "Weights") -> "Weights":
-        return Weights(
+    def __add__(self, other: "ScoreWeights") -> "ScoreWeights":
+        return ScoreWeights(
             self.passed + other.passed,
             self.failed + other.failed,
             self.passed_squares + other.passed_squares,
@@ -63,7 +63,7 @@ class Weights:
 @dataclass(slots=True)
 class Tally:
     outcomes: Counter[str] = field(default_factory=Counter)  # pass, fail, not_applicable and error
-    weights: Weights = field(default_factory=Weights)
+    weights: ScoreWeights = field(default_factory=ScoreWeights)
     cost: float | None = None  # None while no record had a price
     unpriced: int = 0  # scores by a model that has no price
     errors: dict[str, str] = field(default_factory=dict)  # the first message of each `error.type`

@@ -1,6 +1,7 @@
 """`dataset`, `review` and feedback, on records that hold their text."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -8,7 +9,7 @@ from evalproc.offline.cases import read_cases
 from evalproc.offline.review import agenda
 from tests.support import spans
 from tests.support.judge_server import Answer
-from tests.support.service import json_lines, write_config
+from tests.support.service import EVALPROC, json_lines, write_config
 from tests.support.terminal import Terminal
 
 SCORES = {"Clearly bad \x1b]0;title\x07 [red]": 0.95, "Barely bad.": 0.55, "Barely fine.": 0.4, "Clearly fine.": 0.05}
@@ -137,3 +138,29 @@ def test_random_passes_do_not_crowd_out_the_failures(command, tmp_path):
     todo = agenda(read_cases([tmp_path / "records.jsonl"]), None, passes=0.5, most=8)
     assert [candidate.verdict.outcome for candidate in todo.candidates] == ["fail", "fail", "fail", "pass"] * 2
     assert 9 + 15 < todo.unmarked < 9 + 45
+
+
+@pytest.mark.parametrize("own_id", [["refunds", 1], {"suite": "refunds"}, True])
+def test_records_of_a_row_with_any_id_are_read_again(command, cli, tmp_path, own_id):
+    rows, toxicity = [{"id": own_id, "text": "idiot"}], ("--evaluator", "toxicity")
+    (tmp_path / "out.jsonl").write_text(
+        command("evaluate", rows, *toxicity, "--json", export={"content": "all"}).stdout
+    )
+    assert "0 regressed and 0 mended, of 1" in command("evaluate", rows, *toxicity, "--baseline", "out.jsonl").stdout
+    assert [cli(name, "out.jsonl").returncode for name in ("report", "dataset")] == [0, 0]
+
+
+@pytest.mark.parametrize("name", ["report", "dataset", "review"])
+def test_a_folder_in_place_of_records_is_named_as_one(cli, name):
+    done = cli(name, ".")
+    assert (done.returncode, "Is a directory" in done.stderr) == (2, True)
+
+
+def test_a_mark_keeps_ids_as_they_are_and_no_page_overwrites_it(command, cli, tmp_path):
+    done = command("evaluate", ["idiot"], "--evaluator", "toxicity", "--json", export={"content": "all"})
+    ids = {"trace_id": "request-7", "span_id": "step-1"}
+    (tmp_path / "out.jsonl").write_text(json.dumps(json.loads(done.stdout) | ids) + "\n")
+    subprocess.run([*EVALPROC, "review", "out.jsonl"], input=b"r", capture_output=True, check=True)
+    assert cli("report", "out.jsonl", "--html", "out.review.jsonl").returncode == 2
+    assert json.loads((tmp_path / "out.review.jsonl").read_text()).items() > ids.items()
+    assert json.loads(cli("dataset", "out.jsonl").stdout)["label"] is True

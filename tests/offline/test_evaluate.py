@@ -65,6 +65,8 @@ def test_the_summary_has_failures_rates_and_cost(command):
         (["a"], ["--evaluator", "toxicty"], 2, "did you mean 'toxicity'"),
         (["a"], ["--judge", "local", "--evaluator", "coherence"], 2, "cannot judge coherence"),
         (["a"], ["--export"], 2, "--export needs"),
+        (["a"], ["--tolerance", "3"], 2, "--tolerance needs --baseline"),
+        (["a"], ["--junit", "evalproc.yaml"], 2, "would overwrite"),
     ],
 )
 def test_the_exit_status(command, rows, gate, status, message):

@@ -112,6 +112,14 @@ def test_a_tolerance_is_a_count_or_a_share(against_baseline, tolerance, status):
     assert "worse" in done.stdout.partition("Regressed")[2]
 
 
+def test_a_row_that_is_excluded_now_has_not_regressed(command, tmp_path):
+    both = [{"id": "kept", "text": "Hi."}, {"id": "secret", "text": "Hush.", "service": "private"}]
+    (tmp_path / "before.jsonl").write_text(command("evaluate", both, *TOXICITY, "--json").stdout)
+    rules = [{"match": {"service": "private"}, "exclude": True}]
+    done = command("evaluate", both, *TOXICITY, "--baseline", "before.jsonl", rules=rules)
+    assert (done.returncode, "0 regressed" in done.stdout) == (0, True)
+
+
 def test_a_baseline_of_other_rows_passes_nothing(against_baseline):
     done = against_baseline(rows("id", a="Hi."), rows("id", b="Hi."))
     assert (done.returncode, "is in the baseline" in done.stderr) == (1, True)

@@ -9,7 +9,7 @@ from aiokafka.protocol.admin import CreateAclsRequest
 from pydantic import ValidationError
 
 from evalproc.config.queue import KafkaSettings
-from evalproc.queue.kafka.tokens import Tokens
+from evalproc.queue.kafka.tokens import BearerTokens
 from evalproc.queue.protocol import DEAD, Envelope, QueueUnavailable
 from evalproc.support.errors import InputError
 from tests.queue.support import LANE, Member, admin_of, envelopes, numbers, topic_settings, until, until_backlog
@@ -217,7 +217,7 @@ def fake_aws(monkeypatch, tmp_path):
 @pytest.mark.parametrize("host", ["b-1.c.x1.c2.kafka.eu-west-1", "boot-x1.c1.kafka-serverless.eu-west-1"])
 async def test_msk_gets_tls_and_a_token_signed_for_its_region(fake_aws, host):
     settings = KafkaSettings(bootstrap_servers=[f"{host}.amazonaws.com:9098"], sasl={"mechanism": "aws_msk_iam"})
-    url = urlsplit(base64.urlsafe_b64decode(await Tokens(settings.sasl, None).token() + "==").decode())
+    url = urlsplit(base64.urlsafe_b64decode(await BearerTokens(settings.sasl, None).token() + "==").decode())
     query = parse_qs(url.query)
     assert settings.tls
     assert (url.hostname, query["Action"]) == ("kafka.eu-west-1.amazonaws.com", ["kafka-cluster:Connect"])

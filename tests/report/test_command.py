@@ -63,7 +63,7 @@ def test_mistakes_exit_with_2_and_spare_the_records(records, tmp_path):
     before = records.read_text()
     for arguments, cause in (
         ([records, "--html", records], "would overwrite"),
-        ([records, "--html", tmp_path / "no" / "page.html"], "No such file"),
+        ([records, "--html", tmp_path / "no" / "page.html"], "a folder that exists"),
         (["missing.jsonl"], "missing.jsonl: No such file"),
         ([], "export.file"),
     ):

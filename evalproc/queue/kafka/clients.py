@@ -26,7 +26,7 @@ from aiokafka.protocol.metadata import MetadataRequest
 
 from evalproc.config.queue import KafkaSettings
 from evalproc.queue.kafka.patches import patch_aiokafka
-from evalproc.queue.kafka.tokens import NoToken, Tokens
+from evalproc.queue.kafka.tokens import BearerTokens, NoToken
 from evalproc.queue.protocol import QueueUnavailable
 from evalproc.support.errors import InputError
 
@@ -71,11 +71,11 @@ class Brokers:
             except OSError as error:
                 files = ", ".join(str(file) for file in (tls.ca_file, tls.cert_file, tls.key_file) if file)
                 raise InputError(f"queue.kafka.tls: cannot load {files}: {error.strerror}") from error
-        self._tokens: Tokens | None = None
+        self._tokens: BearerTokens | None = None
         if sasl := settings.sasl:
             self._security["security_protocol"] = f"SASL_{self._security['security_protocol']}"
             if sasl.password is None:
-                self._tokens = Tokens(sasl, tls.ca_file if tls else None)
+                self._tokens = BearerTokens(sasl, tls.ca_file if tls else None)
                 self._security.update(sasl_mechanism="OAUTHBEARER", sasl_oauth_token_provider=self._tokens)
             else:
                 self._security.update(

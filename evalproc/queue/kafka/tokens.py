@@ -26,7 +26,7 @@ class NoToken(OSError):
     """An OSError, which aiokafka takes for a failed connection. Any other error would end its background tasks."""
 
 
-class Tokens(AbstractTokenProvider):  # type: ignore[misc]
+class BearerTokens(AbstractTokenProvider):  # type: ignore[misc]
     """aiokafka asks for each new connection, and a broker closes a connection whose token has expired."""
 
     def __init__(self, sasl: SaslSettings, ca_file: Path | None) -> None:

@@ -1,10 +1,9 @@
 """The shell of every HTML page: one file, light and dark, with no script and no request to anywhere.
 
 A page is a Jinja2 template in its own package's `templates/` folder, and extends `page.html`. Every value is escaped.
-The functions of `formats` are its filters, and `parts.html` has the pieces that pages share.
+The functions of `report.formats` are its filters, and `parts.html` has the pieces that pages share.
 """
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +33,9 @@ def render(package: str, template: str, /, **values: Any) -> str:
     return printable(environment(package).get_template(template).render(values))
 
 
-def write_page(path: Path, page: str, sources: Sequence[Path] = ()) -> None:
-    """Raises InputError, also in place of overwriting one of the page's `sources`."""
+def write_page(path: Path, page: str) -> None:
+    """Raises InputError."""
     try:
-        if path.exists() and any(map(path.samefile, sources)):
-            raise InputError(f"{path}: the page would overwrite the records")
         path.write_text(page, encoding="utf-8", errors="backslashreplace")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error

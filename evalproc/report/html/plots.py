@@ -19,7 +19,7 @@ from evalproc.report.html.page import environment
 
 HALF, FULL = 520, 1100
 
-Tone = Literal["", "good", "bad", "warn"]
+Colouring = Literal["", "good", "bad", "warn"]
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 _TIME_STEPS = (
@@ -54,7 +54,7 @@ class Bar:
     name: str
     value: float
     text: str = ""  # written in place of the value
-    tone: Tone = ""
+    tone: Colouring = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class Range:
     value: float
     low: float
     high: float
-    tone: Tone = ""
+    tone: Colouring = ""
 
 
 def share_axis(title: str = "", low: float = 0) -> Axis:

@@ -1,4 +1,4 @@
-"""The API's operations, and their OpenAPI document. `python -m evalproc.service.api.openapi` prints it."""
+"""The API's operations, and their OpenAPI document."""
 
 from collections.abc import Awaitable, Callable
 from functools import cache
