@@ -21,7 +21,7 @@ _OTHER_SECRET = (
     r"secrets?|tokens?|keys?|psk|_pat|credentials?|creds|auth|authorization|salt|sig|signature|sess(?:ion)?_?id|pin|otp"
 )
 _SUFFIX = r"(?:[_.-][a-z0-9]{1,12}){0,4}\d?|(?-i:(?:[A-Z][a-z]{1,11}){1,2})|value|string|hash|base"
-_ENDS_IN_A_NAME = re.compile(rf"(?i)({_PASSWORD}|{_OTHER_SECRET})({_SUFFIX})$".encode())
+_ENDS_IN_A_NAME = rf"(?i)({_PASSWORD}|{_OTHER_SECRET})({_SUFFIX})$".encode()
 
 _SPACE = r"(?:[ \t]|\\t)"
 _BREAK = r"(?:\s|\\[nrt])"
@@ -261,7 +261,7 @@ def _label_pattern(group: str) -> str:
 
 def names_a_secret(key: str, value: bytes) -> bool:
     """Whether an attribute of this name holds a secret in `value`."""
-    found = _ENDS_IN_A_NAME.search(key.encode(errors="replace")[-100:])
+    found = re.search(_ENDS_IN_A_NAME, key.encode(errors="replace")[-100:])
     if not found:
         return False
     lead = found.string[: found.start()]

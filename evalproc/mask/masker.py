@@ -11,9 +11,9 @@ from evalproc.config.masking import MaskSettings
 from evalproc.mask import credentials, personal
 from evalproc.mask.escapes import with_escapes_padded
 from evalproc.mask.finder import Finder, Pattern
+from evalproc.mask.known import Known, Repeats, add_spellings
 from evalproc.mask.labelled import names_a_secret
 from evalproc.mask.placeholders import PLACEHOLDER, PLACEHOLDER_IN_BYTES, kind_of, placeholder, with_other_salt, writer
-from evalproc.mask.repeats import Known, Repeats, note
 from evalproc.model import Content, ToolCall
 
 _FINDERS = {
@@ -146,7 +146,7 @@ class Masker:
                 continue
             gap, stand_in = data[copied:start], writers[place](value)
             if place in labelled:
-                note(known, labelled[place], value, data[start:reached])
+                add_spellings(known, labelled[place], value, data[start:reached])
             if may_hold_json and data[start:reached].isdigit() and _ENDS_A_NUMBER.match(data, reached):
                 quotes += data.count(b'"', counted, start) - data.count(b'\\"', counted, start)
                 counted = start

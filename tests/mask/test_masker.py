@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from evalproc.config.masking import MaskSettings
 from evalproc.mask import Masker
+from evalproc.mask.known import Memory
 from evalproc.mask.placeholders import PLACEHOLDER, kind_of, placeholder
-from evalproc.mask.repeats import Memory
 from evalproc.model import Content, Message, ToolCall
 
 SALT = bytes(range(16))

@@ -23,7 +23,7 @@ _ONLY_WORDS = bytes(byte if _WORD.match(bytes([byte])) else SPACE for byte in ra
 _IN_A_FIGURE = re.compile(rb"(?<=\d\.)|(?<=[\s:,\[]-)|\d+\.\d")
 
 
-def note(known: Known, kind: str, value: bytes, spelling: bytes) -> None:
+def add_spellings(known: Known, kind: str, value: bytes, spelling: bytes) -> None:
     if _SHORTEST <= len(value) <= _LONGEST and value not in _EVERYDAY:
         known[spelling] = known[value] = (kind, value)
         if QUOTE in value or BACKSLASH in value:
