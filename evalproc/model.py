@@ -253,6 +253,8 @@ class Retrieval(Struct, frozen=True, kw_only=True):
 
 
 Part = Call | Fragment | Retrieval | Node
+Fragments = tuple[Fragment, ...]  # those of one call that came in one request; never empty
+Piece = Call | Fragments | Retrieval  # what a call is joined from
 
 
 def trace_of(part: Part) -> bytes:

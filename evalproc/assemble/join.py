@@ -1,22 +1,21 @@
 """Joins a call to its log records and its trace's documents. It does no I/O and has no clock of its own."""
 
 from bisect import bisect_left, insort
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 
 from evalproc.config.reading import JoinSettings
-from evalproc.model import Call, Content, Fragment, Retrieval, trace_of
+from evalproc.model import Call, Content, Fragment, Fragments, Message, Piece, Retrieval, ToolCall
 from evalproc.read.messages.draft import LOST_TOOL_CALL
 from evalproc.read.messages.notes import without_notes
 
 T = TypeVar("T")
-Piece = Call | Fragment | Retrieval
 
 MAX_RETRIEVALS = 32
 """A call gets the documents of at most this many retrievals: the latest that began before it ended."""
@@ -55,36 +54,47 @@ def call_keys(call: Call) -> tuple[bytes, ...]:
     return (origin.span_id, origin.response_id.encode()) if origin.response_id else (origin.span_id,)
 
 
-def with_fragments(call: Call, fragments: Iterable[Fragment]) -> Call:
+def with_fragments(call: Call, fragments: Sequence[Fragment]) -> Call:
     """The call, with what it lacks taken from its fragments, which are given in order of arrival."""
-    found = list(fragments)
-    # Some servers repeat a response id, so of the records that have nothing else, the nearest counts.
-    nearest = sorted(found, key=lambda fragment: abs(fragment.time_ns - call.origin.end_ns))[:1]
-    pieces = _in_order([fragment for fragment in found if fragment.span_id] or nearest)
-    if not pieces:
+    if not fragments:
         return call
-    if whole := [piece for piece in pieces if is_whole(piece)]:
-        pieces = whole[:1]  # a library may write the call both whole and turn by turn
-    own = call.content
-    messages = tuple(message for piece in pieces for message in piece.messages)
+    of_span = [fragment for fragment in fragments if fragment.span_id]
+    # Some servers repeat a response id, so of the records that have nothing else, the nearest counts.
+    pieces = _in_order(of_span or [min(fragments, key=lambda it: abs(it.time_ns - call.origin.end_ns))])
+    whole = next(filter(is_whole, pieces), None)  # a library may write the call both whole and turn by turn
+    own, logged = call.content, whole or _put_together(pieces)
+    messages = logged.messages
     if own.prompt or not messages:
         messages = own.messages
-    elif not any(message.role == "system" for message in messages):
+    elif own.messages and not any(message.role == "system" for message in messages):
         messages = (*(message for message in own.messages if message.role == "system"), *messages)
-    replies = [own] if own.answer or own.tool_calls else pieces
-    answer = "".join(piece.answer for piece in replies)
-    tool_calls = tuple(tool_call for piece in replies for tool_call in piece.tool_calls)
-    if answer and not tool_calls and call.finish_reason == "tool_calls":
+    reply = own if own.answer or own.tool_calls else logged
+    tool_calls = reply.tool_calls
+    if reply.answer and not tool_calls and call.finish_reason == "tool_calls":
         tool_calls = (LOST_TOOL_CALL,)  # Spring AI logs the lead-in alone
     content = Content(
         tuple(without_notes(list(messages))),
-        answer,
+        reply.answer,
         tool_calls,
-        next((piece.tool_definitions for piece in (own, *pieces) if piece.tool_definitions), ""),
-        any(piece.truncated for piece in (own, *pieces)),
+        own.tool_definitions or logged.tool_definitions,
+        own.truncated or logged.truncated,
     )
-    findings = (*call.findings, *(finding for fragment in found for finding in fragment.findings))
-    return replace(call, content=content, findings=findings)
+    findings = [finding for fragment in fragments for finding in fragment.findings]
+    return replace(call, content=content, findings=(*call.findings, *findings))
+
+
+def _put_together(pieces: list[Content]) -> Content:
+    messages: list[Message] = []
+    answers: list[str] = []
+    tool_calls: list[ToolCall] = []
+    tool_definitions, truncated = "", False
+    for piece in pieces:
+        messages += piece.messages
+        answers.append(piece.answer)
+        tool_calls += piece.tool_calls
+        tool_definitions = tool_definitions or piece.tool_definitions
+        truncated |= piece.truncated
+    return Content(tuple(messages), "".join(answers), tuple(tool_calls), tool_definitions, truncated)
 
 
 def _in_order(fragments: Iterable[Fragment]) -> list[Content]:
@@ -122,6 +132,12 @@ def with_documents(call: Call, retrievals: Sequence[Retrieval]) -> Call:
     return replace(call, retrieved=tuple(documents), searched=True)
 
 
+def _trace_of(piece: Piece) -> bytes:
+    if isinstance(piece, tuple):
+        return piece[0].trace_id
+    return piece.origin.trace_id if isinstance(piece, Call) else piece.trace_id
+
+
 @dataclass(slots=True)
 class Released(Generic[T]):
     calls: list[Call] = field(default_factory=list)
@@ -131,7 +147,8 @@ class Released(Generic[T]):
 
 @dataclass(slots=True)
 class _Held(Generic[T]):
-    part: Piece
+    piece: Piece
+    trace_id: bytes
     token: T
     size: int
     deadline: float
@@ -143,14 +160,14 @@ class _Held(Generic[T]):
 class _Slot:
     """The fragments of one call, and the call: more than once if it was resent."""
 
-    fragments: dict[int, Fragment] = field(default_factory=dict)
+    fragments: dict[int, Fragments] = field(default_factory=dict)
     calls: set[int] = field(default_factory=set)
     touched: float = float("-inf")
 
 
 @dataclass(slots=True)
 class _Trace:
-    slots: dict[bytes, _Slot] = field(default_factory=dict)
+    slots: defaultdict[bytes, _Slot] = field(default_factory=lambda: defaultdict(_Slot))
     calls: dict[int, None] = field(default_factory=dict)
     retrievals: list[Retrieval] = field(default_factory=list)  # by start
     lacking_documents: list[tuple[int, int]] = field(default_factory=list)  # a heap, latest end first
@@ -173,19 +190,19 @@ class Joiner(Generic[T]):
         return len(self._held)
 
     def add(self, part: Piece, token: T, size: int, now: float) -> None:
-        serial = next(self._serials)
+        serial, trace_id = next(self._serials), _trace_of(part)
         longest = self._settings.wait if isinstance(part, Call) else self._settings.keep
-        self._held[serial] = _Held(part, token, size, now + longest)
+        self._held[serial] = _Held(part, trace_id, token, size, now + longest)
         self.size += size
         heappush(self._timers, (now + longest, serial))
-        trace = self._traces.get(trace_of(part)) or self._traces.setdefault(trace_of(part), _Trace())
+        trace = self._traces.get(trace_id) or self._traces.setdefault(trace_id, _Trace())
         if isinstance(part, Call):
             trace.calls[serial] = None
             for key in call_keys(part):
-                trace.slots.setdefault(key, _Slot()).calls.add(serial)
+                trace.slots[key].calls.add(serial)
             self._check_at(now + self._settings.settle, serial)
-        elif isinstance(part, Fragment):
-            slot = trace.slots.setdefault(fragment_key(part), _Slot())
+        elif isinstance(part, tuple):
+            slot = trace.slots[fragment_key(part[0])]
             slot.fragments[serial] = part
             slot.touched = now
             for call in slot.calls:
@@ -202,13 +219,13 @@ class Joiner(Generic[T]):
             time, serial = heappop(self._timers)
             if (held := self._held.get(serial)) is None:
                 continue
-            if not isinstance(held.part, Call):
+            if not isinstance(held.piece, Call):
                 self._expire(serial, held, released)
             elif time >= held.deadline:
                 self._release(serial, released)
             else:
                 held.check_due = False
-                self._check(serial, held.part, time, released)
+                self._check(serial, held.piece, time, released)
         return released
 
     def shed(self, bytes_to_free: int) -> Released[T]:
@@ -248,10 +265,13 @@ class Joiner(Generic[T]):
     def _with_text(self, call: Call, trace: _Trace) -> Call:
         if not needs_logs(call):
             return call
-        return with_fragments(call, (it for key in call_keys(call) for it in trace.slots[key].fragments.values()))
+        found: list[Fragment] = []
+        for key in call_keys(call):
+            found += chain.from_iterable(trace.slots[key].fragments.values())
+        return with_fragments(call, found)
 
     def _release(self, serial: int, released: Released[T], joined: Call | None = None) -> None:
-        call = self._held[serial].part
+        call = self._held[serial].piece
         assert isinstance(call, Call)
         trace = self._traces[call.origin.trace_id]
         released.calls.append(with_documents(joined or self._with_text(call, trace), trace.retrievals))
@@ -266,7 +286,7 @@ class Joiner(Generic[T]):
         self._let_go(serial, released)
 
     def _expire(self, serial: int, held: _Held[T], released: Released[T]) -> None:
-        if self._users(held.part) and not held.extended:
+        if self._users(held.piece) and not held.extended:
             held.extended = True
             held.deadline += self._settings.wait
             heappush(self._timers, (held.deadline, serial))
@@ -275,32 +295,32 @@ class Joiner(Generic[T]):
 
     def _stop_waiting(self, serial: int, released: Released[T]) -> None:
         """Calls that could use the part leave with it, not later without it."""
-        part = self._held[serial].part
+        part = self._held[serial].piece
         for call in [serial] if isinstance(part, Call) else list(self._users(part)):
             self._release(call, released)
         if serial in self._held:
             self._discard(serial, released)
 
     def _users(self, piece: Piece) -> Iterable[int]:
-        trace = self._traces[trace_of(piece)]
-        return trace.slots[fragment_key(piece)].calls if isinstance(piece, Fragment) else trace.calls
+        trace = self._traces[_trace_of(piece)]
+        return trace.slots[fragment_key(piece[0])].calls if isinstance(piece, tuple) else trace.calls
 
     def _discard(self, serial: int, released: Released[T]) -> None:
-        piece = self._held[serial].part
-        trace = self._traces[trace_of(piece)]
+        piece = self._held[serial].piece
+        trace = self._traces[_trace_of(piece)]
         if isinstance(piece, Retrieval):
             del trace.retrievals[bisect_left(trace.retrievals, by_start(piece), key=by_start)]
-        elif isinstance(piece, Fragment):
-            slot = trace.slots[fragment_key(piece)]
+        elif isinstance(piece, tuple):
+            slot = trace.slots[fragment_key(piece[0])]
             del slot.fragments[serial]
             if not (slot.fragments or slot.calls):
-                del trace.slots[fragment_key(piece)]
+                del trace.slots[fragment_key(piece[0])]
         self._let_go(serial, released)
 
     def _let_go(self, serial: int, released: Released[T]) -> None:
         held = self._held.pop(serial)
         self.size -= held.size
         released.tokens.append(held.token)
-        trace = self._traces.get(trace_id := trace_of(held.part))
+        trace = self._traces.get(held.trace_id)
         if trace and not (trace.slots or trace.retrievals):
-            del self._traces[trace_id]
+            del self._traces[held.trace_id]

@@ -59,7 +59,7 @@ def _with_each_call_once(spans: list[Spanned], fragments: Mapping[bytes, list[Fr
 def _with_text(call: Call, fragments: Mapping[bytes, list[Fragment]]) -> Call:
     if not join.needs_logs(call):
         return call
-    return join.with_fragments(call, (it for key in join.call_keys(call) for it in fragments.get(key, ())))
+    return join.with_fragments(call, [it for key in join.call_keys(call) for it in fragments.get(key, ())])
 
 
 def _among(spans: list[Spanned], retrievals: Mapping[bytes, Retrieval]) -> list[Retrieval]:

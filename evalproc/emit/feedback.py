@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from evalproc.config.mistakes import Mistake
 from evalproc.emit import fields
+from evalproc.emit.fields import OF_A_VERDICT, OF_AN_ANSWER
 from evalproc.emit.immediate import tell_apart
 from evalproc.emit.record import Record, records
 from evalproc.model import Call, Content, Evaluator, Job, Origin, Score
@@ -16,7 +17,6 @@ from evalproc.rules.rulebook import Decision
 from evalproc.support.clipping import MAX_TEXT
 
 DELIVERY_WAIT = 5.0  # seconds for which a person waits on a sink that is down
-OF_AN_ANSWER, OF_A_VERDICT = "manual_feedback", "verdict_feedback"  # the records' names
 
 Rating = Literal["positive", "neutral", "negative"]
 Mark = Literal["right", "wrong"]

@@ -8,6 +8,7 @@ EVENT_NAME_ATTRIBUTE = "event.name"
 SCOPE = "evalproc"
 # Loki indexes this resource attribute by default, so it gives records streams of their own.
 STREAM_ATTRIBUTE, STREAM = "container.name", "evalproc-records"
+OF_AN_ANSWER, OF_A_VERDICT = "manual_feedback", "verdict_feedback"  # the names of feedback records
 MAX_NAMES = 50  # of rules, and of contexts
 
 SERVICE, NAMESPACE, SERVICE_VERSION = "service.name", "service.namespace", "service.version"

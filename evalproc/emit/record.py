@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -16,6 +15,7 @@ from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.model import WHOLES, Context, Evaluator, Failure, Job, Outcome, Score
 from evalproc.support.clipping import MAX_TEXT, clipped
 from evalproc.support.hashing import digest
+from evalproc.support.times import rfc3339
 
 # Loki refuses a line over 256 KB and metadata over 64 KB. The rest is left for the resource and the ids.
 _LARGEST_RECORD = {"logs": 250_000, "events": 58_000}
@@ -192,13 +192,3 @@ def evaluator_version(evaluator: Evaluator, judge_model: str) -> str:
 
 def _digest(data: bytes, size: int) -> str:
     return digest(data)[:size].hex()
-
-
-def rfc3339(time_ns: int) -> str:
-    seconds, nanoseconds = divmod(time_ns, 10**9)
-    return f"{_second(seconds)}.{nanoseconds // 1000:06}Z"
-
-
-@lru_cache(maxsize=256)
-def _second(seconds: int) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S")

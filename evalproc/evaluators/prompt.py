@@ -113,7 +113,7 @@ def notes(job: Job, text: str) -> list[str]:
         found.append("Some steps or turns may not have been recorded. Do not count their absence as a fault.")
     if job.content.truncated:
         found.append("Some text was cut before it reached you. Do not count what is missing as a fault.")
-    if PLACEHOLDER.search(text):
+    if "[" in text and PLACEHOLDER.search(text):
         found.append("A mark like [KIND_1a2b3c] masks a real value of that kind; equal marks, equal values.")
     return found
 

@@ -1,5 +1,6 @@
 """What a judge would be sent, worked out without a key or a connection."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -29,13 +30,17 @@ def preview(judge: JudgeSettings, job: Job) -> str:
     return "\n".join([f"POST {wire.url.partition('?')[0]}", *_readable(body)])
 
 
-def estimate_tokens(judge: JudgeSettings, job: Job) -> int:
-    """About how many input tokens the job would be billed for."""
-    try:
-        sent = None if table.listing(judge).in_process else _as_sent(judge, job)
-    except JobFault:
+class TokenEstimator:
+    def __init__(self, judge: JudgeSettings) -> None:
+        self._judge = judge
+        self._wire = None if table.listing(judge).in_process else table.wire_format(judge)
+
+    def tokens(self, job: Job) -> int:
+        """About how many input tokens the job would be billed for."""
+        with suppress(JobFault):
+            if self._wire and (sent := _as_sent(self._judge, job)):
+                return len(msgspec.json.encode(self._wire.request(sent))) // 4
         return 0
-    return len(msgspec.json.encode(table.wire_format(judge).request(sent))) // 4 if sent else 0
 
 
 def _as_sent(judge: JudgeSettings, job: Job) -> Job | None:

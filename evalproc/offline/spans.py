@@ -157,7 +157,7 @@ class _Store:
         if (pieces := self._pieces(call.origin.trace_id)) is None:
             return call
         if join.needs_logs(call):
-            fragments = (it for key in join.call_keys(call) for it in pieces.fragments.get(key, ()))
+            fragments = [it for key in join.call_keys(call) for it in pieces.fragments.get(key, ())]
             call = join.with_fragments(call, fragments)
         call = join.with_documents(call, pieces.retrievals)
         return self._inheritance.completed(call, pieces.family, final=True) if self._inheritance else call

@@ -26,11 +26,13 @@ from evalproc.model import (
     Failure,
     Finding,
     Fragment,
+    Fragments,
     Job,
     Message,
     NotApplicable,
     Origin,
     Outcome,
+    Piece,
     Retrieval,
     Run,
     Score,
@@ -38,7 +40,7 @@ from evalproc.model import (
 )
 from evalproc.queue import messages_pb2 as pb
 
-FORMAT = 2
+FORMAT = 3
 # A config may have a rule for each of thousands of services.
 _CACHED_PLANS = 4096
 
@@ -52,6 +54,7 @@ _OUTCOMES: dict[str, Callable[..., Outcome]] = {
 }
 _OUTCOME_KINDS = {outcome: kind for kind, outcome in _OUTCOMES.items()}
 _pack_value = msgpack.Encoder(enc_hook=dict).encode
+_unpack_bundle = msgpack.Decoder(Bundle).decode
 _unpack_map = msgpack.Decoder(dict[str, Any]).decode
 
 
@@ -74,7 +77,7 @@ def encode_job(job: Job) -> bytes:
         "plan": plan,
         "counted_by": job.counted_by,
         "origin": asdict(job.origin),
-        "content": _content_fields(job.content, ids=False),
+        "content": _content_fields(job.content),
     }
     if job.contexts:
         fields["contexts"] = [asdict(context) for context in job.contexts]
@@ -93,21 +96,12 @@ def encode_job(job: Job) -> bytes:
     return pb.Stored(format=least_format, job=fields).SerializeToString()
 
 
-def encode_part(part: Call | Fragment | Retrieval) -> bytes:
-    fields = asdict(part)
-    if isinstance(part, Retrieval):
-        return pb.Stored(format=1, retrieval=fields).SerializeToString()
-    fields["content"] = _content_fields(part.content, ids=True)
-    fields["findings"] = [asdict(finding) for finding in part.findings]
-    if isinstance(part, Fragment):
-        return pb.Stored(format=1, fragment=fields).SerializeToString()
-    fields.update(
-        origin=asdict(part.origin),
-        attributes=_pack(part.attributes),
-        resource=_pack(part.resource),
-        settled=dict(part.settled),
-    )
-    return pb.Stored(format=1, call=fields).SerializeToString()
+def encode_piece(piece: Piece) -> bytes:
+    if isinstance(piece, tuple):
+        bundle = Bundle(fragments=piece)
+    else:
+        bundle = Bundle(waiting=(piece,)) if isinstance(piece, Call) else Bundle(retrievals=(piece,))
+    return pb.Stored(format=3, piece=_pack_value(bundle)).SerializeToString()
 
 
 def encode_bundle(bundle: Bundle) -> bytes:
@@ -126,8 +120,8 @@ def decode_job(body: bytes) -> Job:
     return _decode(body, _JOB_READERS)
 
 
-def decode_part(body: bytes) -> Call | Fragment | Retrieval:
-    return _decode(body, _PART_READERS)
+def decode_piece(body: bytes) -> Piece:
+    return _decode(body, _PIECE_READERS)
 
 
 def decode_bundle(body: bytes) -> Bundle:
@@ -152,7 +146,7 @@ def _decode(body: bytes, readers: Mapping[str, Callable[[Any], T]]) -> T:
         raise Undecodable("the message is damaged, or evalproc did not write it") from None
     if stored.format > FORMAT:
         raise Undecodable(f"the message has format {stored.format}, and this release reads up to {FORMAT}")
-    raise Undecodable(f"the message holds no {' or '.join(readers)}")
+    raise Undecodable(f"the message holds no {next(iter(readers))}")
 
 
 def _pack(values: Mapping[str, Any]) -> bytes:
@@ -171,26 +165,28 @@ def _unpaired(pairs: Iterable[pb.Pair]) -> tuple[tuple[str, str], ...]:
     return tuple((pair.name, pair.value) for pair in pairs)
 
 
-def _tool_call_fields(calls: tuple[ToolCall, ...], ids: bool) -> list[Fields]:
-    return [{"name": call.name, "arguments": call.arguments, "id": call.id if ids else ""} for call in calls]
+def _tool_call_fields(calls: tuple[ToolCall, ...]) -> list[Fields]:
+    return [{"name": call.name, "arguments": call.arguments} for call in calls]
 
 
-def _content_fields(content: Content, *, ids: bool) -> Fields:
+def _content_fields(content: Content) -> Fields:
+    """Without the ids of tool calls, which no judge reads."""
     fields: Fields = {
         "messages": [
-            asdict(turn)
-            | {"tool_calls": _tool_call_fields(turn.tool_calls, ids), "call_id": turn.call_id if ids else ""}
-            if turn.tool_calls or turn.failed or turn.agent or turn.call_id
+            asdict(turn) | {"tool_calls": _tool_call_fields(turn.tool_calls), "call_id": ""}
+            if turn.tool_calls or turn.failed or turn.agent
             else {"role": turn.role, "text": turn.text}
             for turn in content.messages
         ],
         "answer": content.answer,
-        "tool_definitions": content.tool_definitions,
-        "truncated": content.truncated,
-        "error": content.error,
     }
-    if content.tool_calls:
-        fields["tool_calls"] = _tool_call_fields(content.tool_calls, ids)
+    if content.tool_calls or content.tool_definitions or content.truncated or content.error:
+        fields.update(
+            tool_calls=_tool_call_fields(content.tool_calls),
+            tool_definitions=content.tool_definitions,
+            truncated=content.truncated,
+            error=content.error,
+        )
     return fields
 
 
@@ -381,13 +377,25 @@ def _findings(stored: Any) -> tuple[Finding, ...]:
     return tuple([_struct(Finding, finding) for finding in stored.findings[:]])
 
 
+def _fragments(stored: pb.Fragment) -> Fragments:
+    return (_struct(Fragment, stored, content=_content(stored.content), findings=_findings(stored)),)
+
+
+def _piece(packed: bytes) -> Piece:
+    bundle = _unpack_bundle(packed)
+    [piece] = (bundle.fragments,) if bundle.fragments else bundle.waiting + bundle.retrievals
+    return piece
+
+
 _JOB_READERS = {"job": _job}
-_PART_READERS: dict[str, Callable[[Any], Call | Fragment | Retrieval]] = {
+_PIECE_READERS: dict[str, Callable[[Any], Piece]] = {
+    "piece": _piece,
+    # As formats 1 and 2 have them.
     "call": _call,
-    "fragment": lambda stored: _struct(Fragment, stored, content=_content(stored.content), findings=_findings(stored)),
+    "fragment": _fragments,
     "retrieval": lambda stored: _struct(Retrieval, stored, documents=tuple(stored.documents)),
 }
-_BUNDLE_READERS = {"bundle": msgpack.Decoder(Bundle).decode}
+_BUNDLE_READERS = {"bundle": _unpack_bundle}
 _TURN_READERS = {"turn": msgpack.Decoder(Run).decode}
 _DEAD_LETTER_READERS: dict[str, Callable[[Any], DeadLetter]] = {
     "dead_letter": lambda stored: _struct(DeadLetter, stored)

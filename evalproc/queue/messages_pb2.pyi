@@ -8,7 +8,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Stored(_message.Message):
-    __slots__ = ("format", "job", "call", "fragment", "retrieval", "dead_letter", "bundle", "turn")
+    __slots__ = ("format", "job", "call", "fragment", "retrieval", "dead_letter", "bundle", "turn", "piece")
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     JOB_FIELD_NUMBER: _ClassVar[int]
     CALL_FIELD_NUMBER: _ClassVar[int]
@@ -17,6 +17,7 @@ class Stored(_message.Message):
     DEAD_LETTER_FIELD_NUMBER: _ClassVar[int]
     BUNDLE_FIELD_NUMBER: _ClassVar[int]
     TURN_FIELD_NUMBER: _ClassVar[int]
+    PIECE_FIELD_NUMBER: _ClassVar[int]
     format: int
     job: Job
     call: Call
@@ -25,7 +26,8 @@ class Stored(_message.Message):
     dead_letter: DeadLetter
     bundle: bytes
     turn: bytes
-    def __init__(self, format: _Optional[int] = ..., job: _Optional[_Union[Job, _Mapping]] = ..., call: _Optional[_Union[Call, _Mapping]] = ..., fragment: _Optional[_Union[Fragment, _Mapping]] = ..., retrieval: _Optional[_Union[Retrieval, _Mapping]] = ..., dead_letter: _Optional[_Union[DeadLetter, _Mapping]] = ..., bundle: _Optional[bytes] = ..., turn: _Optional[bytes] = ...) -> None: ...
+    piece: bytes
+    def __init__(self, format: _Optional[int] = ..., job: _Optional[_Union[Job, _Mapping]] = ..., call: _Optional[_Union[Call, _Mapping]] = ..., fragment: _Optional[_Union[Fragment, _Mapping]] = ..., retrieval: _Optional[_Union[Retrieval, _Mapping]] = ..., dead_letter: _Optional[_Union[DeadLetter, _Mapping]] = ..., bundle: _Optional[bytes] = ..., turn: _Optional[bytes] = ..., piece: _Optional[bytes] = ...) -> None: ...
 
 class Job(_message.Message):
     __slots__ = ("plan", "origin", "content", "contexts", "attributes", "replay", "outcomes", "expected", "incomplete", "turns", "counted_by", "first_trace_id")

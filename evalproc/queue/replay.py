@@ -12,7 +12,7 @@ from evalproc.queue.codec import (
     decode_bundle,
     decode_dead_letter,
     decode_job,
-    decode_part,
+    decode_piece,
     decode_turn,
     encode_job,
 )
@@ -30,7 +30,7 @@ from evalproc.queue.protocol import (
 
 UNDECODABLE = "undecodable"
 WAITING_DECODERS: dict[str, Callable[[bytes], object]] = {
-    PARTS: decode_part,
+    PARTS: decode_piece,
     TRACES: decode_bundle,
     SESSIONS: decode_turn,
 }

@@ -104,7 +104,7 @@ class Reader:
 
     def logs(self, request: ExportLogsServiceRequest, wanted: Wanted | None = None) -> Reading:
         reading = Reading()
-        ties: Counter[tuple[bytes, int]] = Counter()
+        ties: dict[tuple[bytes, int], int] = {}
         for resource_logs in request.resource_logs:
             source = None
             for scope_logs in resource_logs.scope_logs:
@@ -176,7 +176,7 @@ def _event_name(record: LogRecord) -> str:
     return ""
 
 
-def _fragment(record: LogRecord, name: str, ties: Counter[tuple[bytes, int]]) -> Fragment | None:
+def _fragment(record: LogRecord, name: str, ties: dict[tuple[bytes, int], int]) -> Fragment | None:
     draft = Draft()
     attributes = Attributes(record.attributes[:])
     if name in LOG_EVENT_NAMES:
@@ -184,14 +184,14 @@ def _fragment(record: LogRecord, name: str, ties: Counter[tuple[bytes, int]]) ->
     else:
         spring.read_log_line(draft, record.body.string_value)
     content = draft.content()
-    span_id = record.span_id if len(record.span_id) == 8 and record.span_id != _NO_SPAN else b""
+    if len(span_id := record.span_id) != 8 or span_id == _NO_SPAN:
+        span_id = b""
     response_id = attributes.text("gen_ai.response.id")
     if not (content.messages or draft.has_reply) or not (span_id or response_id):
         return None
     time_ns = time_of(record.time_unix_nano or record.observed_time_unix_nano)
     # Counted among equal times only, so that a record keeps its position in whatever batch it is resent.
-    position = ties[span_id, time_ns]
-    ties[span_id, time_ns] += 1
+    position = ties[span_id, time_ns] = ties.get((span_id, time_ns), -1) + 1
     return Fragment(
         trace_id=record.trace_id,
         span_id=span_id,

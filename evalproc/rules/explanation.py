@@ -1,8 +1,10 @@
 """Why a call, a run or a conversation is, or is not, judged."""
 
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
-from evalproc.judges.preview import estimate_tokens
+from evalproc.judges.preview import TokenEstimator
 from evalproc.model import Call, Run, Skip, target_of
 from evalproc.read.advice import advice
 from evalproc.rules.expectations import outline
@@ -19,16 +21,20 @@ _BEFORE_THE_RULES = (Skip.ERROR, Skip.EMBEDDING, Skip.NO_CONTENT)
 
 def explain_decision(planner: Planner, subject: Call, decision: Decision) -> dict[str, Any]:
     jobs = decision.jobs
-    judges = planner.settings.judges
     return {
         **outline(decision),
         "missing_contexts": list(jobs[0].missing_contexts) if jobs else [],
         "contexts_without_file": _without_file(planner, subject) if jobs else {},
-        "estimated_tokens": sum(estimate_tokens(judges[job.judge], job) for job in jobs),
+        "estimated_tokens": sum(_estimator(planner, job.judge).tokens(job) for job in jobs),
         "unmatched": {} if decision.skipped in _BEFORE_THE_RULES else _unmatched(planner, subject, decision),
         "skipped": decision.skipped,
         "advice": _advice(planner, subject, decision.skipped) if decision.skipped else None,
     }
+
+
+@lru_cache(8)
+def _estimator(planner: Planner, judge: str) -> TokenEstimator:
+    return TokenEstimator(planner.settings.judges[judge])
 
 
 def _advice(planner: Planner, subject: Call, reason: Skip) -> str:
@@ -58,7 +64,8 @@ def _unmatched(planner: Planner, subject: Call, decision: Decision) -> dict[str,
             return rule.holds_for(target_of(subject))
         return rule.target in ("answer", "tool_calls")
 
-    rules = [it for it in planner.rulebook.rules if it.name not in decision.rules and applies(it)][:MAX_UNMATCHED]
+    unmatched = (it for it in planner.rulebook.rules if it.name not in decision.rules and applies(it))
+    rules = list(islice(unmatched, MAX_UNMATCHED))
     if not rules:
         return {}
     seen = planner.as_rules_see(subject)

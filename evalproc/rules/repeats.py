@@ -6,12 +6,14 @@ placeholder is taken to be the secret. About one word in 16,000 is masked by cha
 
 import re
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from msgspec import structs
 
 from evalproc.mask.masker import map_texts
 from evalproc.mask.placeholders import PLACEHOLDER, kind_of, placeholder
-from evalproc.model import Call, Content, Fragment, Node, Part
+from evalproc.model import Call, Content, Fragment, Node
+from evalproc.rules.portable import P
 
 _LABELLED_KINDS = ("CREDENTIAL", "SSN")
 _MARKS = tuple(f"[{kind}_" for kind in _LABELLED_KINDS)
@@ -28,13 +30,13 @@ def without_repeats(content: Content, salt: bytes) -> Content:
     return map_texts(content, mask) if mask else content
 
 
-def parts_without_repeats(parts: list[Part], salt: bytes) -> list[Part]:
+def parts_without_repeats(parts: list[P], salt: bytes) -> list[P]:
     """For the masked parts of one trace."""
     mask = _masking([part.content for part in parts if isinstance(part, Call | Fragment)], salt)
     if mask is None:
         return parts
 
-    def masked(part: Part) -> Part:
+    def masked(part: Any) -> Any:
         if isinstance(part, Call | Fragment):
             return structs.replace(part, content=map_texts(part.content, mask))
         if isinstance(part, Node):

@@ -28,9 +28,7 @@ WhenReady = Callable[[Service], Awaitable[None]]
 
 def run_service(planner: Planner, config: Path | None, role: ProcessRole, when_ready: WhenReady | None = None) -> int:
     """Returns the exit status."""
-    # Thousands of jobs are alive at once, and few make cycles: by default the collector keeps rescanning them.
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
+    gc.freeze()  # what is loaded by now lives for ever
     try:
         uvloop.run(_run(planner, config, role, when_ready))
     except InputError:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import structlog
 
-from evalproc.config import Settings, load_settings, located
-from evalproc.rules.contexts import folder_files
+from evalproc.config import load_settings, located
 from evalproc.rules.planner import Planner
+from evalproc.rules.watching import Fingerprint, fingerprint, named_files
 from evalproc.service.intake.admission import Admission
 from evalproc.support import counts
 from evalproc.support.errors import InputError
@@ -19,8 +19,6 @@ from evalproc.support.logs import origin_of
 
 INTERVAL = 0.5
 RELOADED = ("rules", "contexts", "evaluators", "mappings", "mask", "tests")
-
-Fingerprint = dict[Path, tuple[int, int, int]]
 
 log = structlog.get_logger()
 
@@ -38,7 +36,8 @@ class Reloader:
         previous = self._loaded
         while self._config:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.requested.wait(), INTERVAL)
+                async with asyncio.timeout(INTERVAL):  # `wait_for` can swallow a cancel on Python 3.11
+                    await self.requested.wait()
             current = await asyncio.to_thread(self._fingerprint)
             # Unchanged for one interval, so that a half-written file is not taken.
             if self.requested.is_set() or self._loaded != current == previous:
@@ -69,23 +68,4 @@ class Reloader:
             log.warning("these sections change only on a restart", sections=fixed)
 
     def _fingerprint(self) -> Fingerprint:
-        states = {}
-        for file in [self._config, *_named_files(self._watched)] if self._config else []:
-            with suppress(OSError):
-                status = file.stat()
-                states[file] = (status.st_ino, status.st_size, status.st_mtime_ns)
-        return states
-
-
-def _named_files(settings: Settings) -> list[Path]:
-    files = [context.file for context in settings.contexts.values()]
-    files += [evaluator.examples for evaluator in settings.evaluators.values()]
-    for check in filter(None, (evaluator.check for evaluator in settings.evaluators.values())):
-        files.append(check.json_schema)
-        if check.python:
-            files.append(check.folder / f"{check.python.partition(':')[0].removesuffix('.py')}.py")
-    for context in settings.contexts.values():
-        if context.dir:
-            with suppress(OSError):
-                files += folder_files(context.dir)
-    return [file for file in files if isinstance(file, Path)]
+        return fingerprint([self._config, *named_files(self._watched)] if self._config else [])

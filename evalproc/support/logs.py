@@ -36,7 +36,7 @@ def configure_logging(level: str) -> None:
         logger_factory=lambda: structlog.WriteLogger(cast(TextIO, _StandardError())),
     )
     # These repeat at length what we log once, and may quote what they were given.
-    for library in ("aiokafka", "aiohttp", "grpc"):
+    for library in ("aiohttp", "grpc"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
 
 

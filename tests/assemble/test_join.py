@@ -28,7 +28,7 @@ def found(text, start_ns=50):
 def joiner(*parts, documents=False, now=0):
     joiner = Joiner(JoinSettings(wait=15, settle=1, keep=300), lambda call: documents and not call.unfit)
     for token, part in enumerate(parts):
-        joiner.add(part, token, 10, now)
+        joiner.add((part,) if isinstance(part, Fragment) else part, token, 10, now)
     return joiner
 
 
@@ -66,8 +66,8 @@ def test_records_of_one_instant_keep_their_order_across_batches():
 def test_a_call_settles_after_its_last_piece():
     join = joiner(call(), turn("user", "Open?", 1))
     assert join.due(5).calls == []
-    join.add(turn("answer", "Yes.", 9), 2, 10, 5)
-    join.add(turn("user", "On Sunday?", 3), 3, 10, 5.5)
+    join.add((turn("answer", "Yes.", 9),), 2, 10, 5)
+    join.add((turn("user", "On Sunday?", 3),), 3, 10, 5.5)
     assert join.due(6.4).calls == []
     assert [it.content.prompt for it in join.due(6.5).calls] == ["On Sunday?"]
 
@@ -75,7 +75,7 @@ def test_a_call_settles_after_its_last_piece():
 def test_a_history_that_ends_with_the_models_turn_waits_for_the_prompt():
     join = joiner(call(), turn("user", "Open?", 1), turn("assistant", "Yes.", 2), turn("answer", "No.", 4))
     assert join.due(10).calls == []
-    join.add(turn("user", "On Sunday?", 3), 4, 10, 10)
+    join.add((turn("user", "On Sunday?", 3),), 4, 10, 10)
     assert [it.content.prompt for it in join.due(11).calls] == ["On Sunday?"]
 
 
@@ -89,7 +89,7 @@ def test_pieces_wait_for_a_slow_call_and_then_expire():
     join = joiner(turn("user", "Open?", 1), found("Open 9-17."), turn("user", "Lost", 1, b"lost"), documents=True)
     assert join.due(299).tokens == []
     join.add(call(), 3, 10, 299.5)
-    join.add(turn("answer", "Yes.", 2), 4, 10, 299.5)
+    join.add((turn("answer", "Yes.", 2),), 4, 10, 299.5)
     assert join.due(300).tokens == [2]
     [joined] = join.due(300.5).calls
     assert (joined.content.prompt, joined.retrieved) == ("Open?", ("Open 9-17.",))
@@ -157,7 +157,7 @@ def test_every_call_and_token_comes_out_once(steps, documents, flush):
             out.append(join.shed(step))
         else:
             added[token] = step
-            join.add(step, token, 10, now)
+            join.add((step,) if isinstance(step, Fragment) else step, token, 10, now)
         assert join.size == 10 * len(join)
     out.append(join.shed(2**62) if flush else join.due(now + 315))
     assert sorted(token for released in out for token in released.tokens) == list(added)

@@ -12,7 +12,7 @@ from evalproc.config import Settings
 from evalproc.config.judges import JudgeSettings
 from evalproc.evaluators.catalogue import built_in
 from evalproc.judges.evaluation import Evaluation
-from evalproc.judges.preview import estimate_tokens, preview
+from evalproc.judges.preview import TokenEstimator, preview
 from evalproc.judges.providers import table
 from evalproc.model import Check, Content, Evaluator, Message, NotApplicable, Origin, Score, ToolCall
 from tests.judges.test_money import A_CENT_A_REQUEST, cost
@@ -122,8 +122,8 @@ async def test_a_preview_shows_what_is_sent(server):
     for message in request.body["messages"]:
         assert message["content"].replace("\n", "\n    ") in shown
     assert KEY not in shown
-    assert estimate_tokens(judge, job()) == request.size // 4
-    assert estimate_tokens(judge, job(evaluators=[SHORT])) == 0
+    assert TokenEstimator(judge).tokens(job()) == request.size // 4
+    assert TokenEstimator(judge).tokens(job(evaluators=[SHORT])) == 0
 
 
 def test_it_can_be_built_outside_a_loop(server):

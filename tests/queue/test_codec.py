@@ -6,25 +6,38 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from evalproc import model
 from evalproc.queue import codec
 from evalproc.queue import messages_pb2 as pb
-from evalproc.queue.codec import Undecodable, decode_job, decode_part, encode_job, encode_part
+from evalproc.queue.codec import Undecodable, decode_job, decode_piece, encode_job, encode_piece
 from tests.queue import samples, samples_2
 from tests.support.tools import ROOT
 
+LATER_FRAGMENT = replace(samples.FRAGMENT, time_ns=6, content=samples_2.CALL.content, findings=samples_2.FINDINGS)
 KINDS = {
     "format_1/job": (samples.JOB, encode_job, decode_job),
-    "format_1/call": (samples.CALL, encode_part, decode_part),
-    "format_1/fragment": (samples.FRAGMENT, encode_part, decode_part),
-    "format_1/retrieval": (samples.RETRIEVAL, encode_part, decode_part),
     "format_1/dead_letter": (samples.DEAD_LETTER, codec.encode_dead_letter, codec.decode_dead_letter),
     "format_2/job": (samples_2.JOB, encode_job, decode_job),
     "format_2/bundle": (samples_2.BUNDLE, codec.encode_bundle, codec.decode_bundle),
     "format_2/turn": (samples_2.TURN, codec.encode_turn, codec.decode_turn),
+    "format_3/call": (samples_2.CALL, encode_piece, decode_piece),
+    "format_3/fragments": ((samples.FRAGMENT, LATER_FRAGMENT), encode_piece, decode_piece),
+    "format_3/retrieval": (samples.RETRIEVAL, encode_piece, decode_piece),
 }
+STORED = {kind: (value, decode) for kind, (value, _, decode) in KINDS.items()} | {
+    "format_1/call": (samples.CALL, decode_piece),
+    "format_1/fragment": ((samples.FRAGMENT,), decode_piece),
+    "format_1/retrieval": (samples.RETRIEVAL, decode_piece),
+    "format_2/call": (samples_2.CALL, decode_piece),
+    "format_2/fragment": ((LATER_FRAGMENT,), decode_piece),
+}
+
+
+def stored(kind):
+    return (Path(__file__).parent / f"{kind}.bin").read_bytes()
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -34,10 +47,10 @@ def test_every_field_comes_back_from_the_lowest_format_that_holds_it(kind):
     assert kind.startswith(f"format_{pb.Stored.FromString(encode(value)).format}")
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", STORED)
 def test_stored_messages_still_open(kind):
-    value, _, decode = KINDS[kind]
-    assert decode((Path(__file__).parent / f"{kind}.bin").read_bytes()) == value
+    value, decode = STORED[kind]
+    assert decode(stored(kind)) == value
 
 
 @pytest.mark.parametrize("field", ["about", "examples", "shadow", "needs"])
@@ -47,8 +60,10 @@ def test_an_evaluator_that_the_first_release_would_misread_raises_the_format(fie
         assert pb.Stored.FromString(encode_job(replace(samples.JOB, **place))).format == 2
 
 
-def test_a_waiting_call_keeps_what_was_worked_out_for_it():
-    assert decode_part(encode_part(samples_2.CALL)) == samples_2.CALL
+@pytest.mark.parametrize("bundle", [model.Bundle(), model.Bundle(waiting=(samples.CALL, samples.CALL))])
+def test_a_piece_is_one_thing(bundle):
+    with pytest.raises(Undecodable, match="damaged"):
+        decode_piece(pb.Stored(format=3, piece=msgpack.encode(bundle)).SerializeToString())
 
 
 def test_each_sort_of_earlier_outcome_keeps_its_field():
@@ -67,16 +82,13 @@ def test_each_sort_of_earlier_outcome_keeps_its_field():
 def test_defaults_come_back():
     job = model.Job(judge="j", evaluators=(), content=model.Content())
     assert decode_job(encode_job(job)) == job
-    assert decode_part(encode_part(model.Call())) == model.Call()
+    assert decode_piece(encode_piece(model.Call())) == model.Call()
 
 
 @pytest.mark.parametrize(
     "name",
     [
         "Job",
-        "Call",
-        "Fragment",
-        "Retrieval",
         "DeadLetter",
         "Origin",
         "Content",
@@ -128,9 +140,9 @@ def test_equal_evaluators_decode_to_one_tuple():
         (b"", "holds no job"),
         (b"\xff\xff secret", "damaged"),
         (encode_job(samples.JOB)[:-5], "damaged"),
-        (encode_part(samples.CALL), "holds no job"),
+        (encode_piece(samples.CALL), "holds no job"),
         (pb.Stored(format=1, job={}).SerializeToString(), "damaged"),
-        (encode_job(samples.JOB) + pb.Stored(format=3).SerializeToString(), "has format 3"),
+        (encode_job(samples.JOB) + pb.Stored(format=4).SerializeToString(), "has format 4"),
         (encode_job(samples.JOB) + pb.Stored(job={"outcomes": [{}]}).SerializeToString(), "damaged"),
         (encode_job(samples.JOB) + pb.Stored(job={"attributes": b"\xc1"}).SerializeToString(), "damaged"),
     ],
@@ -141,10 +153,9 @@ def test_what_cannot_be_read_is_refused(body, why):
         decode_job(body)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", STORED)
 def test_damage_to_any_byte_raises_nothing_else(kind):
-    value, encode, decode = KINDS[kind]
-    body = encode(value)
+    body, decode = stored(kind), STORED[kind][1]
     refused = 0
     for place in range(len(body)):
         for byte in (b"\x00", b"\x7f", b"\xff"):

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from evalproc.model import DeadLetter
-from evalproc.queue.codec import decode_job, encode_dead_letter, encode_job, encode_part
+from evalproc.queue.codec import decode_job, encode_dead_letter, encode_job, encode_piece
 from evalproc.queue.protocol import DEAD, PARTS, Envelope
 from evalproc.queue.replay import Replay, open_letter
 from tests.queue import samples
@@ -69,7 +69,7 @@ async def test_dead_lists_letters_without_their_text(run, queue, config):
 
 
 async def test_replay_moves_the_selected_and_keeps_the_rest(run, queue, config):
-    part = encode_part(samples.CALL)
+    part = encode_piece(samples.CALL)
     await queue.put(
         [
             letter("timeout"),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from evalproc.queue.codec import decode_dead_letter, decode_job, decode_part
+from evalproc.queue.codec import decode_dead_letter, decode_job, decode_piece
 from evalproc.queue.protocol import DEAD, PARTS, QueueUnavailable
 from evalproc.queue.sqlite import queue as sqlite_queue
 from evalproc.support import counts
@@ -182,8 +182,8 @@ async def test_a_file_of_format_1_still_opens(config, connect, path):
     [delivery] = await member.take(1)
     assert decode_job(delivery.body) == samples.JOB
     assert member.notes[delivery.partition] == "a note"
-    parts = [decode_part(part.body) async for part in queue.browse(PARTS)]
-    assert parts == [samples.CALL, samples.FRAGMENT, samples.RETRIEVAL]
+    parts = [decode_piece(part.body) async for part in queue.browse(PARTS)]
+    assert parts == [samples.CALL, (samples.FRAGMENT,), samples.RETRIEVAL]
     assert [decode_dead_letter(letter.body) async for letter in queue.browse(DEAD)] == [samples.DEAD_LETTER]
     await queue.put(envelopes([1], key=delivery.key))
     assert (await member.take(1))[0].partition == delivery.partition

@@ -2,7 +2,7 @@ from msgspec import structs
 
 from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.model import Content, Message, Skip
-from evalproc.queue.codec import decode_part, encode_job, encode_part
+from evalproc.queue.codec import decode_piece, encode_job, encode_piece
 from tests.support.planning import call_with, planner_for
 
 ADDRESS = "ann.lee@corp.test"
@@ -48,12 +48,12 @@ async def test_a_waiting_call_is_masked_and_still_meets_its_rules():
     )
     for contact, expected in (("boss@corp.test", Skip.EXCLUDED), (ADDRESS, None)):
         attributes = {"tier": "gold", "contact": contact, "unused": "kept out"}
-        stored = encode_part(
+        stored = encode_piece(
             await planner.portable(call_with({"user": ADDRESS, "prompt": ADDRESS, "attributes": attributes}))
         )
         assert b"corp.test" not in stored
         assert b"kept out" not in stored
-        assert planner.decide(decode_part(stored)).skipped is expected
+        assert planner.decide(decode_piece(stored)).skipped is expected
 
 
 async def test_the_records_resource_has_no_instance_ids():

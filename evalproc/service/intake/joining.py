@@ -7,7 +7,7 @@ from msgspec import structs
 
 from evalproc.assemble.join import Joiner, Released
 from evalproc.config.reading import JoinSettings
-from evalproc.queue.codec import Undecodable, decode_part
+from evalproc.queue.codec import Undecodable, decode_piece
 from evalproc.queue.outages import through_outages
 from evalproc.queue.protocol import PARTS, Consumer, Delivery, Queue
 from evalproc.service.intake.admission import Admission
@@ -56,7 +56,7 @@ class Joining(LaneReader):
         undecodable = []
         for delivery in deliveries:
             try:
-                part = decode_part(delivery.body)
+                part = decode_piece(delivery.body)
             except Undecodable as error:
                 undecodable.append((delivery, str(error)))
             else:

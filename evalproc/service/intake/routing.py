@@ -5,13 +5,13 @@ from typing import TypeVar
 
 import structlog
 
-from evalproc.assemble.join import needs_logs
+from evalproc.assemble.join import fragment_key, needs_logs
 from evalproc.model import Bundle, Call, Evaluator, Fragment, Node, Part, Retrieval, Run, Skip, trace_of
-from evalproc.queue.codec import encode_bundle, encode_part, encode_turn
+from evalproc.queue.codec import encode_bundle, encode_piece, encode_turn
 from evalproc.queue.protocol import PARTS, SESSIONS, TRACES, Envelope
 from evalproc.read.pieces import node_in_place_of
 from evalproc.rules.planner import Planner
-from evalproc.rules.portable import LONG_TO_MASK
+from evalproc.rules.portable import LONG_TO_MASK, P
 from evalproc.rules.repeats import may_have_repeats, parts_without_repeats
 from evalproc.rules.subjects import turn_of
 from evalproc.service.intake.batch import Batch
@@ -33,6 +33,7 @@ class Router:
         self.batch = Batch()
         self.planner = planner
         self._by_trace: dict[bytes, list[Part]] = {}
+        self._by_call: dict[tuple[bytes, bytes], list[Fragment]] = {}  # under its trace id and its key there
 
     async def each(self, items: Iterable[T], route: Callable[[T], Awaitable[object]], *, counted: bool = True) -> None:
         """One bad span never costs the rest of its batch."""
@@ -55,9 +56,13 @@ class Router:
             await self._call(part, joined=False)
         elif isinstance(part, Node):
             await self._for_calls_below(part)
-        elif rulebook.judges_calls and (isinstance(part, Fragment) or rulebook.uses_retrieval):
-            piece = await planner.portable(part, rulebook.call_checks)
-            self.batch.pieces.append(Envelope(PARTS, part.trace_id, encode_part(piece)))
+        elif not rulebook.judges_calls:
+            return
+        elif isinstance(part, Fragment):
+            fragment = await planner.portable(part, rulebook.call_checks)
+            self._by_call.setdefault((part.trace_id, fragment_key(part)), []).append(fragment)
+        elif rulebook.uses_retrieval:
+            self.batch.pieces.append(Envelope(PARTS, part.trace_id, encode_piece(await planner.portable(part))))
 
     async def joined(self, call: Call) -> None:
         """For a call that has waited for its log records and documents."""
@@ -69,16 +74,8 @@ class Router:
 
     async def bundle(self) -> None:
         """Once all of a request's parts are routed."""
-
-        async def encode(trace: tuple[bytes, list[Part]]) -> None:
-            trace_id, parts = trace
-            bodies = _bundled(parts)
-            if any(map(may_have_repeats, bodies)):
-                is_long = sum(map(len, bodies)) > LONG_TO_MASK
-                bodies = _bundled(await unblocking(is_long, parts_without_repeats, parts, trace_id))
-            self.batch.pieces += [Envelope(TRACES, trace_id, body) for body in bodies]
-
-        await for_each(self._by_trace.items(), encode, side_by_side=False)
+        await for_each(self._by_trace.items(), self._bundle_trace, side_by_side=False)
+        await for_each(self._by_call.values(), self._bundle_fragments, side_by_side=False)
 
     async def complete(self, subject: Call, *, packed: bool = False) -> Skip | None:
         """For a call or a conversation that waits for nothing more."""
@@ -100,6 +97,21 @@ class Router:
         if turn := await unblocking(planner.is_long_to_decide(run), turn_of, planner, run):
             key = digest(f"{service}\0".encode() + session)[:16]
             self.batch.pieces.append(Envelope(SESSIONS, key, encode_turn(turn)))
+
+    def _bundle_trace(self, trace: tuple[bytes, list[Part]]) -> Awaitable[None]:
+        return self._bundle(TRACES, *trace, _encode_parts)
+
+    def _bundle_fragments(self, fragments: list[Fragment]) -> Awaitable[None]:
+        return self._bundle(PARTS, fragments[0].trace_id, fragments, lambda some: encode_piece(tuple(some)))
+
+    async def _bundle(self, lane: str, trace_id: bytes, parts: list[P], encode: Callable[[list[P]], bytes]) -> None:
+        limit = min(_BUNDLE_BYTES, self.planner.settings.queue.max_message_size)
+        bodies = _in_bodies(parts, encode, limit)
+        if any(map(may_have_repeats, bodies)):
+            is_long = sum(map(len, bodies)) > LONG_TO_MASK
+            bodies = _in_bodies(await unblocking(is_long, parts_without_repeats, parts, trace_id), encode, limit)
+        for body in bodies:
+            self.batch.pieces.append(Envelope(lane, trace_id, body))
 
     async def _call(self, call: Call, *, joined: bool) -> None:
         planner = self.planner
@@ -142,14 +154,14 @@ class Router:
     async def _wait(self, lane: str, call: Call, checks: Sequence[Evaluator]) -> None:
         portable = await self.planner.portable(call, checks)
         if lane == PARTS:
-            body = encode_part(portable)
+            body = encode_piece(portable)
         else:
             body = encode_bundle(Bundle(waiting=(portable,), masking=self.planner.packer.masking))
         self.batch.waiting.append(Envelope(lane, call.origin.trace_id, body))
 
 
-def _bundled(parts: list[Part]) -> list[bytes]:
-    body = encode_bundle(
+def _encode_parts(parts: list[Part]) -> bytes:
+    return encode_bundle(
         Bundle(
             nodes=tuple([part for part in parts if isinstance(part, Node)]),
             calls=tuple([part for part in parts if isinstance(part, Call)]),
@@ -157,7 +169,13 @@ def _bundled(parts: list[Part]) -> list[bytes]:
             retrievals=tuple([part for part in parts if isinstance(part, Retrieval)]),
         )
     )
-    if len(body) <= _BUNDLE_BYTES or len(parts) == 1:
+
+
+def _in_bodies(parts: list[P], encode: Callable[[list[P]], bytes], limit: int) -> list[bytes]:
+    body = encode(parts)
+    if len(body) <= limit or len(parts) == 1:
         return [body]
-    each = max(len(parts) * _BUNDLE_BYTES // (2 * len(body)), 1)
-    return [body for start in range(0, len(parts), each) for body in _bundled(parts[start : start + each])]
+    each = max(len(parts) * limit // (2 * len(body)), 1)
+    return [
+        body for start in range(0, len(parts), each) for body in _in_bodies(parts[start : start + each], encode, limit)
+    ]
