@@ -12,7 +12,7 @@ from cyclopts import App, Parameter
 from evalproc.cli.options import ConfigOption, JsonOption, Repeatable
 from evalproc.cli.output import print_json
 from evalproc.config import Settings, load_settings
-from evalproc.model import Call, DeadLetter, Fragment, Job, Retrieval
+from evalproc.model import Call, DeadLetter, Fragment, Job, Origin, Retrieval
 from evalproc.queue import open_queue
 from evalproc.queue.protocol import DEAD, Queue, QueueUnavailable, is_orphan
 from evalproc.queue.replay import Replay, open_letter
@@ -141,8 +141,7 @@ def _with_queue(settings: Settings, work: Callable[[Queue], Awaitable[None]]) ->
 
 
 def _summary(letter: DeadLetter, message: object) -> dict[str, Any]:
-    piece = message if isinstance(message, Fragment | Retrieval) else None
-    span = message.origin if isinstance(message, Job | Call) else piece
+    span = _span_of(message)
     job = message if isinstance(message, Job) else None
     evaluators = (*job.evaluators, *(outcome.evaluator for outcome in job.checked + job.unsent)) if job else ()
     return {
@@ -154,6 +153,17 @@ def _summary(letter: DeadLetter, message: object) -> dict[str, Any]:
         "span_id": span.span_id.hex() if span else None,
         "evaluators": list(dict.fromkeys(evaluator.id for evaluator in evaluators)),
     }
+
+
+def _span_of(message: object) -> Origin | Fragment | Retrieval | None:
+    match message:
+        case Job() | Call():
+            return message.origin
+        case (Fragment() as first, *_):
+            return first
+        case Retrieval():
+            return message
+    return None
 
 
 def _print_letter(summary: dict[str, Any]) -> None:

@@ -11,7 +11,6 @@ from typing import Any
 import msgspec
 
 from evalproc.emit import fields
-from evalproc.emit.feedback import OF_A_VERDICT, OF_AN_ANSWER
 from evalproc.model import WHOLES
 from evalproc.report.reading import read_records, with_marks
 from evalproc.report.stored import StoredRecord, seconds
@@ -116,8 +115,8 @@ def _take_verdict(case: JudgedCase, record: StoredRecord) -> None:
 def _take_feedback(case: JudgedCase, record: StoredRecord, evaluators: set[str]) -> bool:
     """False if it is about a verdict that has not been seen yet."""
     note, fails = record.explanation or "", record.outcome == "fail"
-    if record.evaluator != OF_A_VERDICT:
-        if record.evaluator != OF_AN_ANSWER or record.classification != "neutral":
+    if record.evaluator != fields.OF_A_VERDICT:
+        if record.evaluator != fields.OF_AN_ANSWER or record.classification != "neutral":
             case.labels[record.evaluator if record.evaluator in evaluators else ""] = Label(fails, note)
         return True
     evaluator = str(record.fields.get(fields.FEEDBACK_ON))

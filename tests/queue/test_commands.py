@@ -68,6 +68,12 @@ async def test_dead_lists_letters_without_their_text(run, queue, config):
     assert total == "Dead letters: 1"
 
 
+async def test_dead_names_the_span_of_each_kind_of_piece(run, connect, sqlite_config):
+    pieces = samples.CALL, (samples.FRAGMENT, samples.FRAGMENT), samples.RETRIEVAL
+    await (await connect(sqlite_config)).put([letter("undecodable", encode_piece(piece), PARTS) for piece in pieces])
+    assert [line["span_id"] for line in await run(sqlite_config, "dead", "--json")] == [samples.SPAN_ID.hex()] * 3
+
+
 async def test_replay_moves_the_selected_and_keeps_the_rest(run, queue, config):
     part = encode_piece(samples.CALL)
     await queue.put(
