@@ -224,6 +224,8 @@ class Node(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     status: str = ""
     environment: str = ""
     user: str = ""
+    input_tokens: int | None = None  # of a call that another span records
+    output_tokens: int | None = None
     attributes: Mapping[str, Any] = {}
     resource: Mapping[str, Any] = {}
     settled: Mapping[str, bool] = {}

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from evalproc.assemble.tree import CLOCK_SLACK_NS, Spanned
 from evalproc.model import Call, Node, Origin, Part, trace_of
+from evalproc.read.dialects.made_up import may_be_made_up
 
 _DEEPEST = 256
 _ATTRIBUTE = "attributes."
@@ -145,5 +146,5 @@ class Inheritance:
 
 def _value(span: Spanned, field: str) -> Any:
     if field == "session":
-        return span.origin.session
+        return "" if may_be_made_up(span.origin.session, span.origin.scope) else span.origin.session
     return span.user if field == "user" else span.attributes.get(field.removeprefix(_ATTRIBUTE))

@@ -19,6 +19,7 @@ from evalproc.assemble.steps import TracedStep, steps_of
 from evalproc.assemble.tree import Spanned, outside_in
 from evalproc.assemble.twins import Window, without_twins
 from evalproc.model import Call, Content, Fragment, Message, Node, Part, Retrieval, Run, ToolStep, prompt_at
+from evalproc.read.dialects.mastra import counting_tokens
 from evalproc.read.messages.notes import unwrapped_request
 from evalproc.read.pieces import node_in_place_of
 
@@ -95,6 +96,7 @@ def _run(root: Spanned | None, spans: list[Spanned], retrievals: list[Retrieval]
     top = root or _outermost(spans)
     outside_first = [top, *(span for span in spans if span is not top)]
     documents = (*(it for retrieval in retrievals for it in retrieval.documents), *last.retrieved)
+    counted = counting_tokens(calls, nodes)
     return Run(
         origin=replace(
             top.origin,
@@ -111,8 +113,8 @@ def _run(root: Spanned | None, spans: list[Spanned], retrievals: list[Retrieval]
         environment=top.environment or first.environment,
         operation=last.operation,
         provider=last.provider,
-        input_tokens=total(call.input_tokens for call in calls),
-        output_tokens=total(call.output_tokens for call in calls),
+        input_tokens=total(span.input_tokens for span in counted),
+        output_tokens=total(span.output_tokens for span in counted),
         cost=total(call.cost for call in calls),
         temperature=last.temperature,
         finish_reason=last.finish_reason,

@@ -31,7 +31,7 @@ def max_length(limit: str, content: Content) -> str | None:
     return f"The answer has {length} characters; the limit is {limit}." if length > int(limit) else None
 
 
-def _fetch_nothing(_address: str) -> Any:
+def _fetch_nothing(uri: str) -> Any:
     """By default the library would fetch a `$ref` from the network or the disk."""
     raise ValueError("a `$ref` may point only within its own file")
 

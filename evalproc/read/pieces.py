@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from evalproc.model import Call, Content, Node, Origin, Retrieval
 from evalproc.read.dialects.base import Dialect, Span, Work
+from evalproc.read.dialects.made_up import best_session
 from evalproc.read.messages.documents import documents_in, found_nothing
 from evalproc.read.messages.draft import Draft
 from evalproc.read.messages.loose_json import parse, unquoted
@@ -142,6 +143,8 @@ def node_in_place_of(call: Call) -> Node:
         error=call.error,
         environment=call.environment,
         user=call.user,
+        input_tokens=call.input_tokens,
+        output_tokens=call.output_tokens,
         attributes=call.attributes,
         resource=call.resource,
     )
@@ -179,7 +182,7 @@ def _origin(span: Span, sender: Sender, facts: dict[str, Any], model: str = "", 
         time_of(proto.end_time_unix_nano),
         model,
         response_id,
-        _id(facts.get("session")),
+        best_session(_id(facts["session"]), span) if "session" in facts else "",
         not any(parent) or _is_called_from_outside(span),
     )
 

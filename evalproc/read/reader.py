@@ -15,7 +15,7 @@ from opentelemetry.proto.resource.v1.resource_pb2 import Resource
 
 from evalproc.config.reading import SpanMapping
 from evalproc.model import Call, Fragment, Part, Skip
-from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, LOG_SCOPE, conventions, openlit, spring
+from evalproc.read.dialects import DIALECTS, LOG_EVENT_NAMES, LOG_SCOPE, conventions, mastra, openlit, spring
 from evalproc.read.dialects.base import Kind, Span
 from evalproc.read.dialects.mapped import dialect_for
 from evalproc.read.messages.draft import Draft
@@ -96,6 +96,8 @@ class Reader:
                         log.debug("unreadable span", scope=scope, error=type(error).__name__)
                         found.skipped[Skip.UNREADABLE] += 1
         found.skipped[Skip.NOT_A_CALL] = count - len(found.calls) - found.skipped.total()
+        if found.loops:
+            found.calls = mastra.with_tokens_of_loops(found.calls)
         reading = Reading([*found.others, *found.calls], count, 0, +found.skipped, self._nodes)
         if found.loops:
             repeated = found.loops.intersection(call.origin.parent_span_id for call in found.calls)

@@ -145,23 +145,30 @@ class Planner:
         return (*part.findings, *await self._early_checks.findings(checks, job, masked))
 
     def _masked(self, job: Job, packed: bool) -> Job:
-        salt, origin = self.salt(job), job.origin
+        salt, origin, memory = self.salt(job), job.origin, self.packer.memory
+        known = memory.recall(origin.trace_id, origin.session)
+        content = job.content if packed and not known else self.masker.content(job.content, salt, known)
+        in_content = len(known)
         contexts = job.contexts and tuple(
             [
                 context
                 if context in self._clean_contexts
-                else structs.replace(context, text=self.masker.text(context.text, salt))
+                else structs.replace(context, text=self.masker.text(context.text, salt, known))
                 for context in job.contexts
             ]
         )
+        if known:
+            memory.keep(known, origin.trace_id, origin.session)
+            if len(known) > in_content:  # a context has labelled a value that the answer may repeat
+                content = self.masker.content(content, salt, known)
         if origin.session:
             origin = structs.replace(origin, session=self.packer.shown_session(origin.session))
         return structs.replace(
             job,
-            content=job.content if packed else self.masker.content(job.content, salt),
+            content=content,
             contexts=contexts,
             origin=origin,
-            expected=job.expected and self.masker.text(job.expected, salt),
+            expected=job.expected and self.masker.text(job.expected, salt, known),
         )
 
     def exported_attributes(self, subject: Call) -> dict[str, Any]:

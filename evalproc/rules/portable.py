@@ -8,6 +8,7 @@ from msgspec import structs
 
 from evalproc.config import Settings
 from evalproc.mask import Masker
+from evalproc.mask.known import Memory
 from evalproc.model import Call, Content, Fragment, Node, Origin, Part, Retrieval
 from evalproc.rules.conditions import settled_key
 from evalproc.rules.rulebook import Rulebook
@@ -28,6 +29,7 @@ class Packer:
     def __init__(self, settings: Settings, rulebook: Rulebook, masker: Masker) -> None:
         self._rulebook = rulebook
         self._masker = masker
+        self.memory = Memory()
         self._max_size = int(settings.receiver.max_call_size)
         # Oversized text is cut before masking, and again after it, which takes out any value that the first cut split.
         # It stays oversized, so that it is treated as it would have been without waiting.
@@ -91,7 +93,12 @@ class Packer:
         return session if masked == untagged else f"{masked}\0{digest(session.encode(errors='replace'))[:4].hex()}"
 
     def _masked(self, key: str, value: Any, salt: bytes) -> Any:
-        return self._masker.value(key, value, salt) if key else self._masker.text(value, salt)
+        if key:
+            return self._masker.value(key, value, salt)
+        known = self.memory.recall(salt)
+        masked = self._masker.text(value, salt, known)
+        self.memory.keep(known, salt)
+        return masked
 
     def _is_clean(self, text: str, key: str = "") -> bool:
         return not text or (len(text) < _SHORT and self._is_known_clean(key, text))
@@ -99,7 +106,7 @@ class Packer:
     def _value(self, key: str, value: Any, salt: bytes) -> Any:
         if type(value) is not str:
             return self._masked(key, value, salt)
-        if self._is_clean(value, key):
+        if self._is_clean(value, key) and not self.memory.has(salt):
             return value
         if len(value) <= self._max_size:
             return self._masked(key, value, salt)
@@ -108,14 +115,18 @@ class Packer:
     def _texts(self, texts: tuple[str, ...], salt: bytes) -> tuple[str, ...]:
         return texts and tuple([self._value("", text, salt) for text in texts])
 
-    def _content(self, content: Content, salt: bytes) -> Content:
-        fitted = within(content, self._max_size)
+    def _content(self, content: Content, salt: bytes, session: str = "", *, is_of_call: bool = False) -> Content:
+        """A call's short texts are mostly those of the step before it. A log record's are seldom seen twice."""
+        fitted, known = within(content, self._max_size), self.memory.recall(salt, session)
         if fitted is None:
-            masked = self._masker.content(with_results_cut(content, self._to_mask), salt)
-            return with_results_cut(masked, self._to_keep)
-        texts = _texts_of(fitted)
-        is_clean = max(map(len, texts)) < _SHORT and all(map(self._is_clean, texts))
-        return fitted if is_clean else self._masker.content(fitted, salt)
+            masked = self._masker.content(with_results_cut(content, self._to_mask), salt, known)
+            masked = with_results_cut(masked, self._to_keep)
+        elif is_of_call and not known and all(map(self._is_clean, _texts_of(fitted))):
+            masked = fitted
+        else:
+            masked = self._masker.content(fitted, salt, known)
+        self.memory.keep(known, salt, session)
+        return masked
 
     def _inheritable(self, span: Call | Node) -> dict[str, Any]:
         origin = span.origin
@@ -138,7 +149,7 @@ class Packer:
 
     def _call_changes(self, call: Call) -> dict[str, Any]:
         changes, salt = self._span_changes(call), call.origin.trace_id
-        changes["content"] = self._content(call.content, salt)
+        changes["content"] = self._content(call.content, salt, call.origin.session, is_of_call=True)
         changes["retrieved"] = self._texts(call.retrieved, salt)
         if call.agent:
             changes["agent"] = self._field("agent", call.agent, call.origin, changes)
@@ -173,9 +184,10 @@ class Packer:
 
 
 def _texts_of(content: Content) -> list[str]:
+    """The longest first."""
     texts = [content.answer, content.error, content.tool_definitions]
     tool_calls = list(content.tool_calls)
     for message in content.messages:
         texts.append(message.text)
         tool_calls += message.tool_calls
-    return texts + [call.arguments for call in tool_calls]
+    return sorted(filter(None, texts + [call.arguments for call in tool_calls]), key=len, reverse=True)

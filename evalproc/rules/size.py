@@ -2,15 +2,20 @@
 
 from msgspec import structs
 
-from evalproc.model import Content, Message, ToolCall, without_old_turns
+from evalproc.model import Content, Message, without_old_turns
 
 _GAP = " […] "
 
 
 def size_of(content: Content) -> int:
     """In characters."""
-    own = len(content.answer) + len(content.tool_definitions) + len(content.error) + _tools_size(content.tool_calls)
-    return own + sum(map(_message_size, content.messages))
+    size, tool_calls = len(content.answer) + len(content.tool_definitions) + len(content.error), [*content.tool_calls]
+    for message in content.messages:
+        size += len(message.text)
+        tool_calls += message.tool_calls
+    for tool in tool_calls:
+        size += len(tool.name) + len(tool.arguments)
+    return size
 
 
 def within(content: Content, limit: int) -> Content | None:
@@ -69,8 +74,4 @@ def _longest(lengths: list[int], excess: int) -> int:
 
 
 def _message_size(message: Message) -> int:
-    return len(message.text) + _tools_size(message.tool_calls) if message.tool_calls else len(message.text)
-
-
-def _tools_size(tool_calls: tuple[ToolCall, ...]) -> int:
-    return sum([len(tool.name) + len(tool.arguments) for tool in tool_calls]) if tool_calls else 0
+    return size_of(Content((message,)))

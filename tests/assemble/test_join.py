@@ -3,7 +3,8 @@ from itertools import permutations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalproc.assemble.join import MAX_RETRIEVALS, Joiner, needs_logs
+from evalproc.assemble.join import MAX_RETRIEVALS, needs_logs
+from evalproc.assemble.joiner import Joiner
 from evalproc.config.reading import JoinSettings
 from evalproc.model import Call, Content, Fragment, Message, Origin, Retrieval
 from evalproc.read.reader import Reader

@@ -4,10 +4,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from evalproc.assemble.ancestry import Inheritance
 from evalproc.assemble.empty_twins import drop_empty_twins
 from evalproc.assemble.run_parts import for_run
 from evalproc.assemble.runs import runs_of
-from evalproc.model import Node, Skip, tool_steps
+from evalproc.model import Call, Node, Skip, tool_steps
 from evalproc.read.dialects import SPAN_MARKS
 from evalproc.read.otlp.files import read_file
 from evalproc.read.reader import Reader
@@ -145,3 +146,25 @@ def test_a_tool_that_returned_an_error_failed():
     [run] = runs_in(parts_in(read_file(case("success-after-tool-error"))))
     assert [step.failed for step in tool_steps(run.content.messages)] == [False, False, True, False]
     assert run.content.answer
+
+
+@pytest.mark.parametrize(("name", "tokens"), [("run", (1391, 64)), ("handoff", (1741 + 328, 53 + 29))])
+def test_a_mastra_run_has_the_tokens_of_its_loops(name, tokens):
+    captured = capture(f"mastra-1.85.0-{name}")
+    for requests in (captured.traces, one_by_one(captured)):
+        [run] = runs_in(parts_in(requests))
+        assert (run.input_tokens, run.output_tokens) == tokens
+    calls = [part for part in parts_in(captured.traces) if isinstance(part, Call)]
+    assert sum(call.input_tokens or 0 for call in calls if call.content.answer) == tokens[0]
+
+
+def test_a_made_up_session_gives_way_to_that_of_the_main_agent_and_of_the_application():
+    parts = [it for it in parts_in(capture("pydantic-ai-2.85.0-handoff").traces) if isinstance(it, Call | Node)]
+
+    def sessions(on_root):
+        spans = [replace(it, origin=replace(it.origin, session=on_root)) if it.origin.entry else it for it in parts]
+        calls = [part for part in Inheritance(["session"], []).within_request(spans) if isinstance(part, Call)]
+        return {call.origin.session for call in calls}
+
+    assert sessions("") == {"01a2d574-f64d-760a-9b48-83d561da74d9"}
+    assert sessions("chat-1") == {"chat-1"}

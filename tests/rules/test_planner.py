@@ -1,7 +1,7 @@
 from msgspec import structs
 
 from evalproc.mask.placeholders import PLACEHOLDER
-from evalproc.model import Content, Message, Skip
+from evalproc.model import Content, Fragment, Message, Skip
 from evalproc.queue.codec import decode_piece, encode_job, encode_piece
 from tests.support.planning import call_with, planner_for
 
@@ -75,3 +75,26 @@ def test_a_large_call_loses_its_oldest_turns_and_then_is_refused():
     assert [message.text[0] for message in job.content.messages] == ["s", "b", "c"]
     assert job.content.truncated
     assert planner.decide(call_with({"answer": "x" * 251})).skipped is Skip.TOO_LARGE
+
+
+async def test_a_password_stays_masked_in_later_calls_of_its_trace_and_its_session():
+    planner = planner_for()
+    await job_for(planner, call_with({"prompt": "My password is swordfish.", "session": "s"}, b"1" * 16))
+    for session, trace, is_masked in (("", b"1", True), ("s", b"2", True), ("t", b"3", False)):
+        job = await job_for(planner, call_with({"answer": "Try swordfish.", "session": session}, trace * 16))
+        assert ("swordfish" not in job.content.answer) == is_masked
+
+
+async def test_a_password_is_masked_in_each_log_record_of_its_call():
+    planner = planner_for()
+    for content in (Content((Message("user", "My password is tulip-4417."),)), Content(answer="tulip-4417 is weak.")):
+        stored = encode_piece(await planner.portable(Fragment(trace_id=b"t" * 16, span_id=b"s" * 8, content=content)))
+        assert b"tulip" not in stored
+
+
+async def test_a_password_is_masked_between_a_row_and_its_context():
+    planner = planner_for(contexts={"facts": {"from": "attributes.facts"}}, rules=[{"contexts": ["facts"]}])
+    for prompt, facts in (("My password is tulip-4417.", "Uses tulip-4417"), ("Is it tulip-4417?", "pwd=tulip-4417")):
+        job = await job_for(planner, call_with({"prompt": prompt, "attributes.facts": facts}, b""))
+        assert job.contexts
+        assert b"tulip" not in encode_job(job)

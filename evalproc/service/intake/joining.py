@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import structs
 
-from evalproc.assemble.join import Joiner, Released
+from evalproc.assemble.joiner import Joiner, Released
 from evalproc.config.reading import JoinSettings
 from evalproc.queue.codec import Undecodable, decode_piece
 from evalproc.queue.outages import through_outages
@@ -56,12 +56,12 @@ class Joining(LaneReader):
         undecodable = []
         for delivery in deliveries:
             try:
-                part = decode_piece(delivery.body)
+                piece = decode_piece(delivery.body)
             except Undecodable as error:
                 undecodable.append((delivery, str(error)))
             else:
                 receipt = structs.replace(delivery, body=b"")
-                self._joiners[delivery.partition].add(part, receipt, len(delivery.body), delivery.appended_at)
+                self._joiners[delivery.partition].add(piece, receipt, len(delivery.body), delivery.appended_at)
         return undecodable
 
     def _shed(self) -> list[Released[Delivery]]:

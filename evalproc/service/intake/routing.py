@@ -89,6 +89,8 @@ class Router:
 
     async def run(self, run: Run) -> None:
         planner = self.planner
+        scopes = run.origin.trace_id, run.origin.session  # perhaps only its root named the session
+        planner.packer.memory.keep(planner.packer.memory.recall(*scopes), *scopes)
         if "run" in planner.rulebook.targets:
             await self.complete(run)
         service, session = run.origin.service, planner.session_id(run)
