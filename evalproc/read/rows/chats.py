@@ -20,7 +20,7 @@ from evalproc.read.rows.paths import decoded
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line
 
-_STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
+_STRING = r"""'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+\""""
 _PRINTED_STRINGS = re.compile(rf"\[(?:\s*+(?:{_STRING})\s*+,?)++\s*\]")  # NumPy prints them with no commas
 _OF_A_RESPONSE = frozenset({"choices", "candidates", "generations", "usage", "response_metadata"})
 _PRINTED_OBJECT = re.compile(r"""\[?\{['"]\w+['"]: |\[?[A-Z]\w+\(\w+=""")
@@ -69,8 +69,9 @@ def reply_in(value: Any, *, encoded: bool) -> list[Message]:
         return [Message("assistant", as_text(value))]
     if isinstance(value, str) and not encoded and isinstance(parsed, dict) and _OF_A_RESPONSE.isdisjoint(parsed):
         return [Message("assistant", value)]  # the model's own JSON, whatever it looks like
-    if _is_chat(parsed) and any(it.role == "assistant" for it in chat_in(parsed)):
-        return chat_in(parsed)
+    chat = chat_in(parsed) if _is_chat(parsed) else []
+    if any(message.role == "assistant" for message in chat):
+        return chat
     if (draft := Draft()).read_output(parsed) and (draft.has_reply or not isinstance(value, str)):
         return [*draft.content().messages, Message("assistant", draft.answer, tuple(draft.calls))]
     if isinstance(value, str) and not encoded:
@@ -132,20 +133,16 @@ def _printed_strings(text: str) -> list[str] | None:
 
 
 def _is_chat(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and all(_speaks(_unflattened(item)) for item in value)
-
-
-def _speaks(item: Any) -> bool:
-    """A model's own JSON may have a `role` too."""
-    return _role(item) is not None
+    return isinstance(value, list) and bool(value) and all(_role(_unflattened(item)) for item in value)
 
 
 def _role(item: Any) -> str | None:
+    """Only a known one, since a model's own JSON may have a `role` too."""
     return ROLES.get(as_text(item.get("role") or item.get("type")).lower()) if isinstance(item, dict) else None
 
 
 def _turn(item: Any, number: int) -> list[Message]:
-    if not (_speaks(item) or is_message(item) or (isinstance(item, dict) and "type" in item)):
+    if not (_role(item) or is_message(item) or (isinstance(item, dict) and "type" in item)):
         raise InputError(f"message {number} has no `role`")
     turn = messages_in(item)
     if not turn and item.get("role") == "tool":  # an empty result still answers its call

@@ -72,7 +72,7 @@ def read_rows(path: Path, columns: Mapping[str, str] | None = None, fields: Coll
     checked: set[Columns] = set()
     unused = set(chosen)
     number = skipped = 0
-    for where, cells in read_table(path, lambda names: columns_for(tuple(names)).known):
+    for where, cells in read_table(path, lambda names: columns_for(tuple(names)).part_count):
         place, found = f"{path}, {where}", columns_for(tuple(cells))
         if found.is_no_call(cells):
             skipped += 1

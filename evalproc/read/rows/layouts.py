@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct, toml
 
-from evalproc.read.rows.paths import Steps, follow, is_blank, loosely, steps_of, unquoted
+from evalproc.read.rows.paths import Steps, follow, is_blank, loosely, scalar_in, steps_of
 from evalproc.support.errors import InputError
 
 REPEAT = "#"  # between a column's name and its number, where a header has the name twice
@@ -42,18 +42,18 @@ class _Layouts(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @cache
-def _known() -> _Layouts:
+def _layouts() -> _Layouts:
     return toml.decode(files(__package__).joinpath("layouts.toml").read_bytes(), type=_Layouts)
 
 
 def wrapped_rows(document: dict[str, Any]) -> list[Any]:
-    found = (follow(document, steps_of(path)) for path in _known().wrappers)
+    found = (follow(document, steps_of(path)) for path in _layouts().wrappers)
     return next((rows for rows in found if isinstance(rows, list) and rows), [])
 
 
 def inside(value: dict[str, Any], part: str) -> Any:
     """What an object holds as its `prompt` or its `text`, or None."""
-    return next((found for key in _known().inside[part] if (found := follow(value, (key,))) is not None), None)
+    return next((found for key in _layouts().inside[part] if (found := follow(value, (key,))) is not None), None)
 
 
 class Columns:
@@ -63,7 +63,7 @@ class Columns:
         """`chosen` has the user's path for a part or a field. Any other field is looked for under its own name."""
         self._names = names
         self._by_spelling = {loosely(name): name for name in reversed(names)}
-        self.layout = layout = next(filter(self._fits, _known().layout), _known().layout[0])
+        self.layout = layout = next(filter(self._fits, _layouts().layout), _layouts().layout[0])
         self._gathered = {
             whole: {name.removeprefix(f"{whole}_"): name for name in names if name.startswith(f"{whole}_")}
             for whole in layout.gather
@@ -71,7 +71,7 @@ class Columns:
         }
         self._by_spelling |= {whole: whole for whole in self._gathered}
 
-        paths = {field: [field] for field in fields} | _known().common
+        paths = {field: [field] for field in fields} | _layouts().common
         paths |= {part: own and own + paths.get(part, []) for part, own in layout.paths.items()}
         paths["contexts"] = paths["contexts"] + list(filter(_NUMBERED_CONTEXT.fullmatch, names))
         own_answer = not chosen.keys().isdisjoint(("text", "json", "messages"))
@@ -84,7 +84,7 @@ class Columns:
         self._skip = {} if own_answer else {key: it for key, it in layout.skip.items() if key in names}
 
     @cached_property
-    def known(self) -> int:
+    def part_count(self) -> int:
         """How many parts there are, or 0 if none of them can hold an answer."""
         may_be_chat = "messages" in self.places or (self.layout.prompt_may_be_chat and "prompt" in self.places)
         return len(self.places) + len(self.answer_columns) if self.has_answer or may_be_chat else 0
@@ -96,14 +96,14 @@ class Columns:
                     raise InputError(f"two columns are named {column!r}")
 
     def is_no_call(self, cells: Mapping[str, Any]) -> bool:
-        return bool(self._skip) and any(unquoted(cells[key]) in values for key, values in self._skip.items())
+        return bool(self._skip) and any(scalar_in(cells[key]) in values for key, values in self._skip.items())
 
     def values(self, cells: dict[str, Any]) -> dict[str, list[Any]]:
         """For each part, what its places hold, without the blanks."""
         for whole, keys in self._gathered.items():
             cells[whole] = {key: cells[name] for key, name in keys.items() if not is_blank(cells[name])} or None
         if self.layout.quoted:
-            cells = {name: unquoted(cell) for name, cell in cells.items()}
+            cells = {name: scalar_in(cell) for name, cell in cells.items()}
         found: dict[str, list[Any]] = {}
         for part, places in self.places.items():
             for column, steps in places:

@@ -10,6 +10,7 @@ from evalproc.read.messages.loose_json import parse
 
 Steps = tuple[str, ...]
 
+_OPENS_A_STRUCTURE = re.compile(r"\s*+[\[{]")
 _INDEX = re.compile(r"-?\d{1,9}")
 
 
@@ -27,7 +28,7 @@ def follow(value: Any, steps: Steps) -> Any:
     """What lies there, or None. A key may hold dots, and text on the way may hold JSON."""
     if not steps:
         return value
-    value = decoded(unquoted(value))
+    value = decoded(scalar_in(value))
     if isinstance(value, list) and _INDEX.fullmatch(steps[0]) and -len(value) <= int(steps[0]) < len(value):
         return follow(value[int(steps[0])], steps[1:])
     if isinstance(value, dict):
@@ -41,13 +42,18 @@ def follow(value: Any, steps: Steps) -> Any:
 
 def decoded(cell: Any) -> Any:
     """The list or object that a cell holds as JSON or as Python prints it, or else the cell."""
-    if not isinstance(cell, str):
-        return cell
-    value, was_cut = parse(cell.strip())
-    return cell if was_cut or isinstance(value, str) else value
+    structure = _structure_in(cell) if isinstance(cell, str) and _OPENS_A_STRUCTURE.match(cell) else None
+    return cell if structure is None else structure
 
 
-def unquoted(cell: Any) -> Any:
+@lru_cache(8)  # a layout tries many paths into one cell
+def _structure_in(text: str) -> Any:
+    value, was_cut = parse(text.strip())
+    return None if was_cut or isinstance(value, str) else value
+
+
+def scalar_in(cell: Any) -> Any:
+    """The string or null that a cell holds as JSON, or else the cell."""
     if isinstance(cell, str) and cell.startswith('"'):
         try:
             return json.decode(cell, type=str)

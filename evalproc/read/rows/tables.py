@@ -1,7 +1,9 @@
 """The rows of JSON Lines, JSON, CSV and TSV files, as dicts with their places."""
 
 import csv
+import gzip
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -27,14 +29,15 @@ HeaderTest = Callable[[Sequence[str]], int]
 
 def read_table(path: Path, header_test: HeaderTest) -> Cells:
     """Empty rows are left out, and keys are spelled as `column_name` gives them."""
+    open_text = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
+        with open_text(path, "rt", encoding="utf-8-sig", newline="") as file:
             start = file.read(4096).lstrip()
             file.seek(0)
             is_json = re.match(r'\{\s*"|\[\s*[{\]]', start) or path.suffix.lower() in (".json", ".jsonl")
             yield from _json_rows(file, header_test) if is_json else _csv_rows(file, header_test)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8 (in Excel, as CSV UTF-8)") from None
     except InputError as error:
@@ -65,15 +68,15 @@ def _json_rows(file: TextIO, header_test: HeaderTest) -> Cells:
     if first.startswith("{") and first.endswith("}"):
         for number, line in enumerate(_lines(file), 1):
             if line.strip():
-                yield from _objects(_decoded(line, number), f"line {number}", header_test)
+                yield from _objects(_json_value(line, number), f"line {number}", header_test)
     elif first:
         text = file.read(MAX_JSON_DOCUMENT + 1)
         if len(text) > MAX_JSON_DOCUMENT:
             raise InputError("line 1: the JSON document is over 128 MiB; write one row a line (JSON Lines)")
-        yield from _objects(_decoded(text, 1), "line 1", header_test)
+        yield from _objects(_json_value(text, 1), "line 1", header_test)
 
 
-def _decoded(text: str, first_line: int) -> Any:
+def _json_value(text: str, first_line: int) -> Any:
     try:
         return from_json(without_lone_surrogates(text.rstrip()))  # it takes the NaN that pandas writes
     except ValueError as error:
@@ -108,6 +111,8 @@ def _csv_rows(file: TextIO, header_test: HeaderTest) -> Cells:
     csv.field_size_limit(MAX_ROW)
     lines = _lines(file)
     top = list(islice(lines, _LINES_ABOVE_HEADER))
+    if not any(map(str.strip, top)):
+        return
     # The header is the line with the most known names, at whichever separator shows them.
     candidates = [
         (names, at, separator)

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from evalproc.read.rows import read_rows
@@ -78,3 +80,17 @@ def test_only_columns_that_are_asked_for_become_fields(tmp_path):
         {"service": "shop", "attributes.app.Tier": "gold"},
         {},
     ]
+
+
+@pytest.mark.parametrize("name", ["lines.jsonl", "list.json", "excel.csv"])
+def test_a_gzipped_file_gives_the_same_rows(tmp_path, name):
+    zipped = gzip.compress(SAME_ROWS[name].encode())
+    contents = [row.content for row in read(tmp_path, name, SAME_ROWS[name])]
+    assert [row.content for row in read(tmp_path, f"{name}.gz", zipped)] == contents
+    with pytest.raises(InputError, match="ended before"):
+        read(tmp_path, f"{name}.gz", zipped[:-20])
+
+
+def test_an_empty_table_is_said_to_have_no_rows(tmp_path):
+    with pytest.raises(InputError, match="it has no rows"):
+        read(tmp_path, "empty.csv", "\r\n")
