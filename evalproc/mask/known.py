@@ -13,6 +13,7 @@ Known = dict[bytes, tuple[str, bytes]]
 
 _SHORTEST, _LONGEST = 4, 200
 _MOST_WORDLESS = 32  # each costs a search of its own
+_MOST_SHAPES = 16  # of values with one first word; each is tried wherever that word stands
 _MOST_SCOPES, _MOST_IN_A_SCOPE = 4096, 32
 # Sample passwords, which also name users, programs and hosts.
 _EVERYDAY = frozenset(
@@ -39,7 +40,8 @@ class Repeats:
         self._around: dict[bytes, set[tuple[int, int]]] = {}  # by that word: how far into a value, and its length
         for spelling in known:
             if word := _WORD.search(with_escapes_padded(spelling)):
-                self._around.setdefault(word[0], set()).add((word.start(), len(spelling)))
+                if len(shapes := self._around.setdefault(word[0], set())) < _MOST_SHAPES:
+                    shapes.add((word.start(), len(spelling)))
             elif len(self._wordless) < _MOST_WORDLESS:
                 self._wordless.append(spelling)
 

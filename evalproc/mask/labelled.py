@@ -80,6 +80,7 @@ _DESCRIPTION = re.compile(
 )
 _DATE_OR_MEASURE = re.compile(rb"[\d\W]*|\d{4}-\d\d-\d\d.*|v?\d+(\.\d+)+.*|\W*\d[\d.,]*-?(?:[a-z]{1,12}|[A-Z]{1,3})\W*")
 _UUID = re.compile(rb"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_OPTION = re.compile(rb"--[a-z]|[a-z]+(?:[_.][a-z]+)*=[^=]")
 _FILE = re.compile(rb".*/.*\.\w{2,4}")
 _CLASS_NAME = re.compile(rb"(?:[A-Z][a-z]+){2,}")
 _CAPITALISED_PART = re.compile(rb"-[A-Z][a-z]")
@@ -154,6 +155,8 @@ def _is_secret(label: _Label, lead: bytes, value: Value, rest: bytes) -> bool:
         return False  # password=password
     if label.sort == "password":
         is_verb = label.may_be_a_verb and not (value.is_quoted and b" to" not in link)
+        if label.may_be_a_verb and link == b" " and _OPTION.match(text):
+            return False  # Pass `max_retries=3`
         is_argument = value.is_quoted and link in (b" ", b"(") and (label.name.isupper() or label.is_compound)
         if (is_argument and not label.has_suffix) or (label.is_plain and not is_verb):
             return _is_password(label, lead, value, rest)

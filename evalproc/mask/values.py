@@ -11,6 +11,7 @@ from evalproc.mask.escapes import APOSTROPHE, BACKSLASH, QUOTE, JsonStrings
 
 _LONGEST = 8192
 _LOOK_BACK = 200
+_MOST_INNER_QUOTES = 128
 
 _OPENING = re.compile(rb"""(?:[bru@]|<!\[CDATA\[)?(\\{0,7})("{3}|["'`])|\xe2\x80[\x98\x9c]""")
 _CURLY_CLOSING = re.compile(rb"\xe2\x80[\x99\x9d]")
@@ -138,7 +139,9 @@ def _closing(line: bytes, opening: re.Match[bytes]) -> int | None:
         curly = _CURLY_CLOSING.search(line)
         return curly.start() if curly else None
     depth, escaped, after = len(opening[1]), None, opening.end()
-    while (at := line.find(quote, after)) >= 0:
+    for _ in range(_MOST_INNER_QUOTES):
+        if (at := line.find(quote, after)) < 0:
+            break
         backslashes = at - after - len(line[after:at].rstrip(b"\\"))
         after = at + len(quote)
         if _AFTER_CLOSING.match(line, after):
