@@ -1,6 +1,7 @@
 """Labelled rows that a chat judge is shown."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from evalproc.config.masking import MaskSettings
 from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.evaluators.sections import BYTES_PER_TOKEN, sections
 from evalproc.mask import Masker
+from evalproc.mask.known import Known
 from evalproc.model import Content, Evaluator, Example, Job
 from evalproc.support.errors import InputError
 from evalproc.support.hashing import digest
@@ -55,15 +57,17 @@ def _labelled(evaluator: Evaluator, file: Path, masker: Masker) -> Iterator[Exam
     for row in read_rows(file):
         if row.has_problem is None or row.evaluator not in ("", evaluator.id, evaluator.replaces):
             continue
+        known: Known = {}
+        mask = partial(masker.text, salt=_SALT, known=known)
         job = Job(
             judge="",
             evaluators=(evaluator,),
-            content=masker.content(row.content, _SALT),
-            contexts=tuple(replace(context, text=masker.text(context.text, _SALT)) for context in row.contexts),
-            expected=masker.text(row.expected, _SALT),
+            content=masker.content(row.content, _SALT, known),
+            contexts=tuple(replace(context, text=mask(context.text)) for context in row.contexts),
+            expected=mask(row.expected),
             target=row.target or "answer",
         )
-        yield Example(tuple(sections(job)), row.has_problem, masker.text(row.note, _SALT), key_of(row.content))
+        yield Example(tuple(sections(job)), row.has_problem, mask(row.note), key_of(row.content))
 
 
 def _size(example: Example) -> int:

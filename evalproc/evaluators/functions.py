@@ -136,6 +136,8 @@ class Functions:
             raise ValueError(f"cannot load {reference}: {type(error).__name__}: {error}") from None
         if not parameters:
             raise ValueError(f"{reference} must take the answer as its first parameter")
+        if earlier := self._by_reference.get(reference):  # a job names only the function, so the longest timeout holds
+            timeout = max(timeout, earlier.timeout)
         self._by_reference[reference] = _Function(code, _OFFERED.keys() & parameters[1:], timeout)
 
     def extras(self, reference: str) -> set[str]:

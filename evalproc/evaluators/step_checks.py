@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 import msgspec
 
 from evalproc.model import Content, ToolStep, tool_steps
+from evalproc.read.messages.loose_json import canonical
 
 LOOP_REPEATS = 3
 FRUITLESS_TRIES = 5
@@ -20,7 +21,7 @@ def looping(_: str, content: Content) -> str | None:
 
 def _repeated_step(steps: list[ToolStep], answered: bool) -> str | None:
     """A step that keeps coming back with nothing new in between, unless it was a poll that paid off."""
-    calls = [(step.name, _canonical(step.arguments)) for step in steps]
+    calls = [(step.name, canonical(step.arguments)) for step in steps]
     last = dict(zip(calls, steps, strict=True))
     seen: set[Hashable] = set()
     since_news: Counter[Hashable] = Counter()
@@ -46,13 +47,6 @@ def _fruitless_tool(steps: list[ToolStep]) -> str | None:
     (name, _), tries = next(groupby(reversed(steps), lambda step: (step.name, step.failed or step.result)))
     count = len(list(tries))
     return f"The run ended on {count} calls of {name} that all came out alike." if count >= FRUITLESS_TRIES else None
-
-
-def _canonical(arguments: str) -> bytes | str:
-    try:
-        return msgspec.json.encode(msgspec.json.decode(arguments), order="sorted")
-    except (msgspec.DecodeError, RecursionError):
-        return arguments
 
 
 def tool_errors(_: str, content: Content) -> str | None:

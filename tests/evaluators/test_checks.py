@@ -141,3 +141,10 @@ async def test_a_check_about_the_prompt_reads_the_prompt():
     own = catalogue(hours={"about": "prompt", "check": {"not_regex": "When"}})
     outcome = await own.checks.run(own.entries["hours"].evaluator, job("At nine."))
     assert outcome.explanation == "The prompt matches the forbidden pattern at character 1."
+
+
+async def test_a_later_evaluator_does_not_shorten_the_timeout_of_a_shared_function(tmp_path):
+    (tmp_path / "slow.py").write_text("import asyncio\nasync def f(answer): return await asyncio.sleep(0.05, True)")
+    patient, hasty = ({"check": {"python": "slow:f", "timeout": seconds}} for seconds in (60, 0.001))
+    own = catalogue(tmp_path, patient=patient, hasty=hasty)
+    assert (await own.checks.run(own.entries["patient"].evaluator, job())).value == 0

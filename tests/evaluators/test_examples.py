@@ -46,3 +46,8 @@ def test_both_labels_are_shown_within_the_budget(shown):
 def test_a_file_with_no_labelled_row_is_a_mistake(shown):
     with pytest.raises(Mistake, match="no row with a `label`"):
         shown([{"text": "Fine."}])
+
+
+def test_a_password_is_masked_where_an_example_repeats_it(shown):
+    row = {"prompt": "My password is tulip-44.", "text": "No.", "contexts": ["Has tulip-44"], "label": True}
+    assert "tulip" not in prompt.instructions((shown([row | {"note": "Withholds tulip-44."}]),))
