@@ -34,7 +34,7 @@ _SWITCHES = {
     "litellm": "Set litellm.turn_off_message_logging = False.",
     "mlflow": "Check that no span processor clears the span's inputs and outputs.",
     "haystack": "Set HAYSTACK_CONTENT_TRACING_ENABLED=true before Haystack is imported.",
-    "org.springframework": (f"Set spring.ai.chat.observations.log-prompt and log-completion to true, {_SEND_LOGS}."),
+    "org.springframework": f"Set spring.ai.chat.observations.log-prompt and log-completion to true, {_SEND_LOGS}.",
     "semantic_kernel": f"Set SEMANTICKERNEL_EXPERIMENTAL_GENAI_ENABLE_OTEL_DIAGNOSTICS_SENSITIVE=true, {_SEND_LOGS}.",
     "@mastra": "Leave hideInput and hideOutput off in the call's tracingOptions.",
     "strands": "Remove gen_ai_unredacted_attributes from OTEL_SEMCONV_STABILITY_OPT_IN.",

@@ -18,7 +18,7 @@ def _read(draft: Draft, span: Span) -> None:
     else:
         draft.read_input(request if request and not cut else span.get("langfuse.observation.input"))
     draft.read_output(span.get("langfuse.observation.output"))
-    draft.note(span.get("langfuse.observation.model.parameters"))
+    draft.note_parameters(span.get("langfuse.observation.model.parameters"))
     draft.note_usage(span.get("langfuse.observation.usage_details"))
     if costs := span.text("langfuse.observation.cost_details"):
         draft.suggest(cost=dig(parse(costs)[0], "total"))

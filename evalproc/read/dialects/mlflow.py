@@ -11,15 +11,15 @@ _KINDS = {"chat_model": Kind.CALL, "llm": Kind.CALL, "embedding": Kind.EMBEDDING
 
 
 def _value(span: Span, key: str) -> Any:
-    return _unquoted(span.text(key))
+    return _decoded(span.text(key))
 
 
-def _unquoted(text: str) -> Any:
+def _decoded(text: str) -> Any:
     return None if text in ("", "null") else unquoted(text)
 
 
 def _read(draft: Draft, span: Span) -> None:
-    draft.facts.update({name: _unquoted(it) for name, it in draft.facts.items() if type(it) is str})
+    draft.facts.update({name: _decoded(it) for name, it in draft.facts.items() if type(it) is str})
     draft.suggest(
         model=_value(span, "model"),
         response_model=_value(span, "mlflow.llm.model"),

@@ -29,7 +29,7 @@ def _kind(span: Span) -> Kind:
 
 
 def _read(draft: Draft, span: Span) -> None:
-    draft.note(span.get("llm.invocation_parameters"))
+    draft.note_parameters(span.get("llm.invocation_parameters"))
     request, response = span.text("input.value"), span.text("output.value")
     if span.scope.endswith("dspy") and dspy.read_reprs(draft, request, response):
         draft.facts["model"] = span.text("llm.model_name") or draft.facts.get("model")  # without its provider

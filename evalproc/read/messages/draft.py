@@ -180,7 +180,7 @@ class Draft:
                 del self.calls[: len(turn.results)]
         self.answer = "".join(texts)
 
-    def note(self, fields: Any) -> None:
+    def note_parameters(self, fields: Any) -> None:
         """Takes the facts among a request's parameters."""
         if type(fields) is str:
             fields, _ = parse(fields)
@@ -224,7 +224,7 @@ class Draft:
         if "kwargs" in request and "args" in request:  # the arguments of a decorated function
             return self._read_request(request["kwargs"]) or self._read_request(request["args"])
         if "modelId" in request and "body" in request:  # Bedrock's InvokeModel
-            self.note(request)
+            self.note_parameters(request)
             self.read_input(request["body"])
             return True
         conversation = first(request, *_CONVERSATION)
@@ -232,7 +232,7 @@ class Draft:
             return False
         config = request.get("config")
         for fields in (request, config) if type(config) is dict else (request,):
-            self.note(fields)
+            self.note_parameters(fields)
             self.read_system(first(fields, *_SYSTEM))
             self.read_tools(first(fields, "tools", "functions") or dig(fields, "toolConfig", "tools"))
         if type(conversation) is str:
