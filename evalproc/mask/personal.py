@@ -25,10 +25,10 @@ _ISSUED = re.compile(
     """,
     re.VERBOSE,
 )
-_CARD_LAYOUTS = [
-    re.compile(rb"\D++".join(rb"(\d{%d})" % length for length in groups) + rb"(?!\d)\D*")
-    for groups in ((4, 4, 4, 4), (4, 4, 4, 4, 3), (4, 6, 5), (4, 6, 4), (4, 4, 4, 3), (4, 4, 4, 2))
-]
+_CARD_LAYOUTS = (
+    re.compile(rb"((?:\d{4}\D++){3}\d{2,4}+|\d{4}\D++\d{6}\D++\d{4,5}+)(?!\d)\D*"),
+    re.compile(rb"((?:\d{4}\D++){4}\d{3})(?!\d)\D*"),
+)
 _GROUP = re.compile(rb"\d+\D*")
 _CARD_WORD = re.compile(rb"(?i)card|visa")
 _ZERO = ord("0")
@@ -60,8 +60,8 @@ def _grouped_cards(text: bytes, pattern: Pattern) -> Iterator[Hit]:
         while at < end and misses < 3:
             for layout in _CARD_LAYOUTS:
                 card = layout.match(text, at, end)
-                if card and _ISSUED.fullmatch(digits := b"".join(card.groups())) and _passes_luhn(digits):
-                    yield at, card.end(layout.groups), digits
+                if card and _ISSUED.fullmatch(digits := card[1].translate(None, _PUNCTUATION)) and _passes_luhn(digits):
+                    yield at, card.end(1), digits
                     at, misses = card.end(), 0
                     break
             else:

@@ -92,6 +92,7 @@ ORDINARY = [
     "password:\n  type: string\n  minLength: 8",
     "sec_key = base64.b64encode(os.urandom(16))\nconnect(webhook_secret=webhook_secret or other)",
     "Pass `max_retries=3` when you create the client, or pass --max-retries=3 and pass timeout=30.0",
+    "s3_key=q7Zk2mXv9LpR4tWb",
     "Use the --password option, or arguments to pass to `svn`.",
     "The password is complex. Your password is temporary.\npassword VARCHAR(255) NOT NULL",
     '{"prompt_tokens": 123456789012, "keys": ["first_name", "last_name"], "nextPageToken": "q7Zk2mXv9LpR4tWb"}',
