@@ -12,8 +12,6 @@ from evalproc.queue.protocol import DEAD, Envelope, QueueUnavailable
 PUT_TIMEOUT = 3.8
 # Only a write can prove that writing works again, so a failure must not keep traffic away for long.
 _DISTRUST_AFTER_FAILURE = 3
-_LULL = 0.002
-_MOST_LULLS = 10
 DEAD_LETTER_MARGIN = 2**18
 
 _Put = tuple[list[Envelope], asyncio.Future[list[Envelope]]]
@@ -40,7 +38,6 @@ class Writer:
         self._waiting: list[_Put] = []
         self._task: asyncio.Task[None] | None = None
         self._distrusted_until = 0.0
-        self._is_shared = False  # whether the last write served several puts
 
     @property
     def failing(self) -> bool:
@@ -74,20 +71,9 @@ class Writer:
             self._task.cancel()
             await asyncio.wait([self._task])
 
-    async def _gather(self) -> None:
-        """Waits while more puts keep coming. A write, and the work that it sets off, costs more than a small put."""
-        for _ in range(_MOST_LULLS):
-            before = len(self._waiting)
-            await asyncio.sleep(_LULL)
-            if len(self._waiting) <= before:
-                return
-
     async def _write_waiting(self) -> None:
         while self._waiting:
-            if self._is_shared:
-                await self._gather()
             puts, self._waiting = self._waiting, []
-            self._is_shared = len(puts) > 1
             try:
                 refused = await self._write([envelope for envelopes, _ in puts for envelope in envelopes])
             except Exception as error:

@@ -1,9 +1,9 @@
 """OTLP requests to pieces. One bad span or record never costs the rest of its batch."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any
 
@@ -40,7 +40,7 @@ class Reading:
     parts: list[Part] = field(default_factory=list)  # the calls come last
     spans: int = 0
     records: int = 0
-    skipped: Counter[Skip] = field(default_factory=Counter)
+    skipped: dict[Skip, int] = field(default_factory=dict)
     has_nodes: bool = False  # each span that is no Call is a Node
 
     def keep_only(self, kept: list[Call]) -> None:
@@ -50,7 +50,7 @@ class Reading:
         if dropped:
             others = [part for part in self.parts if not isinstance(part, Call)]
             self.parts = [*others, *map(node_in_place_of, dropped if self.has_nodes else ()), *kept]
-            self.skipped[Skip.DUPLICATE] += len(dropped)
+            self.skipped[Skip.DUPLICATE] = self.skipped.get(Skip.DUPLICATE, 0) + len(dropped)
 
 
 @dataclass(slots=True)
@@ -60,7 +60,7 @@ class _Found:
     calls: list[Call] = field(default_factory=list)
     loops: set[bytes] = field(default_factory=set)  # the span ids of the calls of that kind
     others: list[Part] = field(default_factory=list)
-    skipped: Counter[Skip] = field(default_factory=Counter)
+    skipped: defaultdict[Skip, int] = field(default_factory=partial(defaultdict, int))
 
 
 class Reader:
@@ -95,10 +95,11 @@ class Reader:
                     except Exception as error:
                         log.debug("unreadable span", scope=scope, error=type(error).__name__)
                         found.skipped[Skip.UNREADABLE] += 1
-        found.skipped[Skip.NOT_A_CALL] = count - len(found.calls) - found.skipped.total()
+        found.skipped[Skip.NOT_A_CALL] = count - len(found.calls) - sum(found.skipped.values())
         if found.loops:
             found.calls = mastra.with_tokens_of_loops(found.calls)
-        reading = Reading([*found.others, *found.calls], count, 0, +found.skipped, self._nodes)
+        skipped = {reason: spans for reason, spans in found.skipped.items() if spans}
+        reading = Reading([*found.others, *found.calls], count, 0, skipped, self._nodes)
         if found.loops:
             repeated = found.loops.intersection(call.origin.parent_span_id for call in found.calls)
             reading.keep_only([call for call in found.calls if call.origin.span_id not in repeated])

@@ -156,7 +156,7 @@ def _members(kind: str, spec: Any, path: KeyPath) -> tuple[Condition, ...]:
 def _comparison(field: str, operator: str, operand: Any, path: KeyPath) -> Comparison:
     if operator not in operators.NAMES:
         raise Mistake.unknown((*path, operator), "operator", operator, operators.NAMES)
-    getter(field, path)
+    getter(field, path)  # so that a wrong field is reported at its own line
     return Comparison(field, operator, operand, (*path, operator))
 
 

@@ -51,7 +51,7 @@ def test_every_call_comes_out_as_expected(capture, step):
     totals = Totals()
     calls = list(read_calls(capture.files[::step], totals))
     assert [as_read(call) for call in calls] == [as_expected(call) for call in capture.calls]
-    assert totals.spans == len(calls) + totals.skipped.total()
+    assert totals.spans == len(calls) + sum(totals.skipped.values())
 
 
 @every_capture

@@ -31,7 +31,7 @@ def test_every_span_is_a_call_or_a_counted_skip():
         span(chat(more={"gen_ai.input.messages": deep})),
     )
     reading = drop_empty_twins(Reader().spans(request))
-    assert reading.spans == 6 == len(reading.parts) + reading.skipped.total()
+    assert reading.spans == 6 == len(reading.parts) + sum(reading.skipped.values())
     assert reading.skipped[Skip.NOT_A_CALL] == 2
     assert reading.skipped[Skip.UNREADABLE] == 3
     assert reading.parts[0].content.answer == "Until five."
@@ -273,7 +273,7 @@ def test_arbitrary_values_are_read_without_an_error(found, chance):
     reading = Reader(steps=True).spans(traces(*spans, scope=chance.choice(SCOPES)))
     calls = [part for part in reading.parts if isinstance(part, Call)]
     assert Skip.UNREADABLE not in reading.skipped
-    assert len(calls) + reading.skipped.total() == len(KINDS)
+    assert len(calls) + sum(reading.skipped.values()) == len(KINDS)
     records = [record(name, body, {OUTPUT: body}) for name in sorted(LOG_EVENT_NAMES) for body in found]
     parts = reading.parts + Reader().logs(logs(*records)).parts
     for part in parts + runs_of(for_run(parts)):

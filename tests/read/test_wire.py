@@ -113,4 +113,4 @@ def test_damage_anywhere_is_read_or_refused(is_json, at, noise):
     except InputError:
         return
     reading = Reader().spans(request)
-    assert reading.spans == len(reading.parts) + reading.skipped.total()
+    assert reading.spans == len(reading.parts) + sum(reading.skipped.values())

@@ -92,7 +92,7 @@ class SqliteConsumer(ReadAheadConsumer):
             if self._full:
                 self._drained.clear()
                 await self._drained.wait()
-            elif self._cursor >= self._news.newest[self._lane] or not self._readable():
+            elif self._cursor >= self._news.newest[self._lane] or all(held.leaving for held in self._held.values()):
                 self._wake.clear()
                 await self._wake.wait()
             else:

@@ -1,7 +1,6 @@
 """Turns requests into queued messages, and accounts for every span in them."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
@@ -26,7 +25,7 @@ class Admission:
         self.planner = planner  # replaced when the config is reloaded
         self._queue = queue
 
-    async def traces(self, request: ExportTraceServiceRequest, size: int = 0) -> Counter[Skip]:
+    async def traces(self, request: ExportTraceServiceRequest, size: int = 0) -> Mapping[Skip, int]:
         """Returns once the request's jobs are durable, with what was skipped. Raises QueueUnavailable.
 
         `size` is that of the request's body.
@@ -61,10 +60,11 @@ class Admission:
     ) -> tuple[Reading, Batch]:
         reading, run_parts = await unblocking(size > _LONG_TO_READ, _read, planner, request)
         router = Router(planner)
-        await router.each(reading.parts, router.arrived)
-        await router.each(run_parts, partial(router.for_trace, checks=planner.rulebook.run_checks), counted=False)
-        await router.bundle()
         router.batch.skipped.update(reading.skipped)
+        await router.each(reading.parts, router.arrived)
+        if run_parts:
+            await router.each(run_parts, partial(router.for_trace, checks=planner.rulebook.run_checks), counted=False)
+        await router.bundle()
         await router.batch.store(self._queue.intake)
         return reading, router.batch
 

@@ -1,8 +1,10 @@
 """What one request, or one turn of a waiting lane, comes to."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import structlog
 
@@ -13,6 +15,7 @@ from evalproc.queue.protocol import Envelope, judge_lane
 from evalproc.support import counts
 
 _QUEUED = "queued"
+_counter: Callable[[], defaultdict[Any, int]] = partial(defaultdict, int)  # a Counter takes far longer to make
 
 log = structlog.get_logger()
 
@@ -21,11 +24,11 @@ log = structlog.get_logger()
 class Batch:
     """It is counted only once it is stored, since a refused request comes again."""
 
-    skipped: Counter[Skip] = field(default_factory=Counter)  # spans
+    skipped: defaultdict[Skip, int] = field(default_factory=_counter)  # spans
     waiting: list[Envelope] = field(default_factory=list)  # calls that wait for more of their traces
     pieces: list[Envelope] = field(default_factory=list)  # what calls, runs and conversations are joined from
     _jobs: list[tuple[Call, list[tuple[str, Envelope]]]] = field(default_factory=list)  # for each subject, by judge
-    _closed: Counter[tuple[str, str]] = field(default_factory=Counter)  # runs and conversations
+    _closed: defaultdict[tuple[str, str], int] = field(default_factory=_counter)  # runs and conversations
 
     def add_jobs(self, subject: Call, jobs: list[Job]) -> None:
         envelopes = [(job.judge, Envelope(judge_lane(job.judge), _key(job), encode_job(job))) for job in jobs]
@@ -55,7 +58,7 @@ class Batch:
                 self._closed[target_of(subject), _QUEUED] += 1
             else:
                 counts.spans_queued.add()
-        for reason, count in (+self.skipped).items():
+        for reason, count in self.skipped.items():
             counts.spans_skipped.add(reason.value, amount=count)
         for labels, count in self._closed.items():
             counts.groups_closed.add(*labels, amount=count)

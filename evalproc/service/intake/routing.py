@@ -74,8 +74,9 @@ class Router:
 
     async def bundle(self) -> None:
         """Once all of a request's parts are routed."""
-        await for_each(self._by_trace.items(), self._bundle_trace, side_by_side=False)
-        await for_each(self._by_call.values(), self._bundle_fragments, side_by_side=False)
+        if self._by_trace or self._by_call:
+            await for_each(self._by_trace.items(), self._bundle_trace, side_by_side=False)
+            await for_each(self._by_call.values(), self._bundle_fragments, side_by_side=False)
 
     async def complete(self, subject: Call, *, packed: bool = False) -> Skip | None:
         """For a call or a conversation that waits for nothing more."""

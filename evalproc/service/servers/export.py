@@ -1,6 +1,5 @@
 """OTLP's `Export`, the same on every transport."""
 
-from collections import Counter
 from functools import partial
 
 import structlog
@@ -16,6 +15,7 @@ from evalproc.service.intake.admission import Admission
 from evalproc.service.servers.decompression import LONG_INPUT
 from evalproc.service.servers.guard import Reason, Refusal
 from evalproc.support.errors import InputError
+from evalproc.support.gathering import Gathering
 from evalproc.support.logs import origin_of
 from evalproc.support.unblocking import unblocking
 
@@ -23,6 +23,8 @@ SIGNALS = ("traces", "logs")
 
 # Other skips are what the config asks for, and no news to the sender.
 _REJECTIONS = (Skip.UNREADABLE, Skip.TOO_LARGE)
+_ALL_TAKEN = traces.ExportTraceServiceResponse()
+_SMALL = 2**16  # bytes
 
 
 log = structlog.get_logger()
@@ -32,16 +34,21 @@ class Export:
     def __init__(self, admission: Admission, max_request_size: int) -> None:
         self.open = False  # until the queue has started
         self._admission = admission
-        self._bytes_free = 2 * max_request_size
+        self._most_bytes = 2 * max_request_size
+        self._bytes_in_progress = 0
+        self._small_requests = Gathering()
 
     async def __call__(self, signal: str, body: bytes, *, json: bool = False) -> Message:
         """Answers only once the request's jobs are durable. Raises nothing but Refusal."""
         if not self.open:
             raise Refusal(Reason.QUEUE_UNAVAILABLE, "the queue has not started")
-        if len(body) > self._bytes_free:
+        if self._bytes_in_progress + len(body) > self._most_bytes:
             raise Refusal(Reason.BUSY, "requests of twice receiver.max_request_size are in progress")
-        self._bytes_free -= len(body)
+        is_one_of_many = self._bytes_in_progress and len(body) < _SMALL
+        self._bytes_in_progress += len(body)
         try:
+            if is_one_of_many:  # as SDKs send with no Collector
+                await self._small_requests.join()
             return await (self._traces(body, json) if signal == "traces" else self._logs(body, json))
         except InputError as error:
             raise Refusal(Reason.UNDECODABLE, str(error)) from error
@@ -52,24 +59,18 @@ class Export:
             log.error("a request could not be handled", error=origin_of(error))
             raise Refusal(Reason.INTERNAL_ERROR, "evalproc failed; its log says where") from error
         finally:
-            self._bytes_free += len(body)
+            self._bytes_in_progress -= len(body)
 
     async def _traces(self, body: bytes, json: bool) -> Message:
-        count, message = _rejected(
-            await self._admission.traces(
-                await unblocking(len(body) > LONG_INPUT, partial(decode_traces, json=json), body), size=len(body)
-            )
-        )
-        rejected = traces.ExportTracePartialSuccess(rejected_spans=count, error_message=message) if count else None
-        return traces.ExportTraceServiceResponse(partial_success=rejected)
+        request = await unblocking(len(body) > LONG_INPUT, partial(decode_traces, json=json), body)
+        skipped = await self._admission.traces(request, size=len(body))
+        if not (rejected := {reason: skipped[reason] for reason in _REJECTIONS if skipped.get(reason)}):
+            return _ALL_TAKEN
+        message = ", ".join(f"{count} {reason}" for reason, count in rejected.items())
+        some_taken = traces.ExportTracePartialSuccess(rejected_spans=sum(rejected.values()), error_message=message)
+        return traces.ExportTraceServiceResponse(partial_success=some_taken)
 
     async def _logs(self, body: bytes, json: bool) -> Message:
-        await self._admission.logs(
-            await unblocking(len(body) > LONG_INPUT, partial(decode_logs, json=json), body), size=len(body)
-        )
+        request = await unblocking(len(body) > LONG_INPUT, partial(decode_logs, json=json), body)
+        await self._admission.logs(request, size=len(body))
         return logs.ExportLogsServiceResponse()
-
-
-def _rejected(skipped: Counter[Skip]) -> tuple[int, str]:
-    reasons = [reason for reason in _REJECTIONS if skipped[reason]]
-    return sum(skipped[reason] for reason in reasons), ", ".join(f"{skipped[reason]} {reason}" for reason in reasons)

@@ -84,7 +84,8 @@ class GrpcServer:
     ) -> bytes:
         body: object = None
         try:
-            self._guard.authenticate(str(dict(context.invocation_metadata() or ()).get("authorization", "")))
+            if self._guard.wants_token:
+                self._guard.authenticate(str(dict(context.invocation_metadata() or ()).get("authorization", "")))
             with self._guard.slot():
                 body = await context.read()  # the iterator would hold the body in a reference cycle
                 if not isinstance(body, bytes):
