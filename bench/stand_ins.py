@@ -121,8 +121,9 @@ class StandIns:
 
     def config(self, **judge):
         """For evalproc. Everything else keeps its default: masking, metrics, cache and the durable queue."""
+        hosted = {"provider": "openai", "model": "gpt-6-luna", "base_url": self.judge_url, "api_key": "none"}
         return {
-            "judges": {"default": {"provider": "openai", "model": "gpt-6-luna", "base_url": self.judge_url} | judge},
+            "judges": {"default": hosted | judge},
             "export": {"endpoint": self.sink_url},
         }
 

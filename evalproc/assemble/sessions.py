@@ -10,7 +10,7 @@ from evalproc.assemble.groups import Closing, Group, Holder, Watermark
 from evalproc.config.reading import JoinSettings
 from evalproc.model import Content, Conversation, Message, Run, prompt_at
 
-Number = TypeVar("Number", int, float)
+Amount = TypeVar("Amount", int, float)
 
 _SESSION_WEIGHT, _TURN_WEIGHT = 450, 40
 _NO_ANSWER = "(The user got no answer.)"
@@ -68,7 +68,7 @@ class Sessions(Holder[_Session]):
         self._put_with(key, session, receipt, size, now)
 
 
-def total(values: Iterable[Number | None]) -> Number | None:
+def total(values: Iterable[Amount | None]) -> Amount | None:
     known = [value for value in values if value is not None]
     return sum(known) if known else None
 

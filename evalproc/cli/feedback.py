@@ -8,7 +8,7 @@ import msgspec
 from evalproc.cli.options import ConfigOption, Flag, JsonOption
 from evalproc.cli.output import print_json
 from evalproc.cli.setup import load_planner
-from evalproc.emit.feedback import DELIVERY_WAIT, Feedback, Mark, Rating, feedback_record
+from evalproc.emit.feedback import DELIVERY_WAIT, Feedback, Mark, Opinion, feedback_record
 from evalproc.emit.immediate import emitting
 from evalproc.emit.record import Record
 from evalproc.emit.sinks import open_sinks
@@ -21,7 +21,7 @@ from evalproc.support.logs import configure_logging
 def feedback(
     trace_id: str,
     span_id: str,
-    rating: Rating | None = None,
+    rating: Opinion | None = None,
     *,
     evaluator: str | None = None,
     verdict: Mark | None = None,

@@ -18,7 +18,7 @@ from evalproc.support.clipping import MAX_TEXT
 
 DELIVERY_WAIT = 5.0  # seconds for which a person waits on a sink that is down
 
-Rating = Literal["positive", "neutral", "negative"]
+Opinion = Literal["positive", "neutral", "negative"]
 Mark = Literal["right", "wrong"]
 TraceId = Annotated[str, Meta(description="The span's trace id: 32 hexadecimal digits.")]
 SpanId = Annotated[str, Meta(description="The span's id: 16 hexadecimal digits.")]
@@ -35,7 +35,7 @@ class Feedback(Struct, forbid_unknown_fields=True):
 
     trace_id: TraceId
     span_id: SpanId
-    rating: Rating | None = None
+    rating: Opinion | None = None
     evaluator: Annotated[_Text, Meta(description="The evaluator whose verdict this is about.")] | None = None
     verdict: Annotated[Mark, Meta(description="Whether that evaluator judged rightly.")] | None = None
     name: Annotated[str, Meta(pattern=r"^\w[\w.-]{0,63}$", description="Of a score from elsewhere.")] | None = None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from evalproc.evaluators.sections import Section, sections
+from evalproc.evaluators.sections import RoleText, sections
 from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.model import Evaluator, Job
 from evalproc.support.hashing import digest
@@ -71,7 +71,7 @@ def instructions(evaluators: tuple[Evaluator, ...]) -> str:
 
 def _examples(evaluators: tuple[Evaluator, ...]) -> list[str]:
     """A row that several evaluators share is shown once, with each one's label."""
-    labels: dict[tuple[Section, ...], list[Section]] = {}
+    labels: dict[tuple[RoleText, ...], list[RoleText]] = {}
     for evaluator in evaluators:
         for example in evaluator.examples:
             label = f"{evaluator.id}: {'present' if example.has_problem else 'absent'}. {example.note}"
@@ -118,7 +118,7 @@ def notes(job: Job, text: str) -> list[str]:
     return found
 
 
-def _in_tags(parts: Sequence[Section]) -> list[str]:
+def _in_tags(parts: Sequence[RoleText]) -> list[str]:
     """A line that gives the code, and each text in tags with that code, which occurs in none of them."""
     text = "".join([body for _, body in parts])
     # A hash of the text, so that its author cannot know the code, and the same call gives the same request.

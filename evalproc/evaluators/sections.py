@@ -2,7 +2,7 @@
 
 from evalproc.model import WHOLES, Job, Message
 
-Section = tuple[str, str]  # a role and its text
+RoleText = tuple[str, str]  # a role and its text
 
 # Prose has about four bytes a token. Limits assume three, which also covers code and most other scripts.
 BYTES_PER_TOKEN = 3
@@ -11,7 +11,7 @@ _WORTH_A_REFERENCE = 80  # characters
 _MOST_SEARCHED = 20_000_000  # characters of messages, times the passages looked for in them
 
 
-def sections(job: Job) -> list[Section]:
+def sections(job: Job) -> list[RoleText]:
     """The answer comes last."""
     content = job.content
     found = _contexts(job) if job.contexts else []
@@ -26,7 +26,7 @@ def sections(job: Job) -> list[Section]:
     return found
 
 
-def _contexts(job: Job) -> list[Section]:
+def _contexts(job: Job) -> list[RoleText]:
     rates_retrieval = any(evaluator.about == "retrieval" for evaluator in job.evaluators)
     return [
         ("retrieved_context" if rates_retrieval and context.retrieved else "context", text)
@@ -34,10 +34,10 @@ def _contexts(job: Job) -> list[Section]:
     ]
 
 
-def _turns(job: Job) -> list[Section]:
+def _turns(job: Job) -> list[RoleText]:
     passages = _passages_to_look_for(job) if job.contexts else ()
     said = {job.content.answer: "the answer"}
-    found: list[Section] = []
+    found: list[RoleText] = []
     step = 0
     for message in job.content.messages:
         role = "tool_error" if message.failed else message.role

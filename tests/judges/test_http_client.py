@@ -1,10 +1,12 @@
 """What the client of the judges and the sink does on the wire."""
 
 import asyncio
+import gc
 import gzip
 import logging
 import subprocess
 import sys
+import weakref
 from contextlib import aclosing, asynccontextmanager
 
 import pytest
@@ -106,3 +108,34 @@ for _ in range(2):
 """
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "404\n404\n", "")
+
+
+async def test_one_connection_takes_replies_of_every_framing():
+    replies = {
+        b"HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n1\r\na\r\n1\r\nb\r\n0\r\n\r\n": b"ab",
+        b"HTTP/1.1 204 No Content\r\n\r\n": b"",
+        b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\ncontent-length: 1\r\n\r\nc": b"c",
+        b"HTTP/1.1 200 OK\r\ncontent-encoding: gzip\r\ncontent-length: 21\r\n\r\n" + gzip.compress(b"d"): b"d",
+        b"HTTP/1.1 200 OK\r\n\r\nuntil the end": b"until the end",
+    }
+
+    async def answer(reader, writer):
+        for reply in replies:
+            await reader.readuntil(b"{}")
+            writer.write(reply)
+        writer.close()
+
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        async with aclosing(Poster(url, {}, 30, None)) as poster:
+            assert [(await poster.post(b"{}")).body for _ in replies] == [*replies.values()]
+
+
+async def test_a_request_is_freed_without_the_garbage_collector():
+    gc.disable()
+    try:
+        async with serving() as (place, _):
+            request = weakref.ref((await post(f"http://{place}")).request)
+        assert request() is None
+    finally:
+        gc.enable()

@@ -4,6 +4,8 @@ import time
 
 import pytest
 
+from evalproc.queue.protocol import PARTS
+from tests.read.building import SPAN, TRACE, logs, record, span, traces
 from tests.support.intake import intake
 from tests.support.spans import llm_span, request
 
@@ -45,3 +47,19 @@ async def test_other_tasks_run_while_a_large_request_is_masked(tmp_path, spans):
         await running.send(request([llm_span(system=customers) for _ in range(spans)]))
     assert len(seen) == spans
     assert len(set(seen) - {0}) >= max(spans // 10, 1)
+
+
+@pytest.mark.parametrize(("max_message_size", "is_one_message"), [("1MiB", True), ("4KiB", False)])
+async def test_the_log_records_of_a_call_wait_together_as_far_as_they_fit(tmp_path, max_message_size, is_one_message):
+    turns = [f"Question {number}? " + "word " * 100 + "end" for number in range(12)]
+    records = [record("gen_ai.user.message", {"content": text}) for text in turns]
+    reply = record("gen_ai.choice", {"message": {"content": "Yes."}})
+    call = span({"gen_ai.operation.name": "chat"})
+    async with intake(tmp_path, started=False, queue={"max_message_size": max_message_size}) as running:
+        await running.send(logs(*records, reply))
+        assert (len(await running.stored(PARTS)) == 1) == is_one_message
+        await running.send(traces(call))
+    async with intake(tmp_path) as running:
+        [job] = await running.wait_for_jobs(1)
+    assert (job.origin.trace_id, job.origin.span_id, job.content.answer) == (TRACE, SPAN, "Yes.")
+    assert [message.text for message in job.content.messages] == turns

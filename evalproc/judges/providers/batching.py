@@ -9,24 +9,24 @@ from typing import Generic, TypeVar
 
 from evalproc.judges.protocol import JobFault, JudgeDown
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
-class Batcher(Generic[Item, Result]):
+class Batcher(Generic[Given, Made]):
     """What arrives while one batch runs makes up the next. It is tied to no event loop."""
 
-    def __init__(self, work: Callable[[Sequence[Item]], Sequence[Result]], size: int) -> None:
+    def __init__(self, work: Callable[[Sequence[Given]], Sequence[Made]], size: int) -> None:
         self._work = work
         self._size = size
-        self._waiting: deque[tuple[Item, asyncio.Future[Result]]] = deque()
+        self._waiting: deque[tuple[Given, asyncio.Future[Made]]] = deque()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="judge")
         self._woken = self._closed = False
 
-    async def run(self, item: Item) -> Result:
+    async def run(self, item: Given) -> Made:
         if self._closed:
             raise RuntimeError("the judge is closed")
-        future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        future: asyncio.Future[Made] = asyncio.get_running_loop().create_future()
         self._waiting.append((item, future))
         if not self._woken:
             self._woken = True
@@ -46,14 +46,14 @@ class Batcher(Generic[Item, Result]):
         while self._waiting:
             taken = (self._waiting.popleft() for _ in range(min(self._size, len(self._waiting))))
             batch = [(item, future) for item, future in taken if not future.cancelled()]
-            by_loop: dict[asyncio.AbstractEventLoop, list[tuple[asyncio.Future[Result], Result | Exception]]] = {}
+            by_loop: dict[asyncio.AbstractEventLoop, list[tuple[asyncio.Future[Made], Made | Exception]]] = {}
             for (_, future), result in zip(batch, self._results([item for item, _ in batch]), strict=True):
                 by_loop.setdefault(future.get_loop(), []).append((future, result))
             for loop, results in by_loop.items():
                 with suppress(RuntimeError):  # the loop has closed, so nobody waits
                     loop.call_soon_threadsafe(_settle, results)
 
-    def _results(self, items: list[Item]) -> Sequence[Result | Exception]:
+    def _results(self, items: list[Given]) -> Sequence[Made | Exception]:
         try:
             return self._work(items) if items else []
         except JudgeDown as outage:
@@ -64,7 +64,7 @@ class Batcher(Generic[Item, Result]):
             return [self._results([item])[0] for item in items]  # one bad job must not fail the others
 
 
-def _settle(results: list[tuple[asyncio.Future[Result], Result | Exception]]) -> None:
+def _settle(results: list[tuple[asyncio.Future[Made], Made | Exception]]) -> None:
     for future, result in results:
         if future.done():
             continue

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlsplit
@@ -91,7 +92,12 @@ _GOOGLE_HOSTS = {
 
 
 def listing(judge: JudgeSettings) -> Listing:
-    return next(each for each in PROVIDERS if each.provider == judge.provider and re.match(each.models, judge.model))
+    return _listing(judge.provider, judge.model)
+
+
+@lru_cache(256)
+def _listing(provider: str, model: str) -> Listing:
+    return next(each for each in PROVIDERS if each.provider == provider and re.match(each.models, model))
 
 
 def _code(judge: JudgeSettings) -> tuple[Any, Any]:

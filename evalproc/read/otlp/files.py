@@ -21,7 +21,7 @@ from evalproc.read.otlp.json_form import decode_document, listed_documents
 from evalproc.read.otlp.wire import decode_logs, decode_traces
 from evalproc.support.errors import InputError
 
-Request = ExportTraceServiceRequest | ExportLogsServiceRequest
+ExportRequest = ExportTraceServiceRequest | ExportLogsServiceRequest
 
 _LARGEST_REQUEST = 128 * 2**20
 _TOO_LARGE = (
@@ -40,7 +40,7 @@ class CutShort(InputError):
     """The last message is incomplete, as it is while the Collector writes it."""
 
 
-def read_file(path: Path) -> Iterator[Request]:
+def read_file(path: Path) -> Iterator[ExportRequest]:
     with opened(path) as stream:
         head = stream.peek(_HEAD)[:_HEAD]
         if _ZSTD in (head[:4], head[4:8]):
@@ -81,7 +81,7 @@ def _is_protobuf(head: bytes) -> bool:
     return framed or (head.startswith(b"\n") and bool(_CONTROL.search(head)))
 
 
-def _json_requests(stream: io.BufferedReader, path: Path) -> Iterator[Request]:
+def _json_requests(stream: io.BufferedReader, path: Path) -> Iterator[ExportRequest]:
     if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{path}: the text is UTF-16; save it as UTF-8")
     for number, text in _json_documents(stream, path):
@@ -120,14 +120,14 @@ def _is_indented(text: bytearray) -> bool:
     return text[second_line] in b" \t"
 
 
-def _from_json(text: bytes) -> Iterator[Request]:
+def _from_json(text: bytes) -> Iterator[ExportRequest]:
     if len(text) > _LARGEST_REQUEST:
         raise InputError(_TOO_LARGE)
     for each in listed_documents(text) if text.lstrip().startswith(b"[") else [text]:
         yield from _from_document(each)
 
 
-def _from_document(text: bytes) -> Iterator[Request]:
+def _from_document(text: bytes) -> Iterator[ExportRequest]:
     document = decode_document(text)
     if document.span_resources is not None:
         yield document.traces()
@@ -138,7 +138,7 @@ def _from_document(text: bytes) -> Iterator[Request]:
         raise InputError("not OTLP/JSON: it has no `resourceSpans`, `resourceLogs` or `batches`")
 
 
-def _framed_requests(stream: io.BufferedReader, path: Path) -> Iterator[Request]:
+def _framed_requests(stream: io.BufferedReader, path: Path) -> Iterator[ExportRequest]:
     for number in count(1):
         if not (prefix := stream.read(4)):
             return
@@ -151,7 +151,7 @@ def _framed_requests(stream: io.BufferedReader, path: Path) -> Iterator[Request]
         yield from _placed(place, body)
 
 
-def _placed(place: str, body: bytes) -> Iterator[Request]:
+def _placed(place: str, body: bytes) -> Iterator[ExportRequest]:
     try:
         if len(body) > _LARGEST_REQUEST:
             raise InputError(_TOO_LARGE)

@@ -27,7 +27,8 @@ async def read_body(request: web.Request, *content_types: str) -> bytes:
     if (request.content_length or 0) > limit:
         raise too_large(limit)
     try:
-        body = await asyncio.wait_for(request.read(), READ_TIMEOUT)
+        async with asyncio.timeout(READ_TIMEOUT):
+            body = await request.read()
     except web.HTTPRequestEntityTooLarge:
         raise too_large(limit) from None
     except TimeoutError:

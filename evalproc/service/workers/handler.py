@@ -22,7 +22,7 @@ from evalproc.support import counts
 from evalproc.support.draining import interruptible
 from evalproc.support.logs import origin_of
 
-Ending = Literal["done", "duplicate", "sampled_out", "expired", "dead"]
+JobResult = Literal["done", "duplicate", "sampled_out", "expired", "dead"]
 
 
 class Handler:
@@ -35,7 +35,7 @@ class Handler:
         self._export = settings.export
         self._window = Window(settings.worker.duplicate_window)
 
-    async def handle(self, delivery: Delivery) -> Ending:
+    async def handle(self, delivery: Delivery) -> JobResult:
         try:
             return await self._once(delivery, decode_job(delivery.body))
         except Undecodable as error:
@@ -45,7 +45,7 @@ class Handler:
             await self._bury(delivery, "internal_error", origin_of(error), delivery.body)
         return "dead"
 
-    async def _once(self, delivery: Delivery, job: Job) -> Ending:
+    async def _once(self, delivery: Delivery, job: Job) -> JobResult:
         # Names alone, so that a resend is still known after a rubric was edited.
         key = hash((delivery.key, *[evaluator.id for evaluator in job.evaluators]))
         if not job.replay and self._window.repeats(key, job.origin):
@@ -86,7 +86,7 @@ class Handler:
         else:
             counts.jobs_queued.add(job.judge)
 
-    async def _emit(self, delivery: Delivery, job: Job, outcomes: Sequence[Outcome]) -> Ending:
+    async def _emit(self, delivery: Delivery, job: Job, outcomes: Sequence[Outcome]) -> JobResult:
         failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]
         try:
             if outcomes:
