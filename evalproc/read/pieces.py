@@ -112,7 +112,7 @@ def node_of(span: Span, layout: SpanLayout, sender: Sender, *, with_work: bool) 
     if work.kind == "tool":
         returned, reads_as_error = result_in(work.output)
         given, failed = arguments_in(work.input), failed or reads_as_error
-    elif work.kind == "agent" or origin.entry:
+    elif work.kind == "agent" or (origin.entry and with_work):
         given, returned = _request(work.input), _prose(work.output)
     status = "error" if failed else status
     return Node(

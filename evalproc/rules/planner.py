@@ -42,6 +42,7 @@ class Planner:
         self.masker = Masker(settings.mask)
         self._exported = settings.export.attributes
         self.inheritance = Inheritance(rulebook.fields, self._exported)
+        self.calls_inherit = bool(self.inheritance) and rulebook.judges_calls
         self.reader = Reader(settings.mappings, nodes=bool(self.inheritance), steps=rulebook.judges_runs)
         self.waiting = Waiting(rulebook, self._exported)
         self.calls_may_wait = bool(self.inheritance) or rulebook.uses_retrieval

@@ -68,11 +68,10 @@ class Packer:
             changes = {"documents": self._texts(part.documents, part.trace_id)}
         return structs.replace(part, **changes)
 
-    def ancestor(self, node: Node) -> Node:
-        """Only what the calls below it can take from it."""
-        kept = self._inheritable(node)
-        kept.setdefault("origin", node.origin)
-        return Node(**kept)
+    def narrowed_to_heritage(self, node: Node) -> Node:
+        """Only what the calls below it can take from it, not yet masked."""
+        attributes = {key: value for key in self._attributes if (value := node.attributes.get(key)) is not None}
+        return Node(origin=node.origin, user=node.user, attributes=attributes, settled=node.settled)
 
     def session(self, session: str) -> str:
         """The same in every trace. Two ids may share a placeholder, so a masked one gets a tag to keep them apart."""
@@ -128,7 +127,7 @@ class Packer:
         self.memory.keep(known, salt, session)
         return masked
 
-    def _inheritable(self, span: Call | Node) -> dict[str, Any]:
+    def _span_changes(self, span: Call | Node) -> dict[str, Any]:
         origin = span.origin
         changes: dict[str, Any] = {"settled": span.settled}
         changes["attributes"] = self._narrowed("attributes", self._attributes, span, changes)
@@ -137,10 +136,6 @@ class Packer:
         if origin.session and (session := self.session(origin.session)) != origin.session:
             changes["origin"] = structs.replace(origin, session=session)
             self._settle("session", origin.session, session, changes)
-        return changes
-
-    def _span_changes(self, span: Call | Node) -> dict[str, Any]:
-        changes = self._inheritable(span)
         changes["resource"] = self._narrowed("resource", self._resource, span, changes)
         changes["span_name"] = self._field("span_name", span.span_name, span.origin, changes)
         if span.error:

@@ -7,9 +7,10 @@ _MOST_LULLS = 10
 
 
 class Gathering:
-    """Holds those who join for as long as more keep coming, and then lets them all go on together."""
+    """Holds those who join while more keep coming, or are likely to, and then lets them all go on together."""
 
     def __init__(self) -> None:
+        self.last_size = 0  # how many went on together the last time
         self._waiting: list[asyncio.Future[None]] = []
 
     def join(self) -> asyncio.Future[None]:
@@ -20,10 +21,12 @@ class Gathering:
         return self._waiting[-1]
 
     def _look(self, before: int, lulls: int) -> None:
-        if len(self._waiting) > before and lulls < _MOST_LULLS:
+        expects_more = len(self._waiting) > before or len(self._waiting) < self.last_size // 2
+        if expects_more and lulls < _MOST_LULLS:
             asyncio.get_running_loop().call_later(_LULL, self._look, len(self._waiting), lulls + 1)
             return
         waiting, self._waiting = self._waiting, []
+        self.last_size = len(waiting)
         for each in waiting:
             if not each.done():
                 each.set_result(None)

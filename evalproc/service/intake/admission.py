@@ -81,6 +81,6 @@ def _read(
     run_parts = []
     if planner.rulebook.judges_runs:
         run_parts = for_run([part for part in reading.parts if rates.may_sample_run(trace_of(part))])
-    if planner.inheritance and planner.rulebook.judges_calls:
+    if planner.calls_inherit:
         reading.parts = planner.inheritance.within_request(reading.parts)
     return reading, run_parts

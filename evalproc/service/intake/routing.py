@@ -1,7 +1,7 @@
 """Sends each part and subject on its way: to a judge's lane, or to a lane where it waits for more."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import structlog
 
@@ -20,6 +20,7 @@ from evalproc.support.logs import origin_of
 from evalproc.support.unblocking import for_each, unblocking
 
 _BUNDLE_BYTES = 2**20
+_BUNDLE_FIELDS = {Node: "nodes", Call: "calls", Fragment: "fragments", Retrieval: "retrievals"}
 
 T = TypeVar("T")
 
@@ -128,12 +129,12 @@ class Router:
             await self._for_calls_below(node_in_place_of(call))  # another library's record of it may come apart
 
     async def _for_calls_below(self, node: Node) -> None:
-        rulebook = self.planner.rulebook
-        is_with_its_run = rulebook.rates.may_sample_run(node.origin.trace_id)
-        if self.planner.inheritance and rulebook.judges_calls and not is_with_its_run:
-            packer = self.planner.packer
-            ancestor = await unblocking(packer.is_long(node), packer.ancestor, node)
-            self._by_trace.setdefault(node.origin.trace_id, []).append(ancestor)
+        planner, trace_id = self.planner, node.origin.trace_id
+        if planner.calls_inherit and not planner.rulebook.rates.may_sample_run(trace_id):  # else it goes with its run
+            ancestor = planner.packer.narrowed_to_heritage(node)
+            if ancestor.attributes or ancestor.user or ancestor.origin.session:
+                ancestor = await planner.portable(ancestor)
+            self._by_trace.setdefault(trace_id, []).append(ancestor)
 
     async def _waits(self, call: Call, *, joined: bool) -> bool:
         planner = self.planner
@@ -164,14 +165,10 @@ class Router:
 
 
 def _encode_parts(parts: list[Part]) -> bytes:
-    return encode_bundle(
-        Bundle(
-            nodes=tuple([part for part in parts if isinstance(part, Node)]),
-            calls=tuple([part for part in parts if isinstance(part, Call)]),
-            fragments=tuple([part for part in parts if isinstance(part, Fragment)]),
-            retrievals=tuple([part for part in parts if isinstance(part, Retrieval)]),
-        )
-    )
+    by_field: dict[str, Any] = {}
+    for part in parts:
+        by_field.setdefault(_BUNDLE_FIELDS[type(part)], []).append(part)
+    return encode_bundle(Bundle(**by_field))
 
 
 def _in_bodies(parts: list[P], encode: Callable[[list[P]], bytes], limit: int) -> list[bytes]:
