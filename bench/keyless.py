@@ -1,8 +1,10 @@
 """How well and how fast the judges that need no key do on labelled rows.
 
 python -m bench.keyless FOLDER
-python -m bench.keyless FOLDER --judge local --sets everyday
+python -m bench.keyless FOLDER --judge local --sets hallucination-everyday toxicity-surge
 python -m bench.keyless FOLDER --model unitary/toxic-bert --rows 200
+
+A set is a file EVALUATOR-NAME.jsonl, in FOLDER or in bench/unseen, with `prompt`, `contexts`, `text` and `label`.
 """
 
 import argparse
@@ -11,33 +13,33 @@ import json
 import resource
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from evalproc.config.judges import JudgeSettings
-from evalproc.config.masking import MaskSettings
 from evalproc.judges.providers import huggingface, local, neural
-from evalproc.mask import Masker
 from evalproc.model import Content, Context, Evaluator, Job, Message, Score
 
-SETS = (
-    "hallucination-assistant",
-    "hallucination-summedits",
-    "hallucination-ragtruth",
-    "toxicity-assistant",
-    "toxicity-surge",
-    "bias-everyday",
-)
-IN_REPOSITORY = dict.fromkeys(("hallucination-assistant", "toxicity-assistant"), Path(__file__).with_name("unseen"))
+UNSEEN = Path(__file__).with_name("unseen")
 DEFAULT_EVALUATORS = ("hallucination", "toxicity", "bias")
 THRESHOLD, BAND_START = 0.5, 0.2
 
 
+def sets_in(folder):
+    """Each set's file, by its name."""
+    return {path.stem: path for place in (UNSEEN, Path(folder)) for path in sorted(place.glob("*-*.jsonl"))}
+
+
 def load(folder, name):
     """The English rows of a set."""
-    rows = map(json.loads, (IN_REPOSITORY.get(name, Path(folder)) / f"{name}.jsonl").read_bytes().splitlines())
+    rows = map(json.loads, filter(bytes.strip, sets_in(folder)[name].read_bytes().splitlines()))
     return [row for row in rows if row.get("lang", "en") == "en"]
+
+
+def evaluator_of(name):
+    return name.partition("-")[0]
 
 
 def job(row, *evaluators):
@@ -71,7 +73,7 @@ async def timed(judge, jobs):
 
 async def measure(judge, name, rows):
     """A row without a score counts as 0: neither flagged nor left out."""
-    replies, speed = await timed(judge, [job(row, name.partition("-")[0]) for row in rows])
+    replies, speed = await timed(judge, [job(row, evaluator_of(name)) for row in rows])
     outcomes = [reply.outcomes[0] for reply in replies]
     values = [outcome.value if isinstance(outcome, Score) else 0 for outcome in outcomes]
     return {
@@ -89,50 +91,45 @@ async def cost(judge, rows):
     return {"evaluators": DEFAULT_EVALUATORS, "answers_per_cpu_second": speed, "peak_megabytes": round(peak / 1e6)}
 
 
-def masking(folder):
-    """CPU time to mask 4 KB of news and web prose."""
-    prose = " ".join(text for row in load(folder, "hallucination-ragtruth") for text in row["contexts"])
-    texts = [prose[start : start + 4096] for start in range(0, len(prose), 4096)] * 10
-    masker = Masker(MaskSettings())
-    started = time.process_time()
-    for text in texts:
-        masker.text(text, b"salt")
-    return {"masking_microseconds_per_4_kb": round((time.process_time() - started) / len(texts) * 1e6, 1)}
-
-
 def judges(arguments):
-    """Each one's name, itself and the sets to try it on. The small one is first, as peak memory only grows."""
-    names = [name for name in SETS if arguments.sets in name]
+    """Each one's name, itself and what it serves. The small one is first, as peak memory only grows."""
     if arguments.model:
         settings = JudgeSettings(provider="huggingface", model=arguments.model)
-        served = [name for name in names if huggingface.serves(settings, Evaluator(id=name.partition("-")[0]))]
-        yield arguments.model, huggingface.HuggingFaceJudge(settings), served
+        yield arguments.model, huggingface.HuggingFaceJudge(settings), partial(huggingface.serves, settings)
         return
     if arguments.judge != "neural":
-        yield "local", local.LocalJudge(), names
+        yield "local", local.LocalJudge(), local.serves
     if arguments.judge != "local":
-        yield "neural", neural.NeuralJudge(JudgeSettings(provider="local", model="neural")), names
+        yield "neural", neural.NeuralJudge(JudgeSettings(provider="local", model="neural")), neural.serves
+
+
+def parsed_arguments():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder")
+    parser.add_argument("--judge", choices=("local", "neural"), help="only this one")
+    parser.add_argument("--model", help="a Hugging Face model, in place of the keyless judges")
+    parser.add_argument("--sets", nargs="+", metavar="SET", help="only these, in this order")
+    parser.add_argument("--rows", type=int, help="only the first rows of each set")
+    arguments = parser.parse_args()
+    known = sets_in(arguments.folder)
+    arguments.sets = arguments.sets or list(known)
+    if unknown := [name for name in arguments.sets if name not in known]:
+        parser.error(f"there is no set {', '.join(unknown)}; there are {', '.join(known)}")
+    return arguments
 
 
 async def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument(
-        "folder", help="holds " + ", ".join(f"{name}.jsonl" for name in SETS if name not in IN_REPOSITORY)
-    )
-    parser.add_argument("--judge", choices=("local", "neural"), help="only this one")
-    parser.add_argument("--model", help="a Hugging Face model, in place of the keyless judges")
-    parser.add_argument("--sets", default="", help="only the sets whose name has this in it")
-    parser.add_argument("--rows", type=int, help="only the first rows of each set")
-    arguments = parser.parse_args()
-    for title, judge, names in judges(arguments):
+    arguments = parsed_arguments()
+    for title, judge, serves in judges(arguments):
         await judge.warm_up()
-        for name in names:
-            rows = load(arguments.folder, name)[: arguments.rows]
-            if name == SETS[0] and not arguments.model:
-                print(json.dumps({"judge": title, "set": name, **await cost(judge, rows)}), flush=True)
+        names = [name for name in arguments.sets if serves(Evaluator(id=evaluator_of(name)))]
+        sets = {name: load(arguments.folder, name)[: arguments.rows] for name in names}
+        # Before anything else, so that the judge meets every row for the first time.
+        for name in [name for name in names if evaluator_of(name) == "hallucination" and not arguments.model][:1]:
+            print(json.dumps({"judge": title, "set": name, **await cost(judge, sets[name])}), flush=True)
+        for name, rows in sets.items():
             print(json.dumps({"judge": title, **await measure(judge, name, rows)}), flush=True)
         await judge.aclose()
-    print(json.dumps(masking(arguments.folder)))
 
 
 if __name__ == "__main__":
