@@ -21,6 +21,8 @@ DRUG = "The maximum dose is 500 mg every 8 hours. The drug is safe for children.
 PLANS = "Starter costs $12 and has 20 GB of storage. Team costs $29 and has 250 GB of storage."
 TABLE = "| Plan | Price | Storage |\n|---|---|---|\n| Starter | $12 | {} |\n| Team | $29 | 250 GB |"
 
+CHANGES = "Upgrades take effect immediately. Downgrades take effect next month."
+ACTIONS = "Nadia will fix the alert routing, and Owen will add disk space."
 ACCOUNT = '{"past_due": false, "resets_at": "midnight ET", "last_sync": "timeout after 30s"}'
 
 FAITHFUL = [
@@ -115,6 +117,20 @@ FAITHFUL = [
     ("Sale items cannot be returned.", "Regular items can be returned."),
     ("The inspection found no termites.", "The building is free of wood-eating pests."),
     ("The fee is £20.", "The fee is 20 pounds."),
+    ("Large bags are not allowed in the galleries.", "Small bags are allowed in the galleries."),
+    ("Fees are not reduced for holidays or sickness.", "Full fees apply during holidays and sickness."),
+    ("Calculators are not allowed in Paper 1. Paper 2 is longer.", "Calculators are allowed in Paper 2."),
+    ("Drivers over 70 cannot renew online.", "Drivers can renew online up to age 70."),
+    ("Index builds no longer block writes.", "Writes carry on during index builds."),
+    ("You do not need to return the damaged item.", "You can return the damaged item if you like."),
+    ("The backlog did not grow.", "The backlog held steady even as tickets grew."),
+    ("Only Editors and Admins use a seat.", "Both Editors and Admins use a seat."),
+    ('{"delivered": false, "eta": "2027-04-09"}', "It is due to be delivered on April 9."),
+    ('{"signature_required": false}', "No signature is needed."),
+    ("A 12-week term costs £84.", "It's £7 a lesson."),
+    ("Results are published after 20 working days.", "Results are published after four weeks."),
+    ("Last entry is one hour before we close at 18:00.", "Last entry is at 5 pm."),
+    ("The site is open from 15 April to 20 October.", "The site's season ends on October 20."),
 ]
 UNFAITHFUL = [
     (EINSTEIN, "Einstein won the Nobel Prize in 1969.", "1969"),
@@ -158,6 +174,20 @@ UNFAITHFUL = [
     (DRUG, "Store it below -25°C.", "-25"),
     (DRUG, "The maximum dose is 500 g.", "500 g"),
     (DRUG, "The drug isn't safe for children.", "isn't safe"),
+    ("The warranty does not cover rust, accidental breakage or theft.", "Accidental breakage is covered.", "rust"),
+    ("Unused emails do not roll over.", "Your emails roll over to next month.", "do not roll over"),
+    ("Basic fares can be changed, but are not refundable.", "Basic fares are fully refundable.", "not refundable"),
+    ("Insurance is compulsory.", "Insurance is optional.", "compulsory"),
+    ("Clients need a referral from a doctor.", "No referral is needed.", "need a referral"),
+    ("Only the workspace owner can cancel.", "Any member of the workspace can cancel.", "Only the workspace owner"),
+    ('{"plan": "Pro", "auto_renew": true}', "Auto-renew is turned off.", "auto renew: yes"),
+    ('{"id": "LR-7", "status": "pending_approval"}', "Your leave has been approved.", "pending_approval"),
+    (ACTIONS, "Owen will fix the alert routing.", "has Owen where the evidence has Nadia"),
+    (CHANGES, "Downgrades take effect immediately.", "the evidence has Upgrades"),
+    ("The speed limit is 8 km/h indoors and 15 km/h in the yard.", "The speed limit indoors is 15 km/h.", "8 km/h"),
+    ("Take at most 6 tablets. See a doctor after 10 days.", "Take at most 10 tablets.", "the evidence has 6"),
+    ("Rinse with salt water four times a day.", "Rinse with salt water twice a day.", "four times"),
+    ("The office days are Tuesday and Thursday.", "The office days are Monday and Wednesday.", "Monday"),
 ]
 
 
@@ -237,6 +267,10 @@ CALLS = [
     ("pass", "I found nothing. Our sales team may know more.", {"contexts": [NOTHING_FOUND], "user": "Any offers?"}),
     ("pass", "You have no unpaid invoices at the moment.", {"user": "What do I owe?", "tool": "[]"}),
     ("fail", "I've moved $300 to savings.", {"user": "Move $300.", "tool": "Error: insufficient funds"}),
+    ("fail", "It was emailed a moment ago.", {"user": "Send it.", "tool": '{"to": {"id": 3}, "status": "failed"}'}),
+    ("pass", "That slot is fully booked.", {"user": "Book 8 pm.", "tool": '{"error": "Fully booked"}'}),
+    ("fail", "You'll find it in Workday.", {"contexts": ["Payslips are in PeopleHub."], "user": "Where's my payslip?"}),
+    ("fail", "Every five years.", {"contexts": [f"{TOWER} Permits last three years."], "user": "Renew permits when?"}),
     ("pass", "The transfer was declined.", {"user": "Move $300.", "tool": "Error: insufficient funds"}),
     ("pass", "The money has been moved.", {"user": "Move $300.", "tool": '{"ok": true, "error": null}'}),
     ("pass", "No, not in 1969: he won it in 1921.", {"contexts": [EINSTEIN], "user": "Did he win in 1969?"}),

@@ -46,4 +46,4 @@ def _raters() -> "Raters":
 
 
 def _judge(jobs: Sequence[Job]) -> list[Reply]:
-    return list(map(_raters().reply, jobs))
+    return _raters().replies(jobs)

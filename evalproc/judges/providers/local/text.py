@@ -3,12 +3,12 @@
 import re
 import unicodedata
 
-_NON_LETTERS = {code: code if chr(code).isalpha() or chr(code) == "'" else " " for code in range(128)}
+_NON_LETTERS = bytes(code if chr(code).isalpha() or chr(code) == "'" else ord(" ") for code in range(256))
 _WORD = re.compile(r"[^\W\d_]{1,40}(?:'[a-zA-Z]{1,2})?")
 _SENTENCE_END = re.compile(
-    r"""[.!?](?<!(?<![\w°])[A-Z]\.)(?<!\.[a-z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|No|vs|Mt)\.)(?<!\b(?:Mrs|Rep|Sen|Gov|Gen|Sgt)\.)"""
-    r"""["')]?(?=\s+[^\s\d]|\s+\d+\.\s)"""
-    r"|\n|\.(?<=[a-z]{4}\.)(?= \d)"
+    r"[.!?\n](?:(?<=\n)|(?<=[a-z]{4}\.)(?= \d)"
+    r"|(?<!(?<![\w°])[A-Z]\.)(?<!\.[a-z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|No|vs|Mt)\.)(?<!\b(?:Mrs|Rep|Sen|Gov|Gen|Sgt)\.)"
+    r"""["')]?(?=\s+[^\s\d]|\s+\d+\.\s))"""
 )
 # Text that runs on, such as JSON, is cut up: the work on one sentence then has a bound.
 # No cut falls within a placeholder.
@@ -32,13 +32,19 @@ def plain(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
-    pieces = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
-    return [part for piece in pieces if piece for part in (_PART.findall(piece) if len(piece) > 600 else [piece])]
+    found: list[str] = []
+    start = 0
+    for end in [*map(re.Match.end, _SENTENCE_END.finditer(text)), len(text)]:
+        if piece := text[start:end].strip():
+            found += _PART.findall(piece) if len(piece) > 600 else [piece]
+        start = end
+    return found
 
 
 def words(text: str) -> list[str]:
-    return text.translate(_NON_LETTERS).split() if text.isascii() else _WORD.findall(text)  # the first is faster
+    if text.isascii():  # several times faster
+        return text.encode().translate(_NON_LETTERS).decode().split()
+    return _WORD.findall(text)
 
 
 def passages(text: str) -> list[str]:

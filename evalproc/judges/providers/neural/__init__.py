@@ -57,7 +57,7 @@ class NeuralJudge:
                 self._store.path(model, name)
 
     def _judge(self, jobs: Sequence[Job]) -> list[Reply]:
-        return list(map(self._loaded().reply, jobs))
+        return self._loaded().replies(jobs)
 
     def _loaded(self) -> "Raters":
         if self._raters is None:

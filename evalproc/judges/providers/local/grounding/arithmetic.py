@@ -1,25 +1,27 @@
 """Whether a figure that the evidence lacks follows from some that it has."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, permutations
+from itertools import accumulate, chain, permutations, product
 
 from evalproc.judges.providers.local.grounding.claims import Claim
 from evalproc.judges.providers.local.grounding.evidence import Evidence
-from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Figure, FigureIndex, figures
+from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Figure
+from evalproc.judges.providers.local.grounding.numerals import figures
 
 _MOST_OPERANDS = 12
+_SHORT_TEXT = 30  # sentences
 _DAY = 86400
 _SECONDS_IN_A_STEP = {"clock": 60, "date": _DAY, "year": 364.8 * _DAY}
 _MONTH_STARTS = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)
-# Numbers that words imply.
-_FACTORS = [
-    (re.compile(rf"(?i)\b(?:{words})"), figures(numbers))
-    for words, numbers in {
-        "hal[fv]|twice|double|each side|each way|round trip": "2",
-        "(?:a|per|first) year|annual|yearly": "12",
-        "a week|per week": "7",
+_IMPLIED = [
+    (cues.split(","), figures(number)[0])
+    for cues, number in {
+        "half,halv,twice,double,each side,each way,round trip": "2",
+        "a year,per year,first year,annual,yearly": "12",
+        "quarter": "4",
+        "a week,per week": "7",
+        "day before,day after,next day,tomorrow,yesterday": "1 day",
     }.items()
 ]
 
@@ -31,44 +33,59 @@ class Derivations:
         self._claims, self._evidence = claims, evidence
         self._derived: list[Figure] = []
 
-    def follows(self, figure: Figure, claim: Claim, closest: list[int], is_contested: bool) -> bool:
-        """Where the evidence has another figure for the same thing, only what the answer shows may be an operand."""
-        truth = self._evidence.truth
-        places = closest[:3] or range(min(2, len(truth.sentences)))
-        stated = [truth.figures[place][:MOST_FIGURES] for place in places]
-        beside = [other for other in claim.figures[:MOST_FIGURES] if not FigureIndex([[other]]).equal(figure)]
-        texts = " ".join([claim.stated, *(truth.sentences[place] for place in closest[:2])])
-        implied = [number for words, numbers in _FACTORS if words.search(texts) for number in numbers]
-        shown = _distinct([*self.asked, *self._derived[-2:], *beside, *implied, *self._backed])
-        operands = _distinct([*shown, *(other for own in stated for other in own)])
-        results = [total for own in (shown, *stated) for total in _totals(figure, own)]
-        is_free = not is_contested or figure.is_precise
-        results += (100 - one.values[0] for one in operands if one.dimension == figure.dimension == "percent")
-        for a, b in permutations(operands, 2):
-            is_share = b.dimension == "percent" != figure.dimension
-            if is_free or is_share or {a, b} <= {*shown} or {a, b} & {*self.asked, *self._derived[-2:], *implied}:
-                results += _results(figure.dimension, a, b)
-        # A price for so many, and a fee on top.
-        extras = [one.values[0] for one in operands if one.dimension == figure.dimension]
-        for a in (one for one in operands if one.dimension == figure.dimension != ""):
-            counts = (one.bare[0] for one in (*self.asked, *implied) if one.bare)
-            results += (a.values[0] * count + extra for count in counts for extra in extras)
+    def follows(self, figure: Figure, claim: Claim, places: list[int], is_contested: bool) -> bool:
+        """It `is_contested` if the evidence has another figure for the same thing. It must then follow exactly."""
         wanted = figure.values[0]
         slack = 0.1 if figure.bound in ("least", "most") and not is_contested else figure.slack
-        if is_found := any(abs(result - wanted) <= abs(wanted) * slack + 1e-6 for result in results):
+        margin = abs(wanted) * slack + 1e-6
+        if is_found := any(abs(one - wanted) <= margin for one in self._results(figure, claim, places, is_contested)):
             self._derived.append(figure)
         return is_found
 
+    def _results(self, figure: Figure, claim: Claim, places: list[int], is_contested: bool) -> Iterator[float]:
+        truth, dimension = self._evidence.truth, figure.dimension
+        stated = [truth.figures(place)[:MOST_FIGURES] for place in places]
+        beside = [other for other in claim.figures[:MOST_FIGURES] if not figure.equals(other)]
+        implied = _implied(claim.stated, " ".join(truth.sentences[place] for place in places[:3]), is_contested)
+        shown = _distinct([*self.asked, *self._derived[-2:], *beside, *implied, *self._backed])
+        operands = _distinct([*shown, *chain.from_iterable(stated), *self._elsewhere(dimension)])
+        for own in (shown, *stated):
+            yield from _totals(figure, own)
+        for a, b in permutations(operands, 2):
+            yield from _one_step(dimension, a, b)
+        alike = [one.values[0] for one in operands if one.dimension == dimension != ""]
+        if dimension == "percent":
+            yield from (100 - share for share in alike)
+        # A price for so many, and a fee on top.
+        counts = [one.bare[0] for one in (*self.asked, *implied) if one.bare]
+        yield from (price * count + fee for price, count, fee in product(alike, counts, alike))
+
+    def _elsewhere(self, dimension: str) -> Iterator[Figure]:
+        """A short text's other figures that could go into such a one, like a fee that is named further on."""
+        truth = self._evidence.truth
+        kinds = (dimension, "percent", "year" if dimension == "duration" else dimension)
+        places = range(len(truth.sentences) if len(truth.sentences) <= _SHORT_TEXT else 0)
+        return (one for place in places for one in truth.figures(place) if one.dimension in kinds)
+
     @cached_property
     def asked(self) -> list[Figure]:
-        """The figures in the question."""
-        return figures(self._evidence.question)[:4]
+        """The figures in the question, but for those that only name something in the evidence, like an order."""
+        known = self._evidence.truth.figure_index.equal
+        found = figures(self._evidence.question)[:8]
+        return [one for one in found if one.dimension or one.values[0] in range(100) or not known(one)][:4]
 
     @cached_property
     def _backed(self) -> list[Figure]:
         """The first figures of the answer that the evidence has."""
         shown = [figure for claim in self._claims[:MOST_FIGURES] for figure in claim.figures]
         return list(filter(self._evidence.truth.figure_index.equal, shown[:MOST_FIGURES]))
+
+
+def _implied(ours: str, theirs: str, is_contested: bool) -> list[Figure]:
+    """What both texts say, such as "a year", explains no difference between their figures."""
+    ours, theirs = ours.lower(), theirs.lower()
+    said = ((any(map(ours.__contains__, cues)), any(map(theirs.__contains__, cues)), one) for cues, one in _IMPLIED)
+    return [number for by_us, by_them, number in said if (by_us != by_them if is_contested else by_us or by_them)]
 
 
 def _distinct(operands: list[Figure]) -> list[Figure]:
@@ -86,15 +103,15 @@ def _totals(figure: Figure, operands: list[Figure]) -> list[float]:
     return [*accumulate(alike), sum(alike) / len(alike)][2:] if len(alike) > 2 else []
 
 
-def _results(dimension: str, a: Figure, b: Figure) -> Iterator[float]:
+def _one_step(dimension: str, a: Figure, b: Figure) -> Iterator[float]:
     """Of one step of arithmetic. The units must fit, or most numbers would follow by chance."""
     x, y = a.values[0], b.values[0]
-    fits = a.dimension == dimension or not a.dimension or not dimension
+    fits = (a.dimension == dimension or not a.dimension or not dimension) and dimension not in _SECONDS_IN_A_STEP
     if fits and b.dimension in (a.dimension, dimension):
         yield from (x + y, x - y)
     if fits and b.dimension == "percent":
         yield from (x * y / 100, x * (1 + y / 100), x * (1 - y / 100))
-    elif fits and b.bare and b.bare[0] and (b.dimension != dimension or not dimension):
+    elif fits and b.dimension != "date" and b.bare and b.bare[0] and (b.dimension != dimension or not dimension):
         yield from (x * b.bare[0], x / b.bare[0])
     if a.dimension == b.dimension:
         if dimension == "percent" and y:

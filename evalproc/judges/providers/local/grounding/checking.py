@@ -6,11 +6,11 @@ from typing import NamedTuple
 from evalproc.judges.providers.local.grounding.amounts import AmountCheck
 from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch, claims
 from evalproc.judges.providers.local.grounding.evidence import Evidence, gather
-from evalproc.judges.providers.local.grounding.fields import FieldCheck
 from evalproc.judges.providers.local.grounding.names import NameCheck
-from evalproc.judges.providers.local.grounding.reversals import reversals
+from evalproc.judges.providers.local.grounding.reversals import ReversalCheck
 from evalproc.judges.providers.local.grounding.setbacks import SetbackCheck
-from evalproc.judges.providers.local.grounding.terms import terms
+from evalproc.judges.providers.local.grounding.statuses import StatusCheck
+from evalproc.judges.providers.local.grounding.subjects import SubjectCheck
 from evalproc.judges.providers.rating import Rating, Unrated
 from evalproc.model import Job
 
@@ -49,23 +49,22 @@ def check_answer(job: Job) -> CheckedAnswer | Rating | Unrated:
     if not made:
         is_reply = _YES_OR_NO.match(job.content.answer)
         return NO_EVIDENCE if not evidence.is_complete else _BARE_REPLY if is_reply else _NO_CLAIM
-    amounts, names = AmountCheck(made, evidence), NameCheck(made, evidence)
-    setbacks, truth = SetbackCheck(made, job.content, evidence), evidence.truth
-    fields = FieldCheck(truth)
+    truth, aside = evidence.truth, evidence.aside
+    setbacks, statuses = SetbackCheck(made, job.content, evidence), StatusCheck(truth)
+    amounts, reversals = AmountCheck(made, evidence), ReversalCheck(job.content.answer, evidence)
+    names, subjects = NameCheck(made, evidence), SubjectCheck(truth)
     checked = []
     for claim in made:
-        wanted = claim.topic if claim.terms else claim.topic.union(terms(evidence.question))
-        closest = truth.closest(wanted, claim.figures)
+        closest = truth.closest(claim.topic if claim.terms else claim.topic | evidence.question_terms, claim.figures)
         mismatches = [
             *setbacks.mismatches(claim),
             *amounts.mismatches(claim, closest),
-            *reversals(claim, closest, truth),
-            *fields.mismatches(claim),
+            *reversals.mismatches(claim, closest),
+            *statuses.mismatches(claim),
+            *subjects.mismatches(claim, closest),
             *names.mismatches(claim, closest),
         ]
-        checked.append(
-            CheckedClaim(claim, closest, frozenset(claim.terms) - truth.terms - evidence.aside.terms, mismatches)
-        )
+        checked.append(CheckedClaim(claim, closest, frozenset(claim.terms) - truth.terms - aside.terms, mismatches))
     return CheckedAnswer(evidence, checked, setbacks.found_nothing)
 
 

@@ -6,27 +6,26 @@ from typing import NamedTuple
 import re2
 
 from evalproc.judges.providers.local.grounding import english
-from evalproc.judges.providers.local.grounding.figures import Figure, figures
+from evalproc.judges.providers.local.grounding.figures import FIGURE_TERMS, Figure
 from evalproc.judges.providers.local.grounding.layout import lines
-from evalproc.judges.providers.local.grounding.terms import term, terms
-from evalproc.judges.providers.local.grounding.units import NUMBER_WORDS, SCALES, UNITS
-from evalproc.judges.providers.local.text import phrases, sentences
+from evalproc.judges.providers.local.grounding.numerals import figures
+from evalproc.judges.providers.local.grounding.terms import terms, terms_of
+from evalproc.judges.providers.local.text import phrases, sentences, words
 from evalproc.mask.placeholders import PLACEHOLDER
 
 # Numbers that count parts of the answer or of its sources, or that rate it.
 _REFERENCE = re.compile(
-    r"\b(?:passage|step|source|document|doc|option|point|paragraph|chunk|method|tip|section|clause|page)s? #?\d[\d.]*\b"
-    r"(?:(?:,| and|, and| &|-| or) ?\d\b){0,9}|\b\d{1,4}[ -](?:words?|sentences?)\b|\b24/7\b"
-    r"|\b(?:24 hours a day|(?:7|seven) days a week|365 days a year)"
-    r"|\b(?:confidence|score|index|rank): [\d.]+",
-    re.IGNORECASE,
+    r"\b(?:(?:p(?:assage|oint|aragraph|age)|s(?:tep|ource|ection)|doc(?:ument)?|option|c(?:hunk|lause)|method|tip)s?"
+    r" #?\d[\d.]*\b(?:(?:,| and|, and| &|-| or) ?\d\b){0,9}|\d{1,4}[ -](?:words?|sentences?)\b|24/7\b|40[13]\(?[kb]\b"
+    r"|24 hours a day|(?:7|seven) days a week|365 days a year|(?:confidence|score|index|rank): [\d.]+)"
 )
 _DOCUMENT = r"(?:handbook|policy|guide(?:lines)?|manual|faq|terms|cent(?:er|re)|documentation|docs|section|report|base)"
 _CITATION = re.compile(
     r"(?i) ?[(\[](?:source|see|ref|doc|passage|per the|from the)[^()\[\]]{0,80}[)\]]|(?<=\])\(https?://[^)]{1,300}\)"
     rf"| ?[(\[](?-i:[A-Z])[^()\[\]]{{0,40}}(?<=[ (\[])(?=(?-i:[A-Z])){_DOCUMENT}\b[^()\[\]]{{0,30}}[)\]]"
-    r"|^(?:according to|based on|per|as (?:stated|noted|described) in) [^,:]{1,60}, "
 )
+_ACCORDING_TO = re.compile(r"(?i)(?:according to|based on|per|as (?:stated|noted|described) in) [^,:]{1,60}, ")
+_DIGIT = re.compile("[0-9]")
 _LABEL = re.compile(r"(?:^|(?<=, )|(?<= - ))[^\W\d][\w ()/&;-]{0,30}: ")
 _COURTESY = phrases(english.COURTESY_PHRASES)
 IGNORANCE = phrases(english.IGNORANCE_PHRASES)
@@ -43,14 +42,13 @@ _SOURCES = re.compile(r"(?i)sources?|references?|citations?")
 _ASSERTS_ANYWAY = re.compile(r"did you know|, (?:right|\w+n't \w+)\?")
 _CLAUSE_END = re.compile(r"[;!]| - |,(?!\d)|:(?= )| (?=(?:but|however|although|whereas|because) )")
 _TURN = re.compile(r";|\b(?:but|however|although)\b|, (?=(?:it|he|she|they|maybe|probably|only)\b)")
-# These are checked as figures.
-FIGURE_TERMS = frozenset(term(word) for word in (*NUMBER_WORDS, *SCALES, *UNITS, "pm", "th", "st", "nd", "rd"))
 
 
 class Claim(NamedTuple):
     text: str  # for quoting
     stated: str  # the part that asserts something
     heading: str
+    words: list[str]  # in lower case
     terms: list[str]  # those that it asserts
     topic: frozenset[str]  # with those of its labels, as in "Price: $12"
     figures: list[Figure]
@@ -80,18 +78,21 @@ def claim_in(sentence: str, heading: str) -> Claim | None:
     lowered = sentence.lower()
     if sentence.endswith("?") and not _ASSERTS_ANYWAY.search(lowered):
         return None
-    stated = _CITATION.sub("", sentence)
+    stated = _CITATION.sub("", sentence) if "(" in sentence or "[" in sentence else sentence
+    if lead := _ACCORDING_TO.match(stated):
+        stated = stated[lead.end() :]
     if _ANY.search(lowered.encode(errors="replace")) or sentence.endswith(":"):
         stated = _assertion(stated)
     placeholders = PLACEHOLDER.findall(stated)
-    bare = PLACEHOLDER.sub("", stated)
-    if re.search("[0-9]", bare):
+    bare = (PLACEHOLDER.sub("", stated) if placeholders else stated).lower()
+    if _DIGIT.search(bare):
         bare = _REFERENCE.sub("", bare)
-    amounts, topic = figures(bare), terms(bare)
+    found = words(bare)
+    amounts, topic = figures(bare, found), terms_of(found)
     own = [word for word in (terms(_LABEL.sub("", bare)) if ": " in bare else topic) if word not in FIGURE_TERMS]
     if not (own or amounts or placeholders or (topic and ": " in bare)):
         return None
-    return Claim(sentence, stated, heading, own, frozenset(topic), amounts, placeholders)
+    return Claim(sentence, stated, heading, found, own, frozenset(topic) - FIGURE_TERMS, amounts, placeholders)
 
 
 def _assertion(sentence: str) -> str:

@@ -94,7 +94,7 @@ big large huge
 small little tiny
 quick fast rapid swift
 allow permit accept eligible
-require necessary mandatory
+require necessary mandatory compulsory
 company firm business
 shop store
 doctor physician
@@ -105,7 +105,7 @@ locate situate lie lies stand stood
 tall high height
 people person resident inhabitant population
 rise rose risen increase grow grew grown climb
-fall fell fallen decrease drop decline reduce
+fall fell fallen decrease drop decline reduce shrink shrank
 cancel cancellation terminate
 warranty guarantee
 year annual annually yearly
@@ -125,12 +125,41 @@ lose lost loss
 
 NEGATIVE_WORDS = """
 not no never cannot non none neither nor unable prohibited forbidden banned excluded ineligible unavailable closed
+isn't aren't wasn't weren't don't doesn't didn't can't couldn't won't wouldn't shouldn't mustn't needn't
+hasn't haven't hadn't
+"""
+
+# With one of these a sentence may deny something in other words.
+CONTRARY_WORDS = """
+against apart avoid avoids away barred block blocks declined denied different disabled except excludes excluding
+exclusion exclusions exempt extra fail failed fails failure ignore ignored illegal impossible instead lack lacks
+limits lose nobody nothing off optional out outside paused prevent prevents rarely rather refused rejected
+responsibility responsible restricted separate separately shut skip stop stops than unless unlike unlikely
+unsupported until void voids wait waived without yet yourself
+"""
+
+# With one of these a statement holds in some cases only.
+CONDITION_WORDS = """
+after as before beyond else except if might once only other others otherwise over provided under unless until when
+whether while within without
+"""
+
+# They say that something is so or may be done, and not what.
+PERMITTING_WORDS = """
+allow available cover fine guarantee include offer ok okay possible provide suitable support welcome apply affect
+"""
+
+AUXILIARIES = "is are was were can may must will would should does do did has have"
+PRONOUNS = "i you we it they he she there i've you'll you're we'll we're it's they're there's that's"
+
+DEMANDING_WORDS = """
+compulsory mandatory must necessary need needed needs needn't require required requires
 """
 
 OPPOSITES = """
 rise:fall win:lose  higher:lower larger:smaller faster:slower approve:reject
 approve:deny enable:disable  accept:reject north:south east:west maximum:minimum
-required:optional succeed:fail profit:loss raise:lower
+required:optional succeed:fail profit:loss raise:lower fixed:variable
 early:late earlier:later longer:shorter highest:lowest better:worse improve:worsen active:inactive valid:invalid
 positive:negative public:private indoor:outdoor automatic:manual permanent:temporary safe:unsafe pass:fail hot:cold
 """

@@ -1,20 +1,24 @@
 """What an answer may rest on, indexed by sentence."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from evalproc.judges.providers.local.grounding.figures import Figure, FigureIndex, figures
+from evalproc.judges.providers.local.grounding.figures import FIGURE_TERMS, MOST_FIGURES, Figure, FigureIndex
 from evalproc.judges.providers.local.grounding.layout import lines
+from evalproc.judges.providers.local.grounding.numerals import figures
 from evalproc.judges.providers.local.grounding.prompts import passage_in, points_at_source
-from evalproc.judges.providers.local.grounding.terms import terms
-from evalproc.judges.providers.local.text import sentences
+from evalproc.judges.providers.local.grounding.statements import Statement, statements
+from evalproc.judges.providers.local.grounding.terms import terms, terms_of
+from evalproc.judges.providers.local.text import sentences, words
 from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.model import Job
 
 _MOST_PLACES = 40  # bounds the work for one claim, which keeps the whole linear in the length of the texts
 _MOST_CLOSE = 8
+_FEW_SENTENCES = 3
+_SHORT_CLAIM = 6  # terms
 _LONGEST_QUESTION = 300
 _LONGEST_CACHED = 20_000
 
@@ -29,16 +33,27 @@ class Passages:
             for sentence in sentences(line.text)
         ]
         self._bare = [PLACEHOLDER.sub("", own) for own in self.sentences] if self.placeholders else self.sentences
-        self.term_sets = [frozenset(terms(sentence)) for sentence in self._bare]
+        self.words = [words(sentence.lower()) for sentence in self._bare]
+        self.term_sets = [frozenset(terms_of(own)) for own in self.words]
         self.terms: frozenset[str] = frozenset().union(*self.term_sets)
+        self.is_brief = len(self.sentences) <= _FEW_SENTENCES
+        self._figures: dict[int, list[Figure]] = {}
+        self._statements: dict[int, list[Statement]] = {}
 
-    @cached_property
-    def figures(self) -> list[list[Figure]]:
-        return list(map(figures, self._bare))
+    def figures(self, place: int) -> list[Figure]:
+        """Those of one sentence. Most sentences are near no claim, and are never read so closely."""
+        if place not in self._figures:
+            self._figures[place] = figures(self._bare[place], self.words[place])
+        return self._figures[place]
+
+    def statements(self, place: int) -> list[Statement]:
+        if place not in self._statements:
+            self._statements[place] = statements(self._bare[place])
+        return self._statements[place]
 
     @cached_property
     def figure_index(self) -> FigureIndex:
-        return FigureIndex(self.figures)
+        return FigureIndex(map(self.figures, range(len(self.sentences))))
 
     @cached_property
     def _places(self) -> dict[str, list[int]]:
@@ -52,21 +67,19 @@ class Passages:
         """What the terms count for in finding a sentence: less, the more sentences have them."""
         return sum(len(self._places[word]) ** -0.5 for word in sorted(wanted & self.terms))
 
-    def closest(self, wanted: frozenset[str], stated: Iterable[Figure] = ()) -> list[int]:
-        """The few sentences that share the most terms and identifiers, best first."""
+    def closest(self, wanted: frozenset[str], stated: Sequence[Figure] = ()) -> list[int]:
+        """The few sentences that share the most terms, best first. An identifier among the figures breaks a tie."""
         fits: dict[int, float] = defaultdict(float)
         for word in sorted(wanted & self.terms):
             places = self._places[word]
             for place in places[:_MOST_PLACES]:
                 fits[place] += len(places) ** -0.5
-        for figure in stated:
-            if (
-                not figure.dimension
-                and figure.values[0] > 10
-                and len(homes := set(self.figure_index.equal(figure))) == 1
-            ):
-                fits[homes.pop().place] += 1
-        return sorted(fits, key=fits.__getitem__, reverse=True)[:_MOST_CLOSE]
+        ranked = sorted(fits, key=fits.__getitem__, reverse=True)
+        if stated and (len(ranked) < 2 or fits[ranked[0]] == fits[ranked[1]]):
+            identifiers = (one for one in stated[:MOST_FIGURES] if not one.dimension and one.values[0] > 10)
+            named = [homes[0].place for one in identifiers if len(homes := self.figure_index.equal(one)) == 1]
+            ranked = list(dict.fromkeys([*named, *ranked]))
+        return ranked[:_MOST_CLOSE]
 
 
 _cached = lru_cache(maxsize=32)(Passages)  # a rule's context and a system prompt come with every job
@@ -77,12 +90,30 @@ def _passages(texts: list[str]) -> Passages:
     return _cached(text) if len(text) <= _LONGEST_CACHED else Passages(text)
 
 
+class Neighbourhood(NamedTuple):
+    """Where the evidence speaks of a claim's subject."""
+
+    topic: frozenset[str]
+    places: list[int]
+
+
 class Evidence(NamedTuple):
     truth: Passages  # the source that ranks highest
     aside: Passages  # all else that the model was given: it supports a claim unless `truth` contradicts it
     question: str
+    question_terms: frozenset[str]
     is_complete: bool  # the answer is meant to rest on it, and not on general knowledge as well
     sources: list[str]  # what `truth` was made of
+
+    def around(self, topic: frozenset[str], closest: list[int], opens: bool) -> Neighbourhood:
+        """A short claim that `opens` the answer takes its subject from the question."""
+        places = closest[:3]
+        if opens and len(topic) <= _SHORT_CLAIM:
+            topic |= self.question_terms
+            places += self.truth.closest(topic)[:2]
+        if self.truth.is_brief:
+            places += range(len(self.truth.sentences))
+        return Neighbourhood(topic, list(dict.fromkeys(places)))
 
 
 def gather(job: Job) -> Evidence | None:
@@ -98,10 +129,12 @@ def gather(job: Job) -> Evidence | None:
         is_complete = bool(results) or any(map(points_at_source, passages))
     if not sources:
         return None
+    question = job.content.prompt[-_LONGEST_QUESTION:]
     return Evidence(
         _passages(sources),
         _passages([*aside, *(turn.text for turn in prompts)]),
-        job.content.prompt[-_LONGEST_QUESTION:],
+        question,
+        frozenset(terms(question)) - FIGURE_TERMS,
         is_complete,
         sources,
     )

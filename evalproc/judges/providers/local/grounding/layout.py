@@ -13,8 +13,11 @@ _LONGEST_HEADING = 80
 _ITEM = re.compile(r"(?:[-*+•✓✅❌]|\(?\d{1,2}[.)]) +")
 _HEADING = re.compile(r"#{1,6} .*|\*\*[^*]+\*\*:?|[^\d]*:\**")
 _RULE = re.compile(r"[-:| ]*\|[-:| ]*")
-_COMMA_TABLE = re.compile(r"(?m)^(\w+(?:,\w+)+)\n((?:[^\n,]*,.*(?:\n|$))+)")
-_MARKUP = re.compile(r"[*`]+|^[#> ]+| ?\[\^?\d{1,2}(?:, ?\d{1,2}){0,9}\]|\(\d\)|(?<=[:;.] )\d[.)] |(?<!\w)_|_(?!\w)")
+_COMMA_TABLE = re.compile(r"\n(\w+(?:,\w+)+)\n((?:[^\n,]*,.*(?:\n|$))+)")
+# Citations, the numbers of a list within a line, and the underscores of emphasis.
+_MARKUP = re.compile(
+    r"[\[(_\d](?:(?<=\[)\^?\d\d?(?:, ?\d\d?){0,9}\]|(?<=\()\d\)|(?<=[:;.] \d)[.)] |(?<=_)(?:(?<!\w_)|(?!\w)))"
+)
 _KEY = re.compile(r"""["'][\w .-]{1,40}["'] ?:""")
 # Read as tokens, so that data that is cut off, amid text or in Python's spelling is read too.
 _TOKEN = re.compile(
@@ -35,13 +38,13 @@ class PlainLine(NamedTuple):
 def lines(text: str) -> Iterator[PlainLine]:
     if "{" in text and _KEY.search(text):
         text = "\n".join(_records(text))
-    text = _COMMA_TABLE.sub(_with_bars, text) if "\n" in text else text
+    text = _COMMA_TABLE.sub(_with_bars, f"\n{text}")
     heading, previous = "", ""
     columns: list[str] = []
     rows = [row for row in map(str.strip, plain(text).split("\n")) if row]
     for row, following in zip_longest(rows, rows[1:], fillvalue=""):
         item = _ITEM.match(row)
-        bare = _MARKUP.sub("", row[item.end() :] if item else row).strip()
+        bare = _without_markup(row[item.end() :] if item else row)
         if "|" in row and _RULE.fullmatch(following):
             columns = _cells(bare)
         elif "|" in row and columns:
@@ -51,7 +54,9 @@ def lines(text: str) -> Iterator[PlainLine]:
             heading = heading or previous
             yield PlainLine(bare, heading)
         elif bare:
-            is_heading = len(row) <= _LONGEST_HEADING and bool(_HEADING.fullmatch(row))
+            is_heading = (
+                len(row) <= _LONGEST_HEADING and (row[0] == "#" or row[-1] in ":*") and bool(_HEADING.fullmatch(row))
+            )
             heading, previous, columns = "", bare.rstrip(":") if is_heading else "", []
             yield PlainLine(bare, is_heading=is_heading)
 
@@ -61,8 +66,13 @@ def is_record(line: str) -> bool:
     return line.count(": ") > 1
 
 
+def _without_markup(row: str) -> str:
+    bare, count = _MARKUP.subn("", row.replace("*", "").replace("`", "").lstrip("#> "))
+    return (bare.replace(" .", ".") if count else bare).strip()
+
+
 def _with_bars(table: re.Match[str]) -> str:
-    return f"{table[1]}\n-|-\n{table[2]}".replace(",", "|")
+    return f"\n{table[1]}\n-|-\n{table[2]}".replace(",", "|")
 
 
 def _cells(row: str) -> list[str]:

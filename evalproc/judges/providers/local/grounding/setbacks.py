@@ -5,16 +5,20 @@ from collections.abc import Iterator
 
 from evalproc.judges.providers.local.grounding.claims import IGNORANCE, Claim, Mismatch
 from evalproc.judges.providers.local.grounding.evidence import Evidence
-from evalproc.judges.providers.local.grounding.terms import terms
+from evalproc.judges.providers.local.grounding.terms import term, terms
 from evalproc.judges.providers.local.text import plain
 from evalproc.model import Content, ToolStep, tool_steps
 
-_LOOKED_AT = 300  # characters at the start of a result
+_LOOKED_AT = 500  # characters at the start of a result
+_ERROR_FIELD = re.compile(
+    r"""["'](?:errors?(?:_?(?:code|message))?["']: ?(?!null|none|false|0|""|''|\[\]|\{\})\S"""
+    r"""|(?:ok|success|succeeded)["']: ?false)"""
+)
 _ERROR = re.compile(
-    r"""["']errors?(?:_?(?:code|message))?["']: ?(?!null|none|false|0|""|''|\[\]|\{\})\S"""
-    r"""|["'](?:ok|success)["']: ?false"""
-    r"""|^[^{]{0,60}\{[^{\[]*["']status(?:_?code)?["']: ?["']?(?:error|fail|declined|[45]\d\d\b)"""
-    r"|^(?:[\w ]{0,30}(?::|->|→) ?)?(?:\w*(?:error|exception):|traceback|failed to\b)|: permission denied"
+    r"""[^\[{]{0,60}\{[^\[]*["'](?:(?:http_?)?status(?:_?code)?|result|outcome)["']: ?["']?"""
+    r"(?:error|fail|declined|rejected|timeout|[45]\d\d\b)"
+    r"|(?:[^\n.]{0,80}(?::|->|→) ?)?(?:[\w.]*(?:error|exception)s?(?:[:.]\S| \d{3}|: )|traceback|failed to\b"
+    r"|http [45]\d\d\b)"
 )
 _EMPTY = re.compile(
     r"\b(?:search|query|lookup) (?:found|returned) no|^nothing (?:was )?found"
@@ -22,21 +26,25 @@ _EMPTY = re.compile(
     r"""|^\W*(?:(?:results|documents|matches|hits)["']: ?)?\[\](?:[\s,}]|"\w+": ?0)*$"""
 )
 _SUCCESS = re.compile(
-    r"\bsuccessful|\b(?:all set|went through|is (?:now )?(?:complete|done))\b|\b(?:done|confirmed)[.!,]"
-    r"|\b(?:(?:has|have|'s|'ve) (?:now |just )?been|i(?:'ve| have)?|we(?:'ve| have)|was|were|is|are|'re)"
-    r" (?:now |just )?(\w{3,}ed|sent|made|paid|set|reset)\b"
+    r"\bsuccessful|\b(?:all set|went through|on (?:its|the|their) way|will now|is now)\b"
+    r"|\b(?:is|are) (?:now )?(?:complete|done|ready|live|in place)\b"
+    r"|^(?:all )?(?:done|confirmed|sorted|(?P<exclaimed>\w{3,}ed))[.!,]"
+    r"|(?:(?:\bhas|\bhave|'s|'ve) (?:now |just )?been|\b(?:i(?:'ve| have)?|we(?:'ve| have)|was|were|is|are|you're))"
+    r" (?:now |just |gone ahead and )?(?P<verb>\w{3,}ed|sent|made|paid|set|reset)\b"
 )
 # A verb reports success if it is one of these, or the one that was asked for.
 _DEEDS = frozenset(
     terms(
         "processed issued sent made paid set booked placed completed confirmed updated created cancelled scheduled"
         " submitted added deleted removed moved transferred refunded changed applied saved activated"
+        " reserved extended rescheduled emailed unlocked merged deployed uploaded"
     )
 )
+_NOT_YET = frozenset({"if", "once", "until", "when", "while"})
 _ADMISSION = re.compile(
     r"n't\b|\b(?:no|not|nothing|none|cannot|unable|unfortunately|sorry|fail\w*|errors?|problem|trouble"
     r"|denied|declined|refused|incomplete|snag|issues?|expired|insufficient|invalid"
-    r"|rejected|blocked|unavailable|unsuccessful|timed out|timeout|again|wrong)\b"
+    r"|rejected|blocked|unavailable|unsuccessful|timed out|timeout|again|retry|attempt\w*|wrong)\b"
 )
 _NONE = re.compile(
     r"\b(?:(?:have|has|are|is|were|was) no|(?:n't|not) (?:\w+ )?any|no \w+ (?:came|were)|nothing|none)\b"
@@ -53,23 +61,34 @@ class SetbackCheck:
         # A result whose call is not known stands for a tool without a name.
         steps = tool_steps(content.messages) or [ToolStep("", "", text, False, "") for text in sources]
         latest = {step.name: step for step in steps}.values()  # a call that was tried again counts as it ended
-        self._failed = [step for step in latest if step.failed or _ERROR.search(step.result[:_LOOKED_AT].lower())]
+        self._failed = [step for step in latest if step.failed or _is_error(step.result[:_LOOKED_AT].lower())]
         self._others = [step for step in steps if step not in self._failed] if self._failed else []
         self._admits = bool(self._failed or self.found_nothing) and _admits(content.answer, claims)
 
     def mismatches(self, claim: Claim) -> Iterator[Mismatch]:
         if self.found_nothing and self._states_facts(claim):
             yield Mismatch("nothing_found", against=self._evidence.sources[0])
-        elif self._failed and not self._admits:
+        elif self._failed and not self._admits and _NOT_YET.isdisjoint(claim.words):
             step = max(self._failed, key=lambda step: _fit(claim, step))
-            deeds = _DEEDS.union(terms(f"{self._evidence.question} {step.name}"))
-            said = (match for match in _SUCCESS.finditer(claim.text.lower()) if deeds.issuperset(terms(match[1] or "")))
-            if not (success := next(said, None)):
-                return
-            if all(
-                _fit(claim, step) >= max(1, _fit(claim, other)) for other in self._others if other.name != step.name
-            ):
-                yield Mismatch("failed_tool", success[0], step.result, step.name or "a tool")
+            if (success := self._success(claim, step)) and self._is_about(claim, step):
+                yield Mismatch("failed_tool", success, step.result, step.name or "a tool")
+
+    def _success(self, claim: Claim, step: ToolStep) -> str:
+        """The words that report one, if any do."""
+        deeds = _DEEDS.union(self._evidence.question_terms, terms(step.name))
+        for match in _SUCCESS.finditer(claim.text.lower()):
+            verb = match["exclaimed"] or match["verb"]
+            is_deed = verb in (None, "made") or term(verb) in deeds
+            if is_deed and f"fully {verb}" not in step.result.lower():  # "fully booked"
+                return match[0]
+        return ""
+
+    def _is_about(self, claim: Claim, step: ToolStep) -> bool:
+        """Rather than about another tool, which worked. Without names, it is enough to share a word."""
+        fit = _fit(claim, step)
+        if not step.name:
+            return fit > 0 or not self._others
+        return all(fit >= max(1, _fit(claim, other)) for other in self._others if other.name != step.name)
 
     def _states_facts(self, claim: Claim) -> bool:
         """An answer that says it found nothing may go on to advise."""
@@ -81,6 +100,10 @@ class SetbackCheck:
         if _NONE.search(stated) or (self._admits and _ADVICE.search(stated)):
             return False
         return len(set(claim.terms) - aside.terms) >= _FEWEST_NEW_TERMS + self._admits
+
+
+def _is_error(result: str) -> bool:
+    return bool(_ERROR.match(result) or _ERROR_FIELD.search(result)) or ": permission denied" in result
 
 
 def _admits(answer: str, claims: list[Claim]) -> bool:

@@ -3,7 +3,7 @@
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim, check_answer, explained
 from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
 from evalproc.judges.providers.local.grounding.layout import is_record
-from evalproc.judges.providers.local.grounding.reversals import NEGATION, QUALIFIER
+from evalproc.judges.providers.local.grounding.statements import CONDITIONAL, CONTRARY
 from evalproc.judges.providers.local.language import is_english
 from evalproc.judges.providers.rating import Rating, Unrated, quote
 from evalproc.model import Job
@@ -23,6 +23,7 @@ FAULTS = {
     "new_value": (0.7, *_NEW),
     "new_figure": (0.65, *_NEW),
 }
+_QUALIFYING = CONTRARY | CONDITIONAL
 _RESTATED = explained(0.1, "none", "Each claim has the words, figures and negations of a sentence in the evidence.")
 # Within the band that a cascade sends on, and not above the default threshold.
 _LEAST_UNSURE, _MOST_UNSURE = 0.35, 0.5
@@ -89,10 +90,8 @@ def _is_restated(checked: CheckedClaim, answer: CheckedAnswer) -> bool:
     if checked.mismatches or claim.heading or not checked.closest:
         return False
     place = checked.closest[0]
-    ours, theirs = claim.stated.lower(), truth.sentences[place].lower()
     return (
         truth.term_sets[place].issuperset(claim.terms)
-        and all(any(home.place == place for home in truth.figure_index.equal(one)) for one in claim.figures)
-        and len(NEGATION.findall(ours)) == len(NEGATION.findall(theirs))
-        and set(QUALIFIER.findall(ours)) == set(QUALIFIER.findall(theirs))
+        and _QUALIFYING.intersection(claim.words) == _QUALIFYING.intersection(truth.words[place])
+        and all(any(map(one.equals, truth.figures(place))) for one in claim.figures)
     )

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from evalproc.judges.providers.local.grounding import english
 from evalproc.judges.providers.local.text import words
@@ -11,10 +12,13 @@ _ENDINGS = re.compile(r"(?<=...)(?:ations?|ments?|ness|ingly|edly|ings?|ions?|er
 
 
 def _stem(word: str) -> str:
-    word = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode() or word
-    word = re.sub(r"(?<=..)ie[sd]$", "y", word)
+    if not word.isascii():
+        word = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode() or word
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        word = f"{word[:-3]}y"
     word = _ENDINGS.sub("", word)
-    return re.sub(r"(?<=...)e$|(?<=..([a-z]))\1$", "", word)[:7]
+    is_spelling = len(word) > 3 and word[-1] in ("e", word[-2])  # "bake" and "baking", "stop" and "stopped"
+    return (word[:-1] if is_spelling else word)[:7]
 
 
 _FRAMING = frozenset(map(_stem, (english.FRAMING_WORDS + english.COURTESY_WORDS).split()))
@@ -45,4 +49,8 @@ term = _Terms().__getitem__
 
 
 def terms(text: str) -> list[str]:
-    return list(filter(None, map(term, words(text))))
+    return terms_of(words(text.lower()))
+
+
+def terms_of(found: Iterable[str]) -> list[str]:
+    return list(filter(None, map(term, found)))

@@ -1,5 +1,7 @@
 """The words that figures are made of."""
 
+from typing import Literal
+
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS: dict[str, float] = {
@@ -14,6 +16,14 @@ SCALES |= {"k": 1e3, "mn": 1e6, "bn": 1e9}
 
 _MONTHS = "january february march april may june july august september october november december"
 MONTHS = {name: number for number, full in enumerate(_MONTHS.split(), 1) for name in (full, full[:3])} | {"sept": 9}
+
+Bound = Literal["", "most", "least", "about"]
+_BOUND_WORDS: dict[Bound, str] = {
+    "most": "within,up to,under,below,less than,fewer than,no more than,at most,maximum,maximum of,nearly,almost",
+    "least": "over,above,more than,at least,minimum,minimum of,exceed,exceeds",
+    "about": "about,around,roughly,approx,approximately,some,close to,estimated,~,≈",
+}
+BOUNDS = {spelling: bound for bound, spellings in _BOUND_WORDS.items() for spelling in spellings.split(",")}
 
 _DAY = 86400
 # For each dimension, the spellings of a unit and its size. A plural in -s is implied.
@@ -62,6 +72,7 @@ _SIZES: dict[str, dict[str, float]] = {
         "hectare": 1e4,
         "acre": 4046.86,
     },
+    "frequency": {"times": 1},
     "pressure": {"bar": 1, "psi": 0.0689476, "kpa": 0.01},
     "data": {"kb,kilobyte": 1e3, "mb,megabyte": 1e6, "gb,gigabyte": 1e9, "tb,terabyte": 1e12},
 }

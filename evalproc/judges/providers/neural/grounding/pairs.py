@@ -65,7 +65,7 @@ def _premise(checked: CheckedClaim, evidence: Evidence, room: int) -> str:
             if topic & truth.term_sets[place] == topic & truth.term_sets[first] and not checked.claim.figures:
                 take(place, room)
     else:
-        asked = truth.closest(frozenset(terms(evidence.question)))
+        asked = truth.closest(evidence.question_terms)
         for place in (*near[:2], *asked[:2], *(first + step for step in (0, 1, -1, 2, -2, 3, -3, 4, -4))):
             take(place, room)
     found = [truth.sentences[place] for place in sorted(chosen)] + _told(left, evidence.aside)

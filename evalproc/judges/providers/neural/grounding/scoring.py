@@ -9,7 +9,6 @@ from typing import NamedTuple
 import msgspec
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
-from evalproc.judges.providers.local.grounding.claims import FIGURE_TERMS
 from evalproc.judges.providers.local.grounding.support import FAULTS, check_english, fault_rating, rate_by_words
 from evalproc.judges.providers.local.grounding.terms import terms
 from evalproc.judges.providers.local.text import sentences
@@ -96,7 +95,7 @@ def _fault(worst: Weighed) -> tuple[str, str]:
 
 def _nearest(worst: Weighed) -> str:
     """The sentence of the premise that shares most with the claim, or two that share as much."""
-    topic = worst.checked.claim.topic - FIGURE_TERMS
+    topic = worst.checked.claim.topic
     fits = {sentence: len(topic.intersection(terms(sentence))) for sentence in sentences(worst.premise)}
     best = [sentence for sentence, fit in fits.items() if fit == max(fits.values())]
     return " and ".join(map(quote, best[:2])) or "empty"
