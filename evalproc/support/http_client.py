@@ -28,7 +28,7 @@ from aiohttp.http import HttpProcessingError
 from yarl import URL
 
 MAX_REPLY_BYTES = 2**20
-_TO_CONNECT = aiohttp.ClientTimeout(connect=5)
+_TO_CONNECT = 5  # seconds
 _HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+:[\t -~]*", re.ASCII)
 
 
@@ -172,17 +172,16 @@ class _Transport(httpx.AsyncBaseTransport):
         head = b"".join([b"%b: %b\r\n" % field for field in fields])
         if not head.count(b"\n") == head.count(b"\r") == len(fields):
             raise ValueError("a header holds a line break")
-        message = b"%b%bContent-Length: %d\r\n\r\n%b" % (route.opening, head, len(request.body), request.body)
+        message = b"%b%bContent-Length: %d\r\n\r\n" % (route.opening, head, len(request.body)), request.body
         try:
-            async with asyncio.timeout(self._timeout):
-                connection = await _connect(route)
-                try:
-                    return await _exchange(connection, message)
-                except BaseException:
-                    connection.close()
-                    raise
-                finally:
-                    connection.release()  # which closes one whose reply was not read to its end
+            connection = await _connect(route)
+            try:
+                return await _exchange(connection, message, route)
+            except BaseException:
+                connection.close()
+                raise
+            finally:
+                connection.release()  # which closes one whose reply was not read to its end
         except (aiohttp.ClientError, HttpProcessingError, EofStream, OSError) as error:
             raise NoReply(error) from None
 
@@ -198,7 +197,9 @@ class _Transport(httpx.AsyncBaseTransport):
         if is_relayed and proxy and proxy.user:
             lines.append(f"Proxy-Authorization: {aiohttp.encode_basic_auth(proxy.user, proxy.password or '')}")
         target = aiohttp.ClientRequest("POST", url, proxy=proxy, ssl=self._tls, loop=loop)
-        self._route = _Route(_Connector(limit=0), target, "".join(f"{line}\r\n" for line in lines).encode())
+        opening = "".join(f"{line}\r\n" for line in lines).encode()
+        to_connect = aiohttp.ClientTimeout(connect=min(_TO_CONNECT, self._timeout))
+        self._route = _Route(_Connector(limit=0), target, opening, loop, self._timeout, to_connect)
         weakref.finalize(self, _abandon, self._route.pool, loop, os.getpid())
         return self._route
 
@@ -207,29 +208,41 @@ class _Route(NamedTuple):
     pool: aiohttp.TCPConnector
     target: aiohttp.ClientRequest  # tells the pool where to connect
     opening: bytes  # the lines that each request starts with
+    loop: asyncio.AbstractEventLoop
+    timeout: float  # from the sending of a request to the end of its reply
+    to_connect: aiohttp.ClientTimeout
 
 
 async def _connect(route: _Route) -> Connection:
     try:
-        return await route.pool.connect(route.target, [], _TO_CONNECT)
+        return await route.pool.connect(route.target, [], route.to_connect)
     except TimeoutError as error:
         raise aiohttp.ConnectionTimeoutError from error
 
 
-async def _exchange(connection: Connection, message: bytes) -> Response:
+async def _exchange(connection: Connection, message: tuple[bytes, bytes], route: _Route) -> Response:
     protocol, transport = connection.protocol, connection.transport
     if protocol is None or transport is None or transport.is_closing():
         raise ConnectionResetError
-    transport.write(message)
-    reply, content = await protocol.read()
-    while 100 <= reply.code < 200:  # an interim reply
+    route.loop.call_soon(_write, transport, *message)  # with the others of this turn, since writes in a row are cheaper
+    timer = route.loop.call_later(route.timeout, protocol._on_read_timeout)  # a third of `asyncio.timeout`'s cost
+    try:
         reply, content = await protocol.read()
-    body = bytearray()
-    while len(body) <= MAX_REPLY_BYTES and not content.at_eof():
-        body += await content.readany()
+        while 100 <= reply.code < 200:  # an interim reply
+            reply, content = await protocol.read()
+        body = bytearray()
+        while len(body) <= MAX_REPLY_BYTES and not content.at_eof():
+            body += await content.readany()
+    finally:
+        timer.cancel()
     if transport.get_write_buffer_size():  # refused before it was all sent
         protocol.force_close()
     return Response(reply.code, reply.headers, bytes(body))
+
+
+def _write(transport: asyncio.WriteTransport, head: bytes, body: bytes) -> None:
+    if not transport.is_closing():
+        transport.write(head + body)
 
 
 def _abandon(pool: aiohttp.TCPConnector, loop: asyncio.AbstractEventLoop, owner: int) -> None:

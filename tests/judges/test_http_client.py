@@ -139,3 +139,24 @@ async def test_a_request_is_freed_without_the_garbage_collector():
         assert request() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("start", [b"HTTP/1.1 200 OK\r\nx-slow: ", b"HTTP/1.1 200 OK\r\ncontent-length: 99999\r\n\r\n"])
+async def test_a_reply_that_only_drips_times_out(start):
+    ended = asyncio.Event()
+
+    async def drip(reader, writer):
+        await reader.readuntil(b"{}")
+        writer.write(start)
+        while not (reader.at_eof() or writer.is_closing()):
+            writer.write(b"x")
+            await asyncio.sleep(0.02)
+        writer.close()
+        ended.set()
+
+    async with await asyncio.start_server(drip, "127.0.0.1", 0) as server:
+        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        async with aclosing(Poster(url, {}, 0.5, None)) as poster:
+            with pytest.raises(NoReply, match="timed out"):
+                await poster.post(b"{}")
+            await ended.wait()

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 import msgspec
 
@@ -21,8 +21,8 @@ class VerdictCache:
     def __init__(self, judge: str, size: int) -> None:
         self._judge = judge
         self._size = size
-        self._known: OrderedDict[_Key, list[Outcome]] = OrderedDict()
-        self._flights: dict[_Key, asyncio.Future[list[Outcome] | None]] = {}
+        self._known: OrderedDict[_Key, tuple[Outcome, ...]] = OrderedDict()
+        self._flights: dict[_Key, list[asyncio.Future[Sequence[Outcome] | None]]] = {}  # with those who wait for it
 
     async def get(self, job: Job, ask: Callable[[], Awaitable[list[Outcome]]], *, joins: bool) -> list[Outcome]:
         """With `joins`, the job shares the reply to an equal one that is under way."""
@@ -30,25 +30,27 @@ class VerdictCache:
             return await ask()
         seen = job.content, job.contexts, job.target, job.expected, job.incomplete
         key = job.evaluators, digest(msgspec.msgpack.encode(seen))
-        if outcomes := self._known.get(key):
+        found: Sequence[Outcome] | None
+        if found := self._known.get(key):
             self._known.move_to_end(key)
         # When the job that asked gets no reply, the first of those that waited for it asks in its place.
-        while joins and not outcomes and (flight := self._flights.get(key)):
-            outcomes = await asyncio.shield(flight) or self._known.get(key)
-        counts.cache_lookups.add(self._judge, "hit" if outcomes else "miss")
-        if outcomes:
-            return list(map(_free, outcomes))
+        while joins and not found and key in self._flights:
+            self._flights[key].append(reply := asyncio.get_running_loop().create_future())
+            found = await reply or self._known.get(key)
+        counts.cache_lookups.add(self._judge, "hit" if found else "miss")
+        if found:
+            return list(map(_free, found))
 
-        flight = asyncio.get_running_loop().create_future()
-        leads = self._flights.setdefault(key, flight) is flight
+        own: list[asyncio.Future[Sequence[Outcome] | None]] = []
+        leads, outcomes = self._flights.setdefault(key, own) is own, None
         try:
             outcomes = await ask()
         finally:
-            if leads:
-                del self._flights[key]
-            flight.set_result(outcomes)
+            for reply in self._flights.pop(key) if leads else ():
+                if not reply.done():
+                    reply.set_result(outcomes)
         if Failure not in map(type, outcomes):
-            self._known[key] = outcomes
+            self._known[key] = tuple(outcomes)
             if len(self._known) > self._size:
                 self._known.popitem(last=False)
         return outcomes
