@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import interfaces, limits, masking, pipeline, records, streams
+from bench import interfaces, limits, masking, pipeline, records, size, streams
 from bench.stand_ins import stand_ins
 
 MEASURES = {
@@ -24,6 +24,7 @@ MEASURES = {
         records.reports,
         records.causes,
         pipeline.growth,
+        size.installed_size,
         interfaces.start_up,
         interfaces.transports,
         interfaces.keyless,
