@@ -58,6 +58,8 @@ def compare(
         print(f"Wrote {html}", file=sys.stderr)
     if found.lacks_labels:
         print(LABELS_NOTE, file=sys.stderr)
+    if found.unsearched:
+        print(sentences.of_unsearched(found), file=sys.stderr)
     # A reader that leaves early, as `head` does, must not turn the status into 0.
     with suppress(*([BrokenPipeError] if found.is_worse else [])):
         (_print_lines if json else _print_sentences)(found)

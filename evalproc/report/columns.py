@@ -87,14 +87,18 @@ class FieldColumns:
         self._every_attribute = every_attribute
         self._seen: dict[str, str] = {}
         self._length = 0
+        self.left_out = 0  # attributes that found no room
 
     def extend(self, records: Sequence[dict[str, Any]]) -> None:
         present = {fields.loki_name(name): name for name in sorted(set[str]().union(*records), reverse=True)}
         for key in sorted(present.keys() - self._seen.keys()):
             self._seen[key] = name = present[key]
-            has_room = self._every_attribute and len(self._found) < MOST_ATTRIBUTES
-            if has_room and key not in self._wanted and name not in OWN_KEYS:
+            if not self._every_attribute or key in self._wanted or name in OWN_KEYS:
+                continue
+            if len(self._found) < MOST_ATTRIBUTES:
                 self._found[key] = TextColumn(name, self._length)
+            else:
+                self.left_out += 1
         for key, column in (self._wanted | self._found).items():
             if spelled := present.get(key):
                 column.extend([record.get(spelled) for record in records])

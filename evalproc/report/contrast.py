@@ -45,6 +45,7 @@ class Contrast:
     changes: list[Change]  # the worst first
     causes: list[Cause]  # the likeliest first
     lacks_labels: bool
+    unsearched: int  # attributes
 
     @property
     def is_worse(self) -> bool:
@@ -80,7 +81,7 @@ def contrast(files: Sequence[Path], split: Split, bounds: Bounds) -> Contrast:
         ]
     changes.sort(key=lambda change: (not change.is_worse, change.difference is None, change.difference))
     causes = [cause for _, cause in sorted(ranked, key=lambda each: each[0])]
-    return Contrast(split, changes, causes, ledger.lacks_labels)
+    return Contrast(split, changes, causes, ledger.lacks_labels, ledger.columns.left_out)
 
 
 def _scores_of_each_side(ledger: Ledger, split: Split, bounds: Bounds) -> tuple[Vector, Vector]:

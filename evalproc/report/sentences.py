@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from evalproc.report.changes import Change
+from evalproc.report.columns import MOST_ATTRIBUTES
 from evalproc.report.contrast import BothSides, Cause, Contrast
 from evalproc.report.formats import percent, points, severity, when
 from evalproc.report.shadows import Dispute, ShadowTrial
@@ -97,3 +98,9 @@ def conditions(where: Mapping[str, str | None]) -> str:
 
 def _from_to(shares: BothSides) -> str:
     return "from {} to {}".format(*map(percent, shares))
+
+
+def of_unsearched(contrast: Contrast) -> str:
+    return (
+        f"Only the first {MOST_ATTRIBUTES} attributes were searched for a cause, and {contrast.unsearched:,} were not."
+    )

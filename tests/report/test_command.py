@@ -102,6 +102,16 @@ def test_compare_names_the_cause_in_words_and_on_a_page_and_exits_with_1(release
         assert (seen["foreign"], seen["requests"], seen["overflow"], len(seen["plots"])) == (0, 0, 0, 3)
 
 
+def test_compare_says_when_it_has_not_searched_every_attribute(tmp_path):
+    def add_keys(call, chance):
+        call[f"sparse.{chance.randrange(300)}"] = "x"
+
+    file = written(tmp_path, traffic(1, lambda _: 0.05, answers=1000, change=add_keys))
+    done = run("compare", file, "--before", "version=1.0", "--after", "version=2.0", "--html", tmp_path / "page.html")
+    for text in (done.stderr, (tmp_path / "page.html").read_text()):
+        assert "Only the first 200 attributes were searched" in text
+
+
 def test_compare_as_json_exits_with_0_when_things_got_better(releases):
     done = run("compare", releases, "--before", "service.version=2.0", "--after", "service.version=1.0", "--json")
     unchanged, better, cause = map(json.loads, done.stdout.splitlines())
