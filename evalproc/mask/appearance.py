@@ -1,13 +1,14 @@
 """What a value looks like: words, code, a blank to fill in, or something generated."""
 
 import re
+from functools import lru_cache
 
 from evalproc.mask.escapes import SPACE
 from evalproc.mask.placeholders import PLACEHOLDER_IN_BYTES
 
 # What stands where a secret would: a variable, a blank to fill in, a value that was hidden already.
 _STAND_IN = re.compile(
-    rb"(?i)\$?[{(<\[%]+[\w .:/|!'\"$-]*[})>\]%]*s?"
+    rb"(?i)\$?[{(<\[%]++[\w .:/|!'\"$-]*+[})>\]%]*+s?"
     rb"|\$(env:)?[a-z_][a-z_.]+|%s|([*x.#_-]|\xe2\x80[\xa2\xa6])+|[\w-]*+\.\.\."
     rb"|(your|enter|insert)([ _-]|(?=pass|api|key|token|secret))[a-z _-]*"
     rb"|none|null|nil|true|false|undefined|redacted|hidden|required"
@@ -18,22 +19,22 @@ _EXPRESSION = re.compile(
 )
 _DOTTED_NAME = re.compile(rb"[a-z_]+(\.[a-z_]+)+[,;)]*")
 _OPERATOR = re.compile(rb"[(\[<./>:]")  # every expression has one
-_LETTER, _DIGIT = re.compile(rb"[A-Za-z]"), re.compile(rb"\d")
+_LETTER_AND_DIGIT = re.compile(rb"(?=\D*+\d)[^A-Za-z]*+[A-Za-z]")
 _CALL = re.compile(rb"""(?:[a-z_][a-z\d_]+\.)*[a-z_][a-z\d_]{3,}(?:[A-Z][a-z]+)*[(\[](?:[a-z_]{2}|[r'"]|[)\]]|$)""")
 IDENTIFIER = re.compile(rb"[_$]*+[A-Za-z]++([._][A-Za-z]++)+\W*|[a-z]++([A-Z][a-z]++)+\W*")
 _PIECE = re.compile(rb"[A-Z]?[a-z\x80-\xff]+|[A-Z]+(?![a-z])|\d+")
 _PRONOUNCEABLE = re.compile(
     rb"(?i)(?![^aeiouys\x80-\xff][^aeiouyhlrw\x80-\xff])(?=.*[aeiouy\x80-\xff])(?!.*[^aeiouy\x80-\xff]{5})[a-z\x80-\xff]{3,}|os|db|id|pw|pwd|cfg|ctx|str|src|ssl|env|to|js|https?|jwt"
 )
+_is_pronounceable = lru_cache(4096)(_PRONOUNCEABLE.fullmatch)
 
 
 def reads_as_words(value: bytes) -> bool:
     """Whether it is made of words, as names in code are and generated secrets are not."""
     pieces = _PIECE.findall(value[:200])
-    spoken = [piece for piece in pieces if _PRONOUNCEABLE.fullmatch(piece)]
-    in_words = sum(map(len, spoken))
-    is_choppy = len(pieces) > 2 and len(value) < 4 * len(pieces) and value.isalnum()
-    return in_words >= 0.75 * sum(map(len, pieces)) and not is_choppy
+    if len(pieces) > 2 and len(value) < 4 * len(pieces) and value.isalnum():
+        return False  # too choppy
+    return len(b"".join(filter(_is_pronounceable, pieces))) >= 0.75 * len(b"".join(pieces))
 
 
 def is_stand_in(value: bytes) -> bool:
@@ -57,7 +58,8 @@ def is_expression(value: bytes) -> bool:
 
 
 def looks_generated(value: bytes, shortest: int = 8) -> bool:
-    if len(value) < shortest or SPACE in value or is_code(value):
+    if len(value) < shortest or SPACE in value:
         return False
-    has_both = _DIGIT.search(value) and _LETTER.search(value)
-    return bool(has_both) or len(value) >= 20 or (len(value) >= 12 and not reads_as_words(value))
+    if _LETTER_AND_DIGIT.match(value):
+        return not is_expression(value)  # `IDENTIFIER` has no digits
+    return not is_code(value) and (len(value) >= 20 or (len(value) >= 12 and not reads_as_words(value)))

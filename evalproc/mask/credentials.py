@@ -39,13 +39,15 @@ def _private_keys(text: bytes, pattern: Pattern) -> Iterator[Hit]:
 
 
 def _tokens(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for _, (start, end) in pattern.matches(text):
+    for [(label_start, end)] in pattern.matches(text):
+        start = text.rindex(b" ", label_start, end) + 1
         if looks_generated(token := text[start:end]) and not is_stand_in(token):
             yield start, end, token
 
 
 def _passwords_in_urls(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for _, (start, end) in pattern.matches(text):
+    for [(scheme_end, host_start)] in pattern.matches(text):
+        start, end = text.index(b":", scheme_end + 2) + 1, host_start - 2
         if not is_stand_in(password := text[start:end]) and password.lower() not in (b"password", b"pass"):
             yield start, end, password
 
@@ -55,10 +57,10 @@ CREDENTIALS = (
     Finder("CREDENTIAL", _PRIVATE_KEY, _private_keys),
     Finder(
         "CREDENTIAL",
-        r"(?i)\b(?:bearer|authorization\W{1,8}(?:basic|token)) +([\w~+/.-]{7,}[\w+/-]=*)",
+        r"(?i)\b(?:bearer|authorization\W{1,8}(?:basic|token)) +[\w~+/.-]{7,}[\w+/-]=*",
         _tokens,
         by_label=True,
     ),
-    Finder("CREDENTIAL", r"""\w:/{2,4}[^\s:/@"']*:([^\s/"']+)@[\w\[]""", _passwords_in_urls, by_label=True),
+    Finder("CREDENTIAL", r"""\w:/{2,4}[^\s:/@"']*:[^\s/"']+@[\w\[]""", _passwords_in_urls, by_label=True),
     *LABELLED,
 )

@@ -3,6 +3,7 @@
 Finders work on UTF-8 bytes, which spares RE2 the conversion of every offset.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -24,6 +25,11 @@ class Pattern:
     def first(self, text: bytes, start: int = 0) -> Match | None:
         match: Match = self._search(_ANYWHERE, text, start, len(text))
         return match if match[0][0] >= 0 else None
+
+    def refined(self, text: bytes, exact: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
+        """The matches of `exact` from the first candidate on. Python's engine costs less a match, and more a byte."""
+        match = self.first(text)
+        return exact.finditer(text, match[0][0] if match else len(text))
 
     def matches(self, text: bytes) -> Iterator[Match]:
         """Those that are not empty."""

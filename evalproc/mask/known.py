@@ -54,11 +54,10 @@ class Repeats:
         for word in filter(self._around.__contains__, words.split()):
             at = words.find(b" %b " % word, at)  # thanks to the space before the first word, its place in `data`
             for offset, length in self._around[word]:
-                start = at - offset
-                end, spelling = start + length, data[start : start + length]
-                is_whole = spelling in self._known and SPACE in words[end : end + 2]
-                if is_whole and not (spelling.isdigit() and _IN_A_FIGURE.match(data, start)):
-                    yield start, end
+                if (spelling := data[at - offset : at - offset + length]) in self._known:
+                    start, end = at - offset, at - offset + length
+                    if SPACE in words[end : end + 2] and not (spelling.isdigit() and _IN_A_FIGURE.match(data, start)):
+                        yield start, end
             at += 1
 
 

@@ -73,6 +73,7 @@ class Label(Struct, frozen=True, gc=False):
     has_suffix: bool
     is_plain: bool  # the word itself, with a link that ordinary words do not have
     may_be_a_verb: bool
+    shortest: int  # no shorter value can be its secret
 
 
 @lru_cache(1024)  # an export or a log repeats a few labels thousands of times
@@ -98,7 +99,10 @@ def _label(word_before: bytes, name: bytes, suffix: bytes, link: bytes, is_loose
     else:
         sort = "token" if word in (b"secret", b"token") or (word == b"key" and is_strong) else "other"
     may_be_a_verb = word in (b"pass", b"pw") and not is_compound and link != b"="
-    return Label(name, link, sort, is_compound, bool(suffix), not (is_loose or suffix), may_be_a_verb)
+    is_plain = not (is_loose or suffix)
+    may_be_chosen = (sort == "password" and (is_plain or link in (b" ", b"("))) or (word == b"secret" and is_compound)
+    shortest = 4 if may_be_chosen or sort == "pin" else 8 if sort in ("password", "token") else 12
+    return Label(name, link, sort, is_compound, bool(suffix), is_plain, may_be_a_verb, shortest)
 
 
 def label_of(lead: bytes, name: bytes, suffix: bytes, link: bytes, is_loose: bool) -> Label:

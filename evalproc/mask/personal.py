@@ -11,54 +11,53 @@ from evalproc.mask.finder import Finder, Hit, Pattern
 # A space or a dash, with the kinds that word processors and language models put in their place.
 _GAP = r"[ \-\x{a0}\x{2009}\x{202f}\x{2010}-\x{2013}]"
 _PUNCTUATION = " -\u00a0\u2009\u202f\u2010\u2011\u2012\u2013.()/+".encode()
-_LAST_GROUP = re.compile(rb"\D*(\d+)\D*$")
+_GAP_IN_BYTES = rb"(?:[ -]|\xc2\xa0|\xe2\x80[\x89\xaf\x90-\x93])"
+_DIGITS = b"0123456789"
 
 
 _ISSUED = re.compile(
-    rb"""4(\d{15}|\d{18})                                             # Visa
-    | (5[0-8]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720)\d{12}  # Mastercard, Maestro
-    | 220[0-4]\d{12}                                                  # Mir
-    | 3[47]\d{13}                                                     # American Express
-    | 3(0[0-5]|[689]\d)\d{11}(\d\d)?                                  # Diners Club
-    | 35(2[89]|[3-8]\d)\d{12}                                         # JCB
-    | 6[02-57]\d{14}(\d{3})?                                          # Discover, UnionPay, RuPay, Maestro
+    rb"""4\d{15}(?:\d{3})?                                              # Visa
+    | (?:5[0-8]\d\d|222[1-9]|22[3-9]\d|2[3-6]\d\d|27[01]\d|2720)\d{12}  # Mastercard, Maestro
+    | 220[0-4]\d{12}                                                    # Mir
+    | 3[47]\d{13}                                                       # American Express
+    | 3(?:0[0-5]|[689]\d)\d{11}(?:\d\d)?                                # Diners Club
+    | 35(?:2[89]|[3-8]\d)\d{12}                                         # JCB
+    | 6[02-57]\d{14}(?:\d{3})?                                          # Discover, UnionPay, RuPay, Maestro
     """,
     re.VERBOSE,
 )
 _CARD_LAYOUTS = (
-    re.compile(rb"((?:\d{4}\D++){3}\d{2,4}+|\d{4}\D++\d{6}\D++\d{4,5}+)(?!\d)\D*"),
+    re.compile(rb"(\d{4}\D++\d{4}\D++\d{4}\D++\d{2,4}+|\d{4}\D++\d{6}\D++\d{4,5}+)(?!\d)\D*"),
     re.compile(rb"((?:\d{4}\D++){4}\d{3})(?!\d)\D*"),
 )
 _GROUP = re.compile(rb"\d+\D*")
+_SHORTEST_CARD = 14
 _CARD_WORD = re.compile(rb"(?i)card|visa")
-_ZERO = ord("0")
-_DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
+_NUMBER_OR_ROW = re.compile(
+    rb"\d(?<!\w.)\d{3}(?:\d{9,15}+|(%b)\d{4,6}+(?:%b\d{2,6}+)+)\b" % ((rb"(?:%b|\.| - |  )" % _GAP_IN_BYTES,) * 2)
+)
+_AFTER_A_POINT = re.compile(rb"(?<=\d\.)")
+_DOUBLED = bytes.maketrans(_DIGITS, b"0246813579")
 
 
 def _passes_luhn(digits: bytes) -> bool:
-    return (sum(digits[::-2] + digits[-2::-2].translate(_DOUBLED)) - _ZERO * len(digits)) % 10 == 0
+    """In base 11, a number and the sum of its digits leave the same remainder by 10."""
+    return int(digits[::-2] + digits[-2::-2].translate(_DOUBLED), 11) % 10 == 0
 
 
-def _unbroken_cards(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for [(start, end)] in pattern.matches(text):
-        digits = text[start:end]
-        if (_ISSUED.fullmatch(digits) or _is_old_visa(text, start, digits)) and _passes_luhn(digits):
-            is_fraction = text[start - 1 : start] == b"." and text[start - 2 : start - 1].isdigit()
-            if not is_fraction:
-                yield start, end, digits
-
-
-def _is_old_visa(text: bytes, start: int, digits: bytes) -> bool:
-    """Thirteen digits are far more often a barcode."""
-    return len(digits) == 13 and digits[:1] == b"4" and bool(_CARD_WORD.search(text, max(start - 30, 0), start))
-
-
-def _grouped_cards(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    """A year may stand before a card and its expiry after it, but a long row of numbers is a table."""
-    for [(at, end)] in pattern.matches(text):
+def _cards(text: bytes, pattern: Pattern) -> Iterator[Hit]:
+    for found in pattern.refined(text, _NUMBER_OR_ROW):
+        at, end = found.span()
+        if not found.lastindex:
+            digits = found[0]
+            is_issued = _ISSUED.fullmatch(digits) or _is_old_visa(text, at, digits)
+            if is_issued and _passes_luhn(digits) and not _AFTER_A_POINT.match(text, at):
+                yield at, end, digits
+            continue
+        # A year may stand before a card and its expiry after it, but a long row of numbers is a table.
         misses = 0
-        while at < end and misses < 3:
-            for layout in _CARD_LAYOUTS:
+        while end - at > _SHORTEST_CARD and misses < 3:
+            for layout in _CARD_LAYOUTS if text[at] in b"23456" else ():
                 card = layout.match(text, at, end)
                 if card and _ISSUED.fullmatch(digits := card[1].translate(None, _PUNCTUATION)) and _passes_luhn(digits):
                     yield at, card.end(1), digits
@@ -67,6 +66,11 @@ def _grouped_cards(text: bytes, pattern: Pattern) -> Iterator[Hit]:
             else:
                 group = _GROUP.match(text, at, end)
                 at, misses = group.end() if group else end, misses + 1
+
+
+def _is_old_visa(text: bytes, start: int, digits: bytes) -> bool:
+    """Thirteen digits are far more often a barcode."""
+    return len(digits) == 13 and digits[:1] == b"4" and bool(_CARD_WORD.search(text, max(start - 30, 0), start))
 
 
 def _labelled_digits(text: bytes, pattern: Pattern) -> Iterator[Hit]:
@@ -101,7 +105,9 @@ _BEFORE_A = ord("A") - 10  # the checksum counts A as 10, B as 11 and so on
 
 @cache
 def _iban_shape(length: int) -> re.Pattern[bytes]:
-    return re.compile(rb"(?:(?:[ -]|\xc2\xa0|\xe2\x80[\x89\xaf\x90-\x93])?+[0-9A-Za-z]){%d}+(?![0-9A-Za-z])" % length)
+    """Any character may follow a gap. They are taken four at a time where they can be."""
+    one, (fours, rest) = rb"(?:%b?+[0-9A-Za-z])" % _GAP_IN_BYTES, divmod(length, 4)
+    return re.compile(rb"(?: ?+[0-9A-Za-z]{4}|%b{4}){%d}+%b{%d}+(?![0-9A-Za-z])" % (one, fours, one, rest))
 
 
 def _ibans(text: bytes, pattern: Pattern) -> Iterator[Hit]:
@@ -120,14 +126,17 @@ def _as_number(letter: re.Match[bytes]) -> bytes:
 
 
 # No part of a longer id, and none that was never issued.
-_ISSUED_SSN = re.compile(rb"(?<!\w-)(?!000|666|9)(\d{3})\D+(?!00)(\d\d)\D+(?!0000)(\d{4})(?!-\w)")
+_ISSUED_SSN = re.compile(
+    rb"[0-8](?<!\w.)(?<!\w-.)\d\d(?<!000|666)%b(?!00)\d\d%b(?!0000)\d{4}\b(?!-\w)" % (_GAP_IN_BYTES, _GAP_IN_BYTES)
+)
 _IN_A_ROW = re.compile(rb"(?<=\d )|\d{3}\D+\d\d\D+\d{4} \d")
 
 
 def _ssns(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for [(start, end)] in pattern.matches(text):
-        if (found := _ISSUED_SSN.match(text, start)) and not (SPACE in found[0] and _IN_A_ROW.match(text, start)):
-            yield start, end, b"".join(found.groups())
+    for found in pattern.refined(text, _ISSUED_SSN):
+        spelling, (start, end) = found[0], found.span()
+        if not (SPACE in spelling and _IN_A_ROW.match(text, start)):
+            yield start, end, spelling.translate(None, _PUNCTUATION)
 
 
 _LATIN = r"a-zA-Z0-9\x{c0}-\x{d6}\x{d8}-\x{f6}\x{f8}-\x{24f}\x{300}-\x{36f}"
@@ -156,7 +165,11 @@ _PHONE_LENGTHS = (
 )
 # North America's fixed shape comes first, to tell the number from a figure that follows it.
 _NATIONAL = re.compile(rb"(1[ .-])?\(?[2-9]\d\d\)?[ .-]?\d{3}[ .-]\d{4}\b|.*\d")
-_DATE_OR_AMOUNT = re.compile(rb"\+(\d{4}-\d\d-\d\d\b|\d++\.\d++(?: |$)|\d{1,3}([ .]\d{3})*([ .]?000){2}$)")
+_WITH_COUNTRY_CODE = re.compile(  # after a digit, the sign is a sum's
+    rb"(?:\((?<!\d.)\+|\+(?<!\d.) ?\(?)(?=[^+,\n]{9})[1-9]\d*+(?:\)?+(?:[ ./-]| [-/] |%b)?\(?+\d++)*+" % _GAP_IN_BYTES
+)
+_DATE_OR_DECIMAL = re.compile(rb"\+\d++(?:(?<=\+\d{4})-\d\d-\d\d\b|\.\d++(?: |$))")
+_MILLIONS = re.compile(rb"\+\d{1,3}(?:[ .]\d{3})*(?:[ .]?000){2}")
 _NAMES_A_PHONE = re.compile(rb"(?i)phone|_?(?:tel|fax|whatsapp)")
 _FIGURE = re.compile(
     rb"\d{4}[-./]\d\d[-./]\d\d.*|\d\d[-./]\d\d[-./]\d{4}|[1-9]\d{0,2}([ .]\d{3})+|\d+\.\d+|\d{4}.\d{4}"
@@ -176,15 +189,17 @@ def _international(start: int, spelling: bytes) -> Hit | None:
     # `(0)` is dialled only within the country.
     number = spelling.removeprefix(b"00").replace(b"(0)", b"").translate(None, _PUNCTUATION)
     least, most = _phone_lengths(number[:2])
-    while len(number) > most and (last := _LAST_GROUP.search(spelling)):
-        spelling, number = spelling[: last.start()], number[: -len(last[1])]
+    while len(number) > most and (before := spelling.rstrip(_PUNCTUATION)):
+        spelling = before.rstrip(_DIGITS)
+        spelling, number = spelling.rstrip(_PUNCTUATION), number[: len(spelling) - len(before)]
     return (start, start + len(spelling), number[-_SUBSCRIBER_DIGITS:]) if len(number) >= least else None
 
 
 def _phones(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for [(start, end)] in pattern.matches(text):
-        spelling, is_sum = text[start:end], text[start - 1 : start].isdigit()
-        if not (is_sum or _DATE_OR_AMOUNT.match(spelling)) and (hit := _international(start, spelling)):
+    for found in pattern.refined(text, _WITH_COUNTRY_CODE):
+        spelling = found[0]
+        is_figure = _DATE_OR_DECIMAL.match(spelling) or (spelling[-3:] == b"000" and _MILLIONS.fullmatch(spelling))
+        if not is_figure and (hit := _international(found.start(), spelling)):
             yield hit
 
 
@@ -206,8 +221,12 @@ _PHONE = rf"[1-9](?:\)?(?:{_GAP}|[./]| - | / )?\(?\d){{7,}}"
 _CARD_GAP = rf"(?:{_GAP}|\.| - |  )"
 
 CARDS = (
-    Finder("CARD", r"\b[2-6]\d{12,18}\b", _unbroken_cards),
-    Finder("CARD", rf"\b\d{{4}}{_CARD_GAP}\d{{4,6}}(?:{_CARD_GAP}\d{{2,6}})+\b", _grouped_cards),
+    Finder(
+        "CARD",
+        r"\b[2-6]\d{13,18}\b|(?i:card|visa)(?s:.){0,26}\b4\d{12}\b"
+        rf"|\b\d{{4}}{_CARD_GAP}\d{{4,6}}(?:{_CARD_GAP}\d{{2,6}})+\b",
+        _cards,
+    ),
     Finder(
         "CARD",
         r"(?i)(?:cv[cv]2?|security[ _-]?code|card[ _-]?code)(?:[^\w\n]|code|number|is){0,10}(\d{3,4})\b",

@@ -12,11 +12,12 @@ _NAMES_A_SECRET = re.compile(rb"(?i)[a-z _-]{0,30}(pass|pwd|secret|token|key)[a-
 _WORDS = re.compile(rb"[A-Z]?[a-z\x80-\xff]+([-'/][a-z]+)*$|[A-Z]+$|\d{1,3}[-+][\w-]*$")
 # What is said about a password rather than given as one.
 _DESCRIPTION = re.compile(
-    rb"(?i)([a-z-]+(ed|ing|ly|ble|ive|ous|ful|less|ent|ant|al)|(in)?(correct|valid|secure)|wrong|right|weak|strong"
+    rb"(?i)(?=[a-z-]++$)(?:[a-z-]+(?:ed|ing|ly|ble|ive|ous|ful|less|ent|ant|al)|(in)?(correct|valid|secure)"
+    rb"|wrong|right|weak|strong"
     rb"|safe|unsafe|short|long|lost|gone|stolen|forgotten|broken|empty|blank|fine|good|okay|same|reset|private"
     rb"|unique|simple|easy|hard|known|unknown|string|text|bytes|secret|stuck|ready|there|here|what|below|above"
     rb"|yours|mine|mandatory|necessary|important|enough|over|now|again|complex|common|random"
-    rb"|out-of-date|temporary|\w*char\(\d+\)?|\d+%|(sha|aes|utf|base)-?\w+)$"
+    rb"|out-of-date|temporary)$|(?:\w*+(?<=char)\(\d+\)?|\d++%|(?:sha|aes|utf|base)-?\w++)$"
 )
 _DATE_OR_MEASURE = re.compile(rb"[\d\W]*|\d{4}-\d\d-\d\d.*|v?\d+(\.\d+)+.*|\W*\d[\d.,]*-?(?:[a-z]{1,12}|[A-Z]{1,3})\W*")
 UUID = re.compile(rb"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -25,6 +26,7 @@ _FILE = re.compile(rb".*/.*\.\w{2,4}")
 _CLASS_NAME = re.compile(rb"(?:[A-Z][a-z]+){2,}")
 _CAPITALISED_PART = re.compile(rb"-[A-Z][a-z]")
 _STARTS_A_YAML_LINE = re.compile(rb"(?:.*\\n)?[ \t-]*+[\w-]*+")
+_LOWER_CASE = 0x20
 _LINE_ENDS = (b"\r", b"\n", b"\\r", b"\\n")
 
 
@@ -33,7 +35,12 @@ def is_secret(label: Label, lead: bytes, value: Value, rest: bytes) -> bool:
     text, link = value.text, label.link
     if len(text) < 4 or is_stand_in(text):
         return False
-    if not value.is_quoted and (lead + label.name).lower().endswith(text[-len(label.name) - 8 :].lower()):
+    ends_alike = text[-1] | _LOWER_CASE == label.name[-1] | _LOWER_CASE
+    if (
+        ends_alike
+        and not value.is_quoted
+        and (lead + label.name).lower().endswith(text[-len(label.name) - 8 :].lower())
+    ):
         return False  # password=password
     if label.sort == "password":
         is_verb = label.may_be_a_verb and not (value.is_quoted and b" to" not in link)

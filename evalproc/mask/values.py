@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Callable
 from functools import cached_property
 
 import msgspec
@@ -10,30 +11,36 @@ from msgspec import Struct
 from evalproc.mask.escapes import APOSTROPHE, BACKSLASH, QUOTE, JsonStrings
 
 _LONGEST = 8192
+_GLANCE = 256  # a run with no space in it may hold many labels, so it is judged by its start before it is read whole
 _LOOK_BACK = 200
 _MOST_INNER_QUOTES = 128
+# Each label costs a fixed amount and the bytes that are read again for it. The text between labels pays that off.
+_COST_OF_A_LABEL, _PAID_BY_A_BYTE, _MOST_OWED = 250, 32, 30_000
+_SHORTEST_CROWD = 2048
 
 _OPENING = re.compile(rb"""(?:[bru@]|<!\[CDATA\[)?(\\{0,7})("{3}|["'`])|\xe2\x80[\x98\x9c]""")
 _CURLY_CLOSING = re.compile(rb"\xe2\x80[\x99\x9d]")
-_AFTER_CLOSING = re.compile(rb"""[,;:.?)}\]>/*]*(?:\s|$|\\[nrt"]|(?<=[^"'`])["'`]|</)|[,;&] ?[A-Za-z][a-z_ ]{2,}[=:]""")
-_UNCLOSED = re.compile(
-    rb"""["'`] (?: (?<![^\s=(\[{:,].) | (?<=[a-z].)(?<![^\s=(\[{:,]..) )  # where a string may start, as in f"
-    (?: (?<=")[^"]*+ | (?<=')[^']*+ | (?<=`)[^`]*+ ) \Z""",
-    re.VERBOSE,
-)
+_AFTER_CLOSING = rb"""[,;:.?)}\]>/*]*+(?:\s|$|\\[nrt"]|(?<=[^"'`])["'`]|</)|[,;&] ?[A-Za-z][a-z_ ]{2,}+[=:]"""
+_CLOSING = {quote: re.compile(rb"%b(?=%b)" % (quote, _AFTER_CLOSING)) for quote in (b'"""', b'"', b"'", b"`")}
+_STARTS_A_STRING = re.compile(rb"(?<![^\s=(\[{:,])|(?<=[a-z])(?<![^\s=(\[{:,].)")  # also after a prefix, as in f"
 _END_OF_STRING = {
-    quote: re.compile(rb"\\*" + quote + rb"""(?:[,;:.)}\]]*$|[)}\]]*[,:]["'{\d])|\\[nr]""")
+    quote: re.compile(rb"(?<!\\)\\*+" + quote + rb"""(?:[,;:.)}\]]*+$|[)}\]]*+[,:]["'{\d])|\\[nr]""")
     for quote in (b'"', b"'", b"`")
 }
-_RUN = re.compile(rb"[^\s\xe2-\xef]+")  # up to a space, a dash or a word in an Asian script
-_NEXT_SETTING = re.compile(rb"[,;&](?:[A-Za-z][a-z_-]{2,}(?:[A-Z][a-z]+)*|[A-Z_]{3,})=(?!$)|</[\w:-]+>|<br|\]\]>")
+# Up to a space, a dash or a word in an Asian script, and never to the middle of a character.
+_RUNS = {most: re.compile(rb"[^\s\xe2-\xef]{1,%d}+[\x80-\xbf]*" % most) for most in (_GLANCE, _LONGEST)}
+_DELIMITER = re.compile(rb"""[,;&<\]%#\\"'`]""")
+_ENDS_A_SENTENCE = b".,;:?)]}*|"
+_NEXT_SETTING = re.compile(rb"[,;&](?:[A-Za-z][a-z_-]{2,}+(?:[A-Z][a-z]++)*+|[A-Z_]{3,}+)=(?!$)|</[\w:-]+>|<br|\]\]>")
 _NEXT_PARAMETER = re.compile(rb"&(?:amp;)?[\w.-]+=|%26|#[a-z]+$")
+_ENDS_A_LINE = re.compile(rb"[\r\n]|\Z")
 _STARTS_A_SETTING = re.compile(rb"[ \t-]*+(?:export |set |ENV )?([\w.-]*+)")
-_IN_A_SENTENCE = re.compile(rb"""[\w.\[\]'"()]+[,;)]+|\w+\.""")
+_IN_A_SENTENCE = re.compile(rb"""[\w.\[\]'"()]++(?:[,;][,;)]*+|(?<=.\)))|\w++\.""")
 _IN_BRACES = re.compile(rb"\{([^{}]+)\};?")
 _NAME_CHARACTERS = f"{string.ascii_letters}{string.digits}_.-".encode()
 
 _BARE_QUOTE = re.compile(rb'"(?<!\\")')
+_REST_OF_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+')
 _JSON_VALUE = re.compile(rb'"((?:[^"\\]++|\\.)*+)"|(\d+)(?![.\deE])')
 
 
@@ -41,7 +48,8 @@ class Value(Struct, gc=False):
     start: int
     end: int
     text: bytes  # without JSON's escapes
-    is_quoted: bool
+    is_quoted: bool = False
+    is_cut: bool = False  # this is only its start
 
 
 class Values:
@@ -49,6 +57,7 @@ class Values:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
+        self._last_start = self._read_to = self._owed = 0
 
     @cached_property
     def is_json(self) -> bool:
@@ -62,55 +71,105 @@ class Values:
     def _strings(self) -> JsonStrings:
         return JsonStrings(self._data)
 
-    def at(self, label_start: int, link: bytes, start: int) -> Value:
-        """`link` is what stands between the label and `start`."""
+    def secret(self, label_start: int, link: bytes, start: int, is_secret: Callable[[Value], bool]) -> Value | None:
+        """The value at `start`, if it is a secret. `link` is what stands between the label and `start`.
+
+        Where labels crowd, judging each would take too long, so the text from here on counts as one secret.
+        """
+        value = self._at(label_start, link, start, _GLANCE)
+        if self._owed > _MOST_OWED:
+            return self._crowd(start)
+        if value.is_cut and is_secret(value):
+            value = self._at(label_start, link, start, _LONGEST)
+        return value if is_secret(value) else None
+
+    def _at(self, label_start: int, link: bytes, start: int, longest: int) -> Value:
         if not self.is_json:
-            return _in_plain_text(self._data, label_start, link, start)
+            return self._in_plain_text(self._data, label_start, link, start, longest)
         strings = self._strings
         if QUOTE in link and _BARE_QUOTE.search(link):  # the label is a key, or a string before the value's own
-            found = _JSON_VALUE.match(self._data, start, start + _LONGEST)
-            start, end = found.span(found.lastindex or 0) if found else (start, start)
-            text = strings.text[strings.place_in_text(start) : strings.place_in_text(end)]
-            return Value(start, end, text, bool(found and found.lastindex == 1))
-        value = _in_plain_text(strings.text, strings.place_in_text(label_start), link, strings.place_in_text(start))
+            if not (found := _JSON_VALUE.match(self._data, start, start + _LONGEST)):
+                return Value(start, start, b"")
+            start, end = found.span(group := found.lastindex or 0)
+            if BACKSLASH in (text := found[group]):
+                text = strings.text[strings.place_in_text(start) : strings.place_in_text(end)]
+            return Value(start, end, text, group == 1)
+        label_start, start = strings.place_in_text(label_start), strings.place_in_text(start)
+        value = self._in_plain_text(strings.text, label_start, link, start, longest)
         value.start, value.end = strings.place_in_document(value.start), strings.place_in_document(value.end)
         return value
 
+    def _crowd(self, start: int) -> Value | None:
+        """It ends with a line, so that no secret is cut in two, or else with its JSON string."""
+        data = self._strings.text if self.is_json else self._data
+        begin = self._strings.place_in_text(start) if self.is_json else start
+        end = self._last_start = _line_end(data, begin + _SHORTEST_CROWD, len(data))
+        self._owed = _MOST_OWED
+        if self.is_json and (string := _REST_OF_STRING.match(self._data, start, self._strings.place_in_document(end))):
+            end = string.end()
+            self._last_start = self._strings.place_in_text(end)
+        return Value(start, end, self._data[start:end]) if end > start else None
 
-def _in_plain_text(data: bytes, label_start: int, link: bytes, start: int) -> Value:
-    lead = data[label_start - _LOOK_BACK if label_start > _LOOK_BACK else 0 : label_start].rpartition(b"\n")[2]
-    line_end = data.find(b"\n", start, start + _LONGEST)
-    rest = data[start : line_end if line_end >= 0 else start + _LONGEST]
-    begin, end, is_quoted = _bounds(lead, link, rest)
-    return Value(start + begin, start + end, rest[begin:end], is_quoted)
+    def _in_plain_text(self, data: bytes, label_start: int, link: bytes, start: int, longest: int) -> Value:
+        read_to = start
+        if opening := _OPENING.match(data, start, start + _GLANCE):
+            if not opening[1] and opening[2] == _quote_around(_lead(data, label_start), link):
+                self._charge(start, start)
+                return Value(start, start, b"")  # "Password: " is a whole string
+            end, read_to = _closing(data, opening)
+            if end is not None:
+                self._charge(start, read_to)
+                return Value(opening.end(), end, data[opening.end() : end], True)
+        run = _RUNS[longest].match(data, start)
+        text = run[0] if run else b""
+        begin, end = _unquoted(data, label_start, link, start, text)
+        self._charge(start, read_to if read_to > start + end else start + end)
+        return Value(start + begin, start + end, text[begin:end], False, len(text) >= longest and end > longest // 2)
+
+    def _charge(self, start: int, read_to: int) -> None:
+        if start > self._last_start:
+            owed = self._owed - _PAID_BY_A_BYTE * (start - self._last_start)
+            self._owed = owed + _COST_OF_A_LABEL if owed > 0 else _COST_OF_A_LABEL
+            if start < self._read_to:
+                self._owed += _COST_OF_A_LABEL + self._read_to - start
+            self._last_start = start
+        self._read_to = read_to
 
 
-def _bounds(lead: bytes, link: bytes, rest: bytes) -> tuple[int, int, bool]:
-    """Of the value at the start of `rest`, and whether it is in quotes. `lead` is the line before the label."""
-    around = _quote_around(lead, link)
-    if opening := _OPENING.match(rest):
-        if opening[2] == around and not opening[1]:  # "Password: " is a whole string
-            return 0, 0, False
-        if (end := _closing(rest, opening)) is not None:
-            return opening.end(), end, True
-    if not (run := _RUN.match(rest)):
-        return 0, 0, False
-    text = run[0]
-    if around:
+def _line_end(data: bytes, start: int, limit: int) -> int:
+    end = data.find(b"\n", start, limit)
+    return end if end >= 0 else limit
+
+
+def _lead(data: bytes, label_start: int) -> bytes:
+    """The line before the label."""
+    return data[label_start - _LOOK_BACK if label_start > _LOOK_BACK else 0 : label_start].rpartition(b"\n")[2]
+
+
+def _unquoted(data: bytes, label_start: int, link: bytes, start: int, text: bytes) -> tuple[int, int]:
+    """The bounds of the value in `text`, the run at `start`."""
+    if text[-1:].isalnum() and not _DELIMITER.search(text):
+        return 0, len(text)
+    lead = _lead(data, label_start)
+    if around := _quote_around(lead, link):
         if around[0] in text or BACKSLASH in text:
             text = _before(_END_OF_STRING[around].search(text), text)
-    elif rest[len(text) : len(text) + 1] in (b"", b"\r") and _has_its_own_line(lead, link, text):
-        return 0, len(text), False
+    elif _has_its_own_line(lead, link, text) and (len(text) >= _GLANCE or _ENDS_A_LINE.match(data, start + len(text))):
+        return 0, len(text)
     if text.isalnum():
-        return 0, len(text), False
-    in_address = lead.rstrip(_NAME_CHARACTERS).endswith((b"?", b"&"))
-    text = _before(_NEXT_SETTING.search(text) or (_NEXT_PARAMETER.search(text) if in_address else None), text)
+        return 0, len(text)
+    following = _NEXT_SETTING.search(text)
+    if not following and lead.rstrip(_NAME_CHARACTERS).endswith((b"?", b"&")):
+        following = _NEXT_PARAMETER.search(text)
+    text = _before(following, text)
+    if text[-1:].isalnum():
+        return 0, len(text)
     if (braced := _IN_BRACES.fullmatch(text)) and re.search(rb";[\w ]*\Z", lead):  # ODBC
-        return *braced.span(1), False
-    shed = text.rstrip(b".,;:?)]}*|")
+        return braced.span(1)
+    shed = text.rstrip(_ENDS_A_SENTENCE)
     if len(text) - len(shed) > 2 and shed.strip(_NAME_CHARACTERS):
         shed = text  # too much to be the sentence's own punctuation
-    return 0, len(shed) - (shed.endswith(b"!") and shed[:-1].isalpha()), False
+    return 0, len(shed) - (shed.endswith(b"!") and shed[:-1].isalpha())
 
 
 def _before(found: re.Match[bytes] | None, text: bytes) -> bytes:
@@ -119,7 +178,7 @@ def _before(found: re.Match[bytes] | None, text: bytes) -> bytes:
 
 def _has_its_own_line(lead: bytes, link: bytes, text: bytes) -> bool:
     """Whether a value that ends its line is a setting, whose punctuation is then a part of it."""
-    if link.find(b" is") >= 0 or link.endswith(b">") or not (setting := _STARTS_A_SETTING.fullmatch(lead)):
+    if not (setting := _STARTS_A_SETTING.fullmatch(lead)) or b" is" in link or link.endswith(b">"):
         return False
     return bool(setting[1] or not _NEXT_SETTING.search(text)) and not _IN_A_SENTENCE.fullmatch(text)
 
@@ -130,22 +189,27 @@ def _quote_around(lead: bytes, link: bytes) -> bytes:
         return b""
     if BACKSLASH in lead and b"\\n" in lead:
         return b'"'
-    unclosed = _UNCLOSED.search(lead)
-    return unclosed[0][:1] if unclosed else b""
+    around, first = b"", len(lead)
+    for quote in b"\"'`":
+        if quote in lead and (last := lead.rfind(quote)) < first and _STARTS_A_STRING.match(lead, last):
+            around, first = lead[last : last + 1], last
+    return around
 
 
-def _closing(line: bytes, opening: re.Match[bytes]) -> int | None:
-    if not (quote := opening[2]):
-        curly = _CURLY_CLOSING.search(line)
-        return curly.start() if curly else None
-    depth, escaped, after = len(opening[1]), None, opening.end()
-    for _ in range(_MOST_INNER_QUOTES):
-        if (at := line.find(quote, after)) < 0:
+def _closing(data: bytes, opening: re.Match[bytes]) -> tuple[int | None, int]:
+    """Where the quoted value ends, if it does, and how far the search went."""
+    depth, quote, after = len(opening[1] or b""), opening[2], opening.end()
+    limit = _line_end(data, after, opening.start() + _LONGEST)
+    if not quote:
+        curly = _CURLY_CLOSING.search(data, after, limit)
+        return (curly.start(), curly.start()) if curly else (None, limit)
+    escaped, inner_quotes = None, 0
+    while closing := _CLOSING[quote].search(data, after, limit):
+        at = closing.start()
+        passed, after = data[after:at], closing.end()
+        if (inner_quotes := inner_quotes + 1 + passed.count(quote)) > _MOST_INNER_QUOTES:
             break
-        backslashes = at - after - len(line[after:at].rstrip(b"\\"))
-        after = at + len(quote)
-        if _AFTER_CLOSING.match(line, after):
-            if backslashes % (2 * depth + 2) == depth:
-                return at - depth
-            escaped = escaped or at  # a password may end in a backslash
-    return escaped
+        if (len(passed) - len(passed.rstrip(b"\\"))) % (2 * depth + 2) == depth:
+            return at - depth, at
+        escaped = escaped or at  # a password may end in a backslash
+    return escaped, limit
