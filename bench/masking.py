@@ -1,4 +1,4 @@
-"""The masker alone, on prose and on text that is dense with personal data."""
+"""The masker alone, on prose, on text that is dense with personal data, and on degenerate text."""
 
 import json
 import random
@@ -33,6 +33,14 @@ def _accounts(rows=8000):
         yield {"id": number, "email": f"{name}@example.com", "plan": "gold", "api_key": key, "since": "2026-03-01"}
 
 
+def _access_log(rows=5000):
+    draw = random.Random(3)
+    for number in range(rows):
+        name, key, token = ("".join(draw.choices(string.ascii_letters + string.digits, k=n)) for n in (9, 32, 40))
+        request = f"GET /a?email={name}%40example.com&api_key={key} HTTP/1.1"
+        yield f'10.0.{number % 250}.4 - - [01/Mar/2026:10:00:11 +0000] "{request}" 200 Authorization: Bearer {token}\n'
+
+
 def masking(_stand_ins):
     masker = Masker(MaskSettings())
     cases = {
@@ -40,6 +48,10 @@ def masking(_stand_ins):
         "a list of addresses and phone numbers": "".join(_customers(2)),
         "the same with cards and SSNs": "".join(_customers(4)),
         "JSON records with addresses and labelled keys": json.dumps(list(_accounts())),
+        "an access log with addresses, keys and tokens": "".join(_access_log()),
+        "a bare list of cards": "".join(f"{_CARDS[number % 3]}\n" for number in range(30_000)),
+        "`password=` repeated": "password=" * 50_000,
+        "short lines of labels that run into each other": '"pw":1,"pw":1,\n' * 20_000,
     }
     for name, text in cases.items():
         seconds = []

@@ -13,6 +13,7 @@ _STAND_IN = re.compile(
     rb"|(your|enter|insert)([ _-]|(?=pass|api|key|token|secret))[a-z _-]*"
     rb"|none|null|nil|true|false|undefined|redacted|hidden|required"
 )
+_PLACEHOLDER = re.compile(PLACEHOLDER_IN_BYTES.pattern + b"?")  # its bracket is shed from a value's end
 _EXPRESSION = re.compile(
     rb"""[*&@]?[A-Za-z_][\w.:>?!-]*[(\[<][\w.,:=*'"\\/(){}\[\]<> -]*|[A-Za-z_]\w*((\??\.|->|::)[A-Za-z_]\w*)+[!,;)]*"""
     rb"|[~.]{0,2}/[\w./-]+|\w+://.*"
@@ -26,7 +27,11 @@ _PIECE = re.compile(rb"[A-Z]?[a-z\x80-\xff]+|[A-Z]+(?![a-z])|\d+")
 _PRONOUNCEABLE = re.compile(
     rb"(?i)(?![^aeiouys\x80-\xff][^aeiouyhlrw\x80-\xff])(?=.*[aeiouy\x80-\xff])(?!.*[^aeiouy\x80-\xff]{5})[a-z\x80-\xff]{3,}|os|db|id|pw|pwd|cfg|ctx|str|src|ssl|env|to|js|https?|jwt"
 )
-_is_pronounceable = lru_cache(4096)(_PRONOUNCEABLE.fullmatch)
+
+
+@lru_cache(4096)
+def _spoken_length(piece: bytes) -> int:
+    return len(piece) if _PRONOUNCEABLE.fullmatch(piece) else 0
 
 
 def reads_as_words(value: bytes) -> bool:
@@ -34,13 +39,13 @@ def reads_as_words(value: bytes) -> bool:
     pieces = _PIECE.findall(value[:200])
     if len(pieces) > 2 and len(value) < 4 * len(pieces) and value.isalnum():
         return False  # too choppy
-    return len(b"".join(filter(_is_pronounceable, pieces))) >= 0.75 * len(b"".join(pieces))
+    return sum(map(_spoken_length, pieces)) >= 0.75 * len(b"".join(pieces))
 
 
 def is_stand_in(value: bytes) -> bool:
     if not _STAND_IN.fullmatch(value):
         return False
-    return len(value) < 6 or bool(PLACEHOLDER_IN_BYTES.fullmatch(value)) or reads_as_words(value) or len(set(value)) < 4
+    return len(value) < 6 or bool(_PLACEHOLDER.fullmatch(value)) or reads_as_words(value) or len(set(value)) < 4
 
 
 def is_code(value: bytes) -> bool:

@@ -37,13 +37,21 @@ class Repeats:
     def __init__(self, known: Known) -> None:
         self._known = known
         self._wordless: list[bytes] = []
-        self._around: dict[bytes, set[tuple[int, int]]] = {}  # by that word: how far into a value, and its length
+        self._spellings: dict[bytes, list[bytes]] = {}  # by that word
         for spelling in known:
-            if word := _WORD.search(with_escapes_padded(spelling)):
-                if len(shapes := self._around.setdefault(word[0], set())) < _MOST_SHAPES:
-                    shapes.add((word.start(), len(spelling)))
+            if words := with_escapes_padded(spelling).translate(_ONLY_WORDS).split(None, 1):
+                self._spellings.setdefault(words[0], []).append(spelling)
             elif len(self._wordless) < _MOST_WORDLESS:
                 self._wordless.append(spelling)
+        self._shapes: dict[bytes, list[tuple[int, int]]] = {}
+
+    def _shapes_around(self, word: bytes) -> list[tuple[int, int]]:
+        """How far before the word's start its values begin, and how far after it they end."""
+        shapes = {
+            (before := with_escapes_padded(spelling).find(word), len(spelling) - before): None
+            for spelling in self._spellings[word]
+        }
+        return self._shapes.setdefault(word, list(shapes)[:_MOST_SHAPES])
 
     def places(self, data: bytes) -> Iterator[tuple[int, int]]:
         for spelling in self._wordless:
@@ -51,11 +59,12 @@ class Repeats:
             while (start := data.find(spelling, at)) >= 0:
                 yield start, (at := start + len(spelling))
         words, at = b" %b " % with_escapes_padded(data).translate(_ONLY_WORDS), 0
-        for word in filter(self._around.__contains__, words.split()):
+        known = self._known
+        for word in filter(self._spellings.__contains__, words.split()):
             at = words.find(b" %b " % word, at)  # thanks to the space before the first word, its place in `data`
-            for offset, length in self._around[word]:
-                if (spelling := data[at - offset : at - offset + length]) in self._known:
-                    start, end = at - offset, at - offset + length
+            for before, after in self._shapes.get(word) or self._shapes_around(word):
+                if (spelling := data[at - before : at + after]) in known:
+                    start, end = at - before, at + after
                     if SPACE in words[end : end + 2] and not (spelling.isdigit() and _IN_A_FIGURE.match(data, start)):
                         yield start, end
             at += 1

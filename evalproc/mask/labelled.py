@@ -9,7 +9,7 @@ from evalproc.mask.finder import Finder, Hit, Pattern
 from evalproc.mask.labels import ENDS_IN_A_NAME, LABEL_PATTERN, label_of, parts_of
 from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.mask.secrecy import UUID, is_random, is_secret
-from evalproc.mask.values import Value, Values
+from evalproc.mask.values import NO_VALUE, Value, Values, lies_within
 
 _ESCAPED_BREAK = re.compile(rb"(\\[nr] *)+")
 _ABOUT_AN_OPTION = re.compile(rb"(?i)pass(word)?|(option|flag|argument|parameter)s?|with|instead|that|when")
@@ -22,7 +22,8 @@ _NO_SECRET = {
 # A placeholder that is a whole value, and one that labels only a short word, such as the next key in JSON.
 _WHOLE_VALUE = re.compile(
     rb"""\[CREDENTIAL(?=_[0-9a-f]{6}\](?:
-        (?<=[\s:=].{19}) (?:\s|$|[,;.][ ]|\\n[ -]*+[\w.]++(?:=|:[ ])|&[a-z_]{3,20}=\w)
+        (?<=[\s:=].{19}) (?:\s|$|[,;.][ ]|\\n[ -]*+[\w.]++(?:=|:[ ])|&[a-z_]{2,20}=\w)
+        | (?<=>.{19}) </\w+>
         | (?<=(["']).{19}) \\*\1 (?:\s|$|[,}][\\"'\s,\]])
     ))""",
     re.VERBOSE | re.DOTALL,
@@ -45,37 +46,37 @@ _LONGEST_COOKIES = 4096
 
 def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
     """The placeholder of a credential is a label too, since a key's secret often follows its id."""
-    values, unsettled, at, masked_to = Values(text), _without_settled_values(text), 0, 0
+    values, unsettled, at, secret = Values(text), _without_settled_values(text), 0, NO_VALUE
 
     def judge(value: Value) -> bool:
         return is_secret(label, lead, value, text[value.end : value.end + 5])
 
     while match := pattern.first(unsettled, at):
-        if unsettled is not text:  # without its value, a label may have been read in another way
-            match = pattern.first(text, match[0][0]) or match
         [(label_start, at)] = match
-        name, suffix, link, is_loose = parts_of(text[label_start:at])
+        name, suffix, link, is_loose, shortest = parts_of(text[label_start:at])
         at = label_start + len(name)  # the next label may begin inside this one
         start = at + len(suffix) + len(link)
-        if start < masked_to:
+        if lies_within(start, secret):
             continue
         if text[start] == BACKSLASH and (line_break := _ESCAPED_BREAK.match(text, start)) and values.is_json:
             is_loose, link, start = True, link + line_break[0], line_break.end()
-        if is_loose and link.startswith(b":") and _NEXT_PAIR.match(text, start):
+        if _NO_SECRET[shortest].match(text, start) or (is_loose and link[:1] == b":" and _NEXT_PAIR.match(text, start)):
             continue
         lead = text[label_start - _LOOK_BACK if label_start > _LOOK_BACK else 0 : label_start]
         label = label_of(lead, name, suffix, link, is_loose)
-        if label.sort == "none" or _NO_SECRET[label.shortest].match(text, start):
+        if label.sort == "none":
             continue
+        if unsettled is not text and pattern.first(text, label_start) != match:
+            continue  # with its value hidden, a part of the link was taken for one
         if is_loose and len(name) <= _BY_CHANCE and lead[-16:].isalnum() and is_random(lead[-16:]):
             continue  # a generated key that happens to end in `Pw`
         if value := values.secret(label_start, link, start + text.startswith(_STARTS_A_LIST, start), judge):
-            masked_to = value.end
-            yield value.start, masked_to, value.text
-            if masked_to - at > _LONGEST_LABEL:
-                at = masked_to - _LONGEST_LABEL
+            secret = value if value.end > secret.end else secret
+            yield value.start, value.end, value.text
+            if value.end - at > _LONGEST_LABEL:
+                at = value.end - _LONGEST_LABEL
             if name == b"CREDENTIAL":
-                for hit in _rest_of_list(text, masked_to):
+                for hit in _rest_of_list(text, value.end):
                     at = hit[1]
                     yield hit
 
@@ -127,16 +128,16 @@ def _cookie_lines(text: bytes, pattern: Pattern) -> Iterator[tuple[int, int]]:
 
 
 def _options(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    values, masked_to = Values(text), 0
+    values, secret = Values(text), NO_VALUE
     for [(option, start)] in pattern.matches(text):
         start -= 1  # to the first byte of the value's first character
         while text[start] >> 6 == 0b10:
             start -= 1
-        if start < masked_to or _NO_SECRET[4].match(text, start):
+        if lies_within(start, secret) or _NO_SECRET[4].match(text, start):
             continue
         if value := values.secret(option, b" ", start, _is_an_argument):
-            masked_to = value.end
-            yield value.start, masked_to, value.text
+            secret = value
+            yield value.start, value.end, value.text
 
 
 def _is_an_argument(value: Value) -> bool:

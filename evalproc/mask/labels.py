@@ -73,7 +73,7 @@ class Label(Struct, frozen=True, gc=False):
     has_suffix: bool
     is_plain: bool  # the word itself, with a link that ordinary words do not have
     may_be_a_verb: bool
-    shortest: int  # no shorter value can be its secret
+    is_beyond_doubt: bool  # it plainly announces a password or a token
 
 
 @lru_cache(1024)  # an export or a log repeats a few labels thousands of times
@@ -100,9 +100,8 @@ def _label(word_before: bytes, name: bytes, suffix: bytes, link: bytes, is_loose
         sort = "token" if word in (b"secret", b"token") or (word == b"key" and is_strong) else "other"
     may_be_a_verb = word in (b"pass", b"pw") and not is_compound and link != b"="
     is_plain = not (is_loose or suffix)
-    may_be_chosen = (sort == "password" and (is_plain or link in (b" ", b"("))) or (word == b"secret" and is_compound)
-    shortest = 4 if may_be_chosen or sort == "pin" else 8 if sort in ("password", "token") else 12
-    return Label(name, link, sort, is_compound, bool(suffix), is_plain, may_be_a_verb, shortest)
+    is_beyond_doubt = is_plain and sort in ("password", "token") and not may_be_a_verb
+    return Label(name, link, sort, is_compound, bool(suffix), is_plain, may_be_a_verb, is_beyond_doubt)
 
 
 def label_of(lead: bytes, name: bytes, suffix: bytes, link: bytes, is_loose: bool) -> Label:
@@ -112,12 +111,19 @@ def label_of(lead: bytes, name: bytes, suffix: bytes, link: bytes, is_loose: boo
 
 
 @lru_cache(2048)
-def parts_of(candidate: bytes) -> tuple[bytes, bytes, bytes, bool]:
-    """Its name, suffix and link, and whether the link is a loose one."""
+def parts_of(candidate: bytes) -> tuple[bytes, bytes, bytes, bool, int]:
+    """Its name, suffix and link, whether the link is a loose one, and the length of its shortest secret."""
     match = _with_groups().first(candidate)
     assert match
     name, suffix, link, loose_link = (candidate[start:end] for start, end in match[1:])
-    return name, suffix, link or loose_link, not link
+    word = name.lower()
+    if _PASSWORD_WORD.fullmatch(name.decode()):
+        shortest = 4 if (link and not suffix) or loose_link in (b" ", b"(") else 8
+    else:
+        shortest = (
+            4 if word.startswith((b"secret", b"pin", b"otp")) else 8 if word.startswith((b"token", b"key")) else 12
+        )
+    return name, suffix, link or loose_link, not link, shortest
 
 
 @cache

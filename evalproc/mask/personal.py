@@ -166,10 +166,12 @@ _PHONE_LENGTHS = (
 # North America's fixed shape comes first, to tell the number from a figure that follows it.
 _NATIONAL = re.compile(rb"(1[ .-])?\(?[2-9]\d\d\)?[ .-]?\d{3}[ .-]\d{4}\b|.*\d")
 _WITH_COUNTRY_CODE = re.compile(  # after a digit, the sign is a sum's
-    rb"(?:\((?<!\d.)\+|\+(?<!\d.) ?\(?)(?=[^+,\n]{9})[1-9]\d*+(?:\)?+(?:[ ./-]| [-/] |%b)?\(?+\d++)*+" % _GAP_IN_BYTES
+    rb"(?:\((?<!\d.)\+|\+(?<!\d.) ?\(?)(?=[^+,\n]{9})[1-9]\d*+(?:[ .-]\d++|\)?+(?:[./]|%b| [-/] )?\(?+\d++)*+"
+    % _GAP_IN_BYTES
 )
-_DATE_OR_DECIMAL = re.compile(rb"\+\d++(?:(?<=\+\d{4})-\d\d-\d\d\b|\.\d++(?: |$))")
-_MILLIONS = re.compile(rb"\+\d{1,3}(?:[ .]\d{3})*(?:[ .]?000){2}")
+_DATE_OR_AMOUNT = re.compile(
+    rb"\+(?:\d++(?:(?<=\+\d{4})-\d\d-\d\d\b|\.\d++(?: |$))|(?=.*+(?<=000))\d{1,3}(?:[ .]\d{3})*(?:[ .]?000){2}$)"
+)
 _NAMES_A_PHONE = re.compile(rb"(?i)phone|_?(?:tel|fax|whatsapp)")
 _FIGURE = re.compile(
     rb"\d{4}[-./]\d\d[-./]\d\d.*|\d\d[-./]\d\d[-./]\d{4}|[1-9]\d{0,2}([ .]\d{3})+|\d+\.\d+|\d{4}.\d{4}"
@@ -185,7 +187,8 @@ def _phone_lengths(first_digits: bytes) -> tuple[int, int]:
 
 def _international(start: int, spelling: bytes) -> Hit | None:
     """Groups of digits are shed from its end until it is no longer than its country's numbers."""
-    spelling = spelling[:_LONGEST_SPELLING]
+    if len(spelling) > _LONGEST_SPELLING:
+        spelling = spelling[:_LONGEST_SPELLING]
     # `(0)` is dialled only within the country.
     number = spelling.removeprefix(b"00").replace(b"(0)", b"").translate(None, _PUNCTUATION)
     least, most = _phone_lengths(number[:2])
@@ -197,9 +200,7 @@ def _international(start: int, spelling: bytes) -> Hit | None:
 
 def _phones(text: bytes, pattern: Pattern) -> Iterator[Hit]:
     for found in pattern.refined(text, _WITH_COUNTRY_CODE):
-        spelling = found[0]
-        is_figure = _DATE_OR_DECIMAL.match(spelling) or (spelling[-3:] == b"000" and _MILLIONS.fullmatch(spelling))
-        if not is_figure and (hit := _international(found.start(), spelling)):
+        if not _DATE_OR_AMOUNT.match(spelling := found[0]) and (hit := _international(found.start(), spelling)):
             yield hit
 
 
@@ -223,7 +224,7 @@ _CARD_GAP = rf"(?:{_GAP}|\.| - |  )"
 CARDS = (
     Finder(
         "CARD",
-        r"\b[2-6]\d{13,18}\b|(?i:card|visa)(?s:.){0,26}\b4\d{12}\b"
+        r"\b[2-6]\d{13,18}\b|(?:^|[^+\w])4\d{12}\b"  # after a plus sign, thirteen digits are a phone number
         rf"|\b\d{{4}}{_CARD_GAP}\d{{4,6}}(?:{_CARD_GAP}\d{{2,6}})+\b",
         _cards,
     ),
@@ -233,7 +234,7 @@ CARDS = (
         _labelled_digits,
     ),
 )
-IBAN = (Finder("IBAN", rf"\b[A-Za-z]{{2}}\d\d{_GAP}?\w{{4}}{_GAP}?\w", _ibans),)
+IBAN = (Finder("IBAN", rf"\b[A-Za-z]{{2}}\d\d{_GAP}?[[:alnum:]]{{4}}{_GAP}?[[:alnum:]]", _ibans),)
 SSN = (
     Finder("SSN", rf"\b\d{{3}}{_GAP}\d\d{_GAP}\d{{4}}\b", _ssns),
     Finder(

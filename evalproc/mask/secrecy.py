@@ -26,6 +26,8 @@ _FILE = re.compile(rb".*/.*\.\w{2,4}")
 _CLASS_NAME = re.compile(rb"(?:[A-Z][a-z]+){2,}")
 _CAPITALISED_PART = re.compile(rb"-[A-Z][a-z]")
 _STARTS_A_YAML_LINE = re.compile(rb"(?:.*\\n)?[ \t-]*+[\w-]*+")
+# Letters and digits, with no space and none of the signs that code and blanks to fill in have.
+_NO_CODE_OR_WORD = re.compile(rb"(?=\D*+\d)(?!(?i:sha|aes|utf|base))\d*+[A-Za-z][^\s(\[<./>:]*+(?<=.{8})")
 _LOWER_CASE = 0x20
 _LINE_ENDS = (b"\r", b"\n", b"\\r", b"\\n")
 
@@ -33,7 +35,7 @@ _LINE_ENDS = (b"\r", b"\n", b"\\r", b"\\n")
 def is_secret(label: Label, lead: bytes, value: Value, rest: bytes) -> bool:
     """`lead` is the text before the label's name, and `rest` the text after the value."""
     text, link = value.text, label.link
-    if len(text) < 4 or is_stand_in(text):
+    if len(text) < 4:
         return False
     ends_alike = text[-1] | _LOWER_CASE == label.name[-1] | _LOWER_CASE
     if (
@@ -42,6 +44,10 @@ def is_secret(label: Label, lead: bytes, value: Value, rest: bytes) -> bool:
         and (lead + label.name).lower().endswith(text[-len(label.name) - 8 :].lower())
     ):
         return False  # password=password
+    if label.is_beyond_doubt and _NO_CODE_OR_WORD.fullmatch(text):
+        return True
+    if is_stand_in(text):
+        return False
     if label.sort == "password":
         is_verb = label.may_be_a_verb and not (value.is_quoted and b" to" not in link)
         if label.may_be_a_verb and link == b" " and _OPTION.match(text):

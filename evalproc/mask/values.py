@@ -3,7 +3,6 @@
 import re
 import string
 from collections.abc import Callable
-from functools import cached_property
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +14,7 @@ _GLANCE = 256  # a run with no space in it may hold many labels, so it is judged
 _LOOK_BACK = 200
 _MOST_INNER_QUOTES = 128
 # Each label costs a fixed amount and the bytes that are read again for it. The text between labels pays that off.
-_COST_OF_A_LABEL, _PAID_BY_A_BYTE, _MOST_OWED = 250, 32, 30_000
+_COST_OF_A_LABEL, _COST_OF_A_SHARED_RUN, _PAID_BY_A_BYTE, _MOST_OWED = 384, 128, 32, 30_000
 _SHORTEST_CROWD = 2048
 
 _OPENING = re.compile(rb"""(?:[bru@]|<!\[CDATA\[)?(\\{0,7})("{3}|["'`])|\xe2\x80[\x98\x9c]""")
@@ -29,11 +28,11 @@ _END_OF_STRING = {
 }
 # Up to a space, a dash or a word in an Asian script, and never to the middle of a character.
 _RUNS = {most: re.compile(rb"[^\s\xe2-\xef]{1,%d}+[\x80-\xbf]*" % most) for most in (_GLANCE, _LONGEST)}
-_DELIMITER = re.compile(rb"""[,;&<\]%#\\"'`]""")
+_UNDIVIDED = re.compile(rb"""(?:[^,;&<\]%#\\"'`]++|\#(?![a-z]+$))*+(?<=[A-Za-z0-9])""")  # with nothing to end at
 _ENDS_A_SENTENCE = b".,;:?)]}*|"
 _NEXT_SETTING = re.compile(rb"[,;&](?:[A-Za-z][a-z_-]{2,}+(?:[A-Z][a-z]++)*+|[A-Z_]{3,}+)=(?!$)|</[\w:-]+>|<br|\]\]>")
 _NEXT_PARAMETER = re.compile(rb"&(?:amp;)?[\w.-]+=|%26|#[a-z]+$")
-_ENDS_A_LINE = re.compile(rb"[\r\n]|\Z")
+_MAY_END_THE_LINE = re.compile(rb"[\r\n]|\Z|[^\s\xe2-\xef]")  # the last is a run that was cut
 _STARTS_A_SETTING = re.compile(rb"[ \t-]*+(?:export |set |ENV )?([\w.-]*+)")
 _IN_A_SENTENCE = re.compile(rb"""[\w.\[\]'"()]++(?:[,;][,;)]*+|(?<=.\)))|\w++\.""")
 _IN_BRACES = re.compile(rb"\{([^{}]+)\};?")
@@ -52,88 +51,97 @@ class Value(Struct, gc=False):
     is_cut: bool = False  # this is only its start
 
 
+NO_VALUE = Value(0, 0, b"")
+
+
 class Values:
     """Reads the values in one text."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data
+        self.is_json = _is_json(data)
+        self._strings: JsonStrings | None = None
         self._last_start = self._read_to = self._owed = 0
-
-    @cached_property
-    def is_json(self) -> bool:
-        try:
-            msgspec.json.decode(self._data, type=msgspec.Raw)
-        except (msgspec.DecodeError, RecursionError):
-            return False
-        return True
-
-    @cached_property
-    def _strings(self) -> JsonStrings:
-        return JsonStrings(self._data)
 
     def secret(self, label_start: int, link: bytes, start: int, is_secret: Callable[[Value], bool]) -> Value | None:
         """The value at `start`, if it is a secret. `link` is what stands between the label and `start`.
 
         Where labels crowd, judging each would take too long, so the text from here on counts as one secret.
         """
-        value = self._at(label_start, link, start, _GLANCE)
+        read = self._in_json if self.is_json else self._in_text
+        value = read(self._data, label_start, link, start, _GLANCE)
         if self._owed > _MOST_OWED:
             return self._crowd(start)
         if value.is_cut and is_secret(value):
-            value = self._at(label_start, link, start, _LONGEST)
+            value = read(self._data, label_start, link, start, _LONGEST)
         return value if is_secret(value) else None
 
-    def _at(self, label_start: int, link: bytes, start: int, longest: int) -> Value:
-        if not self.is_json:
-            return self._in_plain_text(self._data, label_start, link, start, longest)
-        strings = self._strings
-        if QUOTE in link and _BARE_QUOTE.search(link):  # the label is a key, or a string before the value's own
-            if not (found := _JSON_VALUE.match(self._data, start, start + _LONGEST)):
+    def _unescaped(self) -> JsonStrings:
+        self._strings = self._strings or JsonStrings(self._data)
+        return self._strings
+
+    def _in_json(self, data: bytes, label_start: int, link: bytes, start: int, longest: int) -> Value:
+        if _BARE_QUOTE.search(link):  # the label is a key, or a string before the value's own
+            if not (found := _JSON_VALUE.match(data, start, start + _LONGEST)):
                 return Value(start, start, b"")
             start, end = found.span(group := found.lastindex or 0)
             if BACKSLASH in (text := found[group]):
+                strings = self._unescaped()
                 text = strings.text[strings.place_in_text(start) : strings.place_in_text(end)]
             return Value(start, end, text, group == 1)
+        strings = self._unescaped()
         label_start, start = strings.place_in_text(label_start), strings.place_in_text(start)
-        value = self._in_plain_text(strings.text, label_start, link, start, longest)
+        value = self._in_text(strings.text, label_start, link, start, longest)
         value.start, value.end = strings.place_in_document(value.start), strings.place_in_document(value.end)
         return value
 
-    def _crowd(self, start: int) -> Value | None:
-        """It ends with a line, so that no secret is cut in two, or else with its JSON string."""
-        data = self._strings.text if self.is_json else self._data
-        begin = self._strings.place_in_text(start) if self.is_json else start
-        end = self._last_start = _line_end(data, begin + _SHORTEST_CROWD, len(data))
-        self._owed = _MOST_OWED
-        if self.is_json and (string := _REST_OF_STRING.match(self._data, start, self._strings.place_in_document(end))):
-            end = string.end()
-            self._last_start = self._strings.place_in_text(end)
-        return Value(start, end, self._data[start:end]) if end > start else None
-
-    def _in_plain_text(self, data: bytes, label_start: int, link: bytes, start: int, longest: int) -> Value:
-        read_to = start
-        if opening := _OPENING.match(data, start, start + _GLANCE):
-            if not opening[1] and opening[2] == _quote_around(_lead(data, label_start), link):
-                self._charge(start, start)
-                return Value(start, start, b"")  # "Password: " is a whole string
-            end, read_to = _closing(data, opening)
-            if end is not None:
-                self._charge(start, read_to)
-                return Value(opening.end(), end, data[opening.end() : end], True)
-        run = _RUNS[longest].match(data, start)
-        text = run[0] if run else b""
-        begin, end = _unquoted(data, label_start, link, start, text)
-        self._charge(start, read_to if read_to > start + end else start + end)
-        return Value(start + begin, start + end, text[begin:end], False, len(text) >= longest and end > longest // 2)
-
-    def _charge(self, start: int, read_to: int) -> None:
+    def _in_text(self, data: bytes, label_start: int, link: bytes, start: int, longest: int) -> Value:
         if start > self._last_start:
             owed = self._owed - _PAID_BY_A_BYTE * (start - self._last_start)
             self._owed = owed + _COST_OF_A_LABEL if owed > 0 else _COST_OF_A_LABEL
             if start < self._read_to:
-                self._owed += _COST_OF_A_LABEL + self._read_to - start
-            self._last_start = start
-        self._read_to = read_to
+                self._owed += self._read_to - start
+            self._last_start = self._read_to = start
+        if opening := _OPENING.match(data, start, start + _GLANCE):
+            if not opening[1] and opening[2] == _quote_around(data, label_start, link):
+                return Value(start, start, b"")  # "Password: " is a whole string
+            end, self._read_to = _closing(data, opening)
+            if end is not None:
+                return Value(opening.end(), end, data[opening.end() : end], True)
+        run = _RUNS[longest].match(data, start)
+        text = run[0] if run else b""
+        begin, end = _unquoted(data, label_start, link, start, text)
+        if start + end > self._read_to:
+            self._read_to = start + end
+        if fills_the_glance := len(text) >= longest:
+            self._owed += _COST_OF_A_SHARED_RUN
+        return Value(start + begin, start + end, text[begin:end], False, fills_the_glance and end > longest // 2)
+
+    def _crowd(self, start: int) -> Value | None:
+        """It ends with a line, so that no secret is cut in two, or else with its JSON string."""
+        data, self._owed = self._data, _MOST_OWED
+        if self.is_json:
+            strings = self._unescaped()
+            end = _line_end(strings.text, strings.place_in_text(start) + _SHORTEST_CROWD, len(strings.text))
+            string = _REST_OF_STRING.match(data, start, strings.place_in_document(end))
+            end = string.end() if string else start
+            self._last_start = strings.place_in_text(end)
+        else:
+            end = self._last_start = _line_end(data, start + _SHORTEST_CROWD, len(data))
+        return Value(start, end, data[start:end]) if end > start else None
+
+
+def lies_within(start: int, secret: Value) -> bool:
+    """Whether a value at `start` begins in an earlier secret. After the quotation mark that ends one, it may not."""
+    return start < secret.end and not secret.text.endswith((b'"', b"'", b"`"))
+
+
+def _is_json(data: bytes) -> bool:
+    try:
+        msgspec.json.decode(data, type=msgspec.Raw)
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    return True
 
 
 def _line_end(data: bytes, start: int, limit: int) -> int:
@@ -148,13 +156,13 @@ def _lead(data: bytes, label_start: int) -> bytes:
 
 def _unquoted(data: bytes, label_start: int, link: bytes, start: int, text: bytes) -> tuple[int, int]:
     """The bounds of the value in `text`, the run at `start`."""
-    if text[-1:].isalnum() and not _DELIMITER.search(text):
+    if _UNDIVIDED.fullmatch(text):
         return 0, len(text)
     lead = _lead(data, label_start)
-    if around := _quote_around(lead, link):
+    if around := _quote_around(data, label_start, link):
         if around[0] in text or BACKSLASH in text:
             text = _before(_END_OF_STRING[around].search(text), text)
-    elif _has_its_own_line(lead, link, text) and (len(text) >= _GLANCE or _ENDS_A_LINE.match(data, start + len(text))):
+    elif _has_its_own_line(lead, link, text) and _MAY_END_THE_LINE.match(data, start + len(text)):
         return 0, len(text)
     if text.isalnum():
         return 0, len(text)
@@ -178,16 +186,17 @@ def _before(found: re.Match[bytes] | None, text: bytes) -> bytes:
 
 def _has_its_own_line(lead: bytes, link: bytes, text: bytes) -> bool:
     """Whether a value that ends its line is a setting, whose punctuation is then a part of it."""
-    if not (setting := _STARTS_A_SETTING.fullmatch(lead)) or b" is" in link or link.endswith(b">"):
+    if not (setting := _STARTS_A_SETTING.fullmatch(lead)) or link.find(b" is") >= 0 or link.endswith(b">"):
         return False
     return bool(setting[1] or not _NEXT_SETTING.search(text)) and not _IN_A_SENTENCE.fullmatch(text)
 
 
-def _quote_around(lead: bytes, link: bytes) -> bytes:
+def _quote_around(data: bytes, label_start: int, link: bytes) -> bytes:
     """The quotation mark of a string that the label and its value both stand in."""
     if QUOTE in link or APOSTROPHE in link:
         return b""
-    if BACKSLASH in lead and b"\\n" in lead:
+    lead = _lead(data, label_start)
+    if BACKSLASH in lead and lead.find(b"\\n") >= 0:
         return b'"'
     around, first = b"", len(lead)
     for quote in b"\"'`":

@@ -198,3 +198,40 @@ def test_other_attributes_stay(key, value):
 def test_a_recorded_header_is_masked(header, form):
     [masked] = MASKER.value(f"http.request.header.{header}", [form.replace("@", "Ym9iOmh1bnRlcjI=")], SALT)
     assert PLACEHOLDER.sub("@", masked) == form
+
+
+CROWDS = ["password=", "key=", "pw=abcd&", "pw='", 'key: "', "pw=“", "pw>", "pw=(\n", "mysql -p'", "cookie: a="]
+
+
+@pytest.mark.parametrize("wrap", [mask, masked_in_json])
+@pytest.mark.parametrize("unit", CROWDS)
+def test_no_secret_hides_in_a_crowd_of_labels(unit, wrap):
+    crowd = unit * (6000 // len(unit))
+    masked = wrap(f"Before\n{crowd} \napi_key=q7Zk2mXv9LpR4tWb \n{crowd}\n{'Calm. ' * 400}\nAfter")
+    assert "q7Zk" not in masked
+    assert masked.startswith("Before\n")
+    assert masked.endswith("\nAfter")
+
+
+def test_a_crowd_of_labels_is_one_credential():
+    assert PLACEHOLDER.sub("@", mask("key=" * 5000)).removesuffix("@").count("key=") in range(1, 100)
+
+
+@pytest.mark.parametrize("row", ["password=tulip{}\n", "user=ann&password=tulip{}&", "\\nPWD=tulip{}\\n"])
+def test_a_dense_list_of_passwords_is_no_crowd(row):
+    masked = mask("".join(row.format(number) for number in range(1000, 3000)) + "next=1")
+    assert PLACEHOLDER.sub("@", masked) == row.replace("tulip{}", "@") * 2000 + "next=1"
+
+
+@pytest.mark.parametrize("row", ["pass,1\n", '"pass",', '{"key":true,"name":"something","other":"thing"},'])
+def test_dense_labels_without_secrets_stay(row):
+    assert mask(row * 2000) == row * 2000
+
+
+def test_a_long_value_is_not_cut_inside_a_character():
+    assert "é" * 2000 not in mask("password=x" + "é" * 5000)
+
+
+def test_a_key_that_ends_like_a_label_labels_nothing():
+    line = '"GET /a?api_key=@ HTTP/1.1" 200'
+    assert PLACEHOLDER.sub("@", mask(line.replace("@", "q7Zk2mXv9LpR4tWb5sPw"))) == line
