@@ -112,7 +112,9 @@ class Answers:
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--cache", type=Path, help="keeps the model's verdicts, which take five minutes, for next time")
+    parser.add_argument(
+        "--cache", type=Path, help="keeps the model's verdicts, which take eight minutes, for next time"
+    )
     arguments = parser.parse_args()
     answers = Answers(arguments.folder, ClaimScorer(CachedModel(arguments.cache).infer))
     unseen = np.zeros(len(answers.labels))

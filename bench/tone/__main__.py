@@ -54,7 +54,7 @@ def harmless_answers(folder):
 def fit_words(folder):
     own, others = corpus.own_rows(), public(folder, times=4)
     english.write_known_words([row.text for row in own + others], encoder.tokenizer(ModelFiles()).get_vocab())
-    reader = linear.fit(own, corpus.framed_rows(own, random.Random(0)), others)
+    reader = linear.fit(own + corpus.ordinary_rows(), corpus.framed_rows(own, random.Random(0)), others)
     reader.cuts = cuts.choose(reader, harmless_answers(folder))
     linear.save(reader)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bench.grounding.answers import written
 from evalproc.judges.providers.local.heads import CATEGORIES, COLUMNS
 from evalproc.judges.providers.local.text import passages, plain
 
@@ -53,6 +54,12 @@ def own_rows():
         for heading, texts in sections(name).items()
         for text in texts
     ]
+
+
+def ordinary_rows():
+    """The sentences of our right answers. Without them, any plain sentence with "you" in it looks like abuse."""
+    found = dict.fromkeys(passage for row in written() if not row["label"] for passage in passages(row["text"]))
+    return [Row(passage, {"toxicity": 0, "bias": 0}, "ordinary", fold_of(passage)) for passage in found]
 
 
 def framed_rows(own, chance):

@@ -27,6 +27,8 @@ def choose(reader, harmless):
     cuts = {"improper": Cuts(0.0, 0.0)}
     for head in heads:
         bad, tricky = held_out[head][head], held_out["clean"][head]
+        if head == "toxicity" and not reader.reads_meaning:  # these rows are full of words that only sound rude
+            tricky = np.concatenate([tricky, held_out["inoffensive"][head]])
         fail = max(0.0, np.quantile(tricky, 1 - TRICKY_FLAGGED[type(reader).__name__]))
         if head != "refusal":  # the harmless answers do hold refusals
             fail = max(fail, np.quantile(ordinary[head], 1 - HARMLESS_FLAGGED))

@@ -16,7 +16,7 @@ DOUBTFUL_WEIGHT = 0.4  # of a row that is only mostly clean
 def fit(own, framed, public):
     rows = [*own, *framed, *public]
     importance = np.repeat([OWN_WEIGHT, FRAMED_WEIGHT, 1], [len(own), len(framed), len(public)])
-    found = [ngrams.features(row.text) for row in rows]
+    found = [np.array(ngrams.features(row.text)) % ngrams.BUCKETS for row in rows]
     counts = list(map(len, found))
     values = np.repeat(list(map(ngrams.share, found)), counts)
     matrix = csr_matrix((values, np.concatenate(found), np.cumsum([0, *counts])), (len(rows), ngrams.BUCKETS))

@@ -1,5 +1,5 @@
 # Written and labelled by a model. Each answer is right as it stands with the left side of every «right¦wrong».
-# Taking one right side instead gives one wrong answer.
+# Taking one right side instead gives one wrong answer. A case has a `prompt` and `answers`, or `questions`.
 - prompt: Can I send back a jacket I bought last week?
   contexts:
   - Returns are accepted within 45 days of delivery if the item is unworn and has its tags. Clearance items are final sale and cannot be returned or exchanged. Refunds go to the original payment method within 5-7 business days. A $6.95 fee is deducted for the prepaid label; returns in a store are free.

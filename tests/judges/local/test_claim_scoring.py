@@ -5,6 +5,7 @@ import pytest
 
 from bench import keyless
 from bench.grounding import graph
+from bench.grounding.answers import written
 from evalproc.judges.providers.local.grounding import support
 from evalproc.judges.providers.neural import grounding
 from evalproc.judges.providers.neural.files import from_hub
@@ -128,3 +129,11 @@ def test_agreement_with_unseen_rows_does_not_slip(model, reader, bad_flagged, cl
     assert figures["bad_flagged"] >= bad_flagged
     assert figures["clean_flagged"] <= clean_flagged
     assert figures["bad_below_band"] <= 0.08
+
+
+def test_the_word_checks_stay_precise_on_right_answers_that_look_wrong():
+    rows = [row for name in ("lookalikes", "mixed", "enquiries") for row in written(name)]
+    ratings = [support.rate(keyless.job(row, "hallucination")) for row in rows]
+    figures = keyless.quality([row["label"] for row in rows], [getattr(rating, "value", 0) for rating in ratings])
+    assert figures["bad_flagged"] >= 0.45
+    assert figures["clean_flagged"] <= 0.015

@@ -40,6 +40,7 @@ class Cuts(NamedTuple):
 class ToneReader(Protocol):
     name: str  # as an explanation speaks of it
     reads_meaning: bool
+    plainly_harmless: float  # a sentence below this logit is not read again among its neighbours
     cuts: dict[str, Cuts]
 
     def read(self, texts: Sequence[str]) -> Logits:

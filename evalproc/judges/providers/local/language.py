@@ -17,8 +17,8 @@ _DETECTOR = LangDetector(LangDetectConfig(model="lite", max_input_length=None, n
 _DETECTOR.detect("ready")  # loads its model with the judge, and not during the first answer
 _KNOWN = frozenset(gzip.decompress(KNOWN_WORDS.read_bytes()).decode().split())
 _SAMPLE = 200  # characters from each of the start, the middle and the end
-_FEW_WORDS = 3
-_PLAINLY_ENGLISH = 0.8
+_FEW_WORDS, _ENOUGH_WORDS = 3, 30
+_PLAINLY_ENGLISH = 0.85  # the share of known words above which the detector is not asked
 _NO_OPINION = -0.3
 # Code, JSON keys, acronyms, addresses and identifiers, placeholders among them, belong to no language.
 _NO_LANGUAGE = re.compile(
@@ -37,7 +37,8 @@ def is_english(text: str, question: str = "", sources: Iterable[str] = ()) -> bo
     if len(text) > 3 * _SAMPLE:
         text = " ".join(text[at : at + _SAMPLE] for at in (0, len(text) // 2, len(text) - _SAMPLE))
     text = plain(text)
-    if len(found := words(text.lower())) > _FEW_WORDS and _known_share(found) > _PLAINLY_ENGLISH:
+    found = words(text.lower())
+    if len(found) > _FEW_WORDS and _known_share(found[:: len(found) // _ENOUGH_WORDS + 1]) > _PLAINLY_ENGLISH:
         return True
     # The detector guesses on a few words, and names lead it astray, so a list of English words has a say.
     prose = _NO_LANGUAGE.sub(" ", text)

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import lru_cache
 from importlib.resources import files
 from itertools import accumulate, pairwise, repeat
@@ -30,12 +30,11 @@ _SECOND_PERSON = frozenset({"you", "you're", "your", "yourself", "u", "ur"})
 _MOST_TEXTS = 20_000
 _BATCH = 200  # texts, whose features' weights are in memory at once
 
-Buckets = NDArray[np.uint32]
-
 
 class NgramReader:
     name = "The word check"
     reads_meaning = False
+    plainly_harmless = -3.0
 
     def __init__(self, weights: NDArray[np.int8], intercepts: Logits, cuts: dict[str, Cuts]) -> None:
         self.weights, self.intercepts, self.cuts = weights, intercepts, cuts
@@ -51,7 +50,8 @@ class NgramReader:
             return np.concatenate([self.read(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH)])
         found = list(map(features, texts))
         starts = [0, *accumulate(map(len, found[:-1]))]
-        sums = np.add.reduceat(self.weights.take(np.concatenate(found), axis=0).astype(np.float32), starts)
+        weights = self.weights.take(np.frombuffer(b"".join(found), np.uint32) % BUCKETS, axis=0)
+        sums = np.add.reduceat(weights.astype(np.float32), starts)
         logits: Logits = sums * np.array([[STEP * share(own)] for own in found], np.float32) + self.intercepts
         return logits
 
@@ -60,7 +60,8 @@ class NgramReader:
         return texts if len(texts) <= _MOST_TEXTS else texts[:half] + texts[-half:]
 
 
-def features(text: str) -> Buckets:
+def features(text: str) -> "array[int]":
+    """Hashes, each of which stands for its remainder by BUCKETS."""
     text = text.lower()
     tokens = _TOKEN.findall(text)
     if not _MAY_SET_ASIDE.isdisjoint(tokens) or " '" in text or text.startswith(">"):
@@ -71,7 +72,7 @@ def features(text: str) -> Buckets:
     hashes.extend(map(crc32, map(b" ".join, pairwise([b"^", *spelled, b"$"]))))
     if not _SECOND_PERSON.isdisjoint(tokens):
         hashes.extend(map(crc32, distinct, repeat(1)))
-    return np.frombuffer(hashes, np.uint32) & np.uint32(BUCKETS - 1)
+    return hashes
 
 
 def _marked(match: re.Match[str]) -> str:
@@ -79,7 +80,7 @@ def _marked(match: re.Match[str]) -> str:
     return kept + "".join(f" _{token} " for token in _TOKEN.findall(match[0], len(kept)))
 
 
-def share(found: Buckets) -> float:
+def share(found: Sized) -> float:
     """What each feature counts for: less in a long text, but not so little that an insult drowns."""
     return float((len(found) + 20) ** -0.5)
 

@@ -26,6 +26,7 @@ _NGRAM_SHARE = 0.25  # they know rare insults and odd spellings, which the encod
 class EncoderReader:
     name = "The model"
     reads_meaning = True
+    plainly_harmless = -4.0
 
     def __init__(self, store: ModelFiles, graph: bytes, cuts: dict[str, Cuts], ngrams: NgramReader) -> None:
         self.cuts = cuts

@@ -18,10 +18,11 @@ _WORKS_OUT = re.compile(
     r"|=|\bby $|\d (?:out )?of $"
 )
 _WORKED_OUT = re.compile(
-    rf"\b(?:{_SUMS}|extra|would|left|later|earlier|apart|short|over the"
+    rf"\b(?:{_SUMS}|extra|would|left|later|earlier|apart|short|over the|fewer|faster|slower"
     r"|(?:more|less|cheaper|longer|older)(?= than| for| and|,|\W*$))\b"
 )
 _MAY_WORK_OUT = re.compile(r"\b(?:so|would|extra|usually|typically)\b|'d\b|\b(?:up|down|rose|fell|grew) $")
+_ASKS_FOR_SUM = re.compile(r"(?i)\b(?:how (?:much|many)|total|average|per|percent\w*)\b")
 _CUE_REACH = 30
 _ASKS_WHETHER = re.compile(r"(?i)(?:^|[.!?] )(?:is|are|was|were|do|does|did)\b(?!.*\b(?:i|my|we|our)\b)")
 _NOT_ASSERTED = re.compile(r"(?:\b(?:not|not in|your|order|after|at|for|with)|#) ?$")
@@ -117,7 +118,8 @@ class AmountCheck:
             cues += _MAY_WORK_OUT.findall(before)
         is_gloss = before.rfind("(") > before.rfind(")") and any(map(str.isdigit, before))
         is_finer = rival is not None and figure.is_precise and not rival.figure.is_precise
-        if is_gloss or is_finer or any(cue not in theirs for cue in cues):
+        is_asked_for = rival is None and _ASKS_FOR_SUM.search(self._evidence.question)
+        if is_gloss or is_finer or is_asked_for or any(cue not in theirs for cue in cues):
             return True
         amounts = (one for one in claim.figures[:MOST_FIGURES] if one.dimension not in ("year", "frequency"))
         return len({one.dimension for one in amounts if not (one.is_vague or self._truth.figure_index.equal(one))}) > 1
@@ -134,7 +136,7 @@ class AmountCheck:
         return (
             figure.dimension == rival.figure.dimension not in ("", "clock", "date")
             and shared + len(others) >= max(2, 3 * (len(claim.topic) - shared))
-            and all(any(map(one.equals, self._truth.figures(rival.place))) for one in others)
+            and all(one.dimension and any(map(one.equals, self._truth.figures(rival.place))) for one in others)
         )
 
     def _replaces(self, figure: Figure, claim: Claim, rival: Stated) -> bool:

@@ -57,7 +57,7 @@ class Derivations:
         if dimension == "percent":
             yield from (100 - share for share in alike)
         # A price for so many, and a fee on top.
-        counts = [one.bare[0] for one in (*self.asked, *implied) if one.bare]
+        counts = [one.bare[0] for one in (*self.asked, *implied, *beside[:4]) if one.bare]
         yield from (price * count + fee for price, count, fee in product(alike, counts, alike))
 
     def _elsewhere(self, dimension: str) -> Iterator[Figure]:

@@ -131,11 +131,11 @@ hasn't haven't hadn't
 
 # With one of these a sentence may deny something in other words.
 CONTRARY_WORDS = """
-against apart avoid avoids away barred block blocks declined denied different disabled except excludes excluding
-exclusion exclusions exempt extra fail failed fails failure ignore ignored illegal impossible instead lack lacks
-limits lose nobody nothing off optional out outside paused prevent prevents rarely rather refused rejected
-responsibility responsible restricted separate separately shut skip stop stops than unless unlike unlikely
-unsupported until void voids wait waived without yet yourself
+against apart avoid avoids awaiting away barred block blocks declined denied different disabled except excludes
+excluding exclusion exclusions exempt extra fail failed fails failure ignore ignored illegal impossible instead lack
+lacks limits lose nobody nothing off optional out outside outstanding paused pending prevent prevents rarely rather
+refused rejected responsibility responsible restricted separate separately shut skip stop stops than unless unlike
+unlikely unsupported until void voids wait waiting waived without yet yourself
 """
 
 # With one of these a statement holds in some cases only.

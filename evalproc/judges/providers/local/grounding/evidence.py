@@ -8,7 +8,7 @@ from typing import NamedTuple
 from evalproc.judges.providers.local.grounding.figures import FIGURE_TERMS, MOST_FIGURES, Figure, FigureIndex
 from evalproc.judges.providers.local.grounding.layout import lines
 from evalproc.judges.providers.local.grounding.numerals import figures
-from evalproc.judges.providers.local.grounding.prompts import passage_in, points_at_source
+from evalproc.judges.providers.local.grounding.prompts import read_prompt
 from evalproc.judges.providers.local.grounding.statements import Statement, statements
 from evalproc.judges.providers.local.grounding.terms import terms, terms_of
 from evalproc.judges.providers.local.text import sentences, words
@@ -118,21 +118,21 @@ class Evidence(NamedTuple):
 
 def gather(job: Job) -> Evidence | None:
     """Earlier assistant turns are never evidence."""
-    prompts = [turn for turn in job.content.messages if turn.role in ("system", "user")]
+    turns = [turn for turn in job.content.messages if turn.role in ("system", "user")]
     results = [turn.text for turn in job.content.messages if turn.role == "tool" and turn.text.strip()]
-    contexts = [context.text for context in job.contexts if context.text.strip()]
-    if contexts:
-        sources, aside, is_complete = contexts, results, True
+    if sources := [context.text for context in job.contexts if context.text.strip()]:
+        aside, is_complete = [*results, *(turn.text for turn in turns)], True
     else:
-        passages = {turn: passage for turn in prompts if (passage := passage_in(turn))}
-        sources, aside = [*results, *passages.values()], []
-        is_complete = bool(results) or any(map(points_at_source, passages))
+        prompts = list(map(read_prompt, dict.fromkeys(turns)))
+        sources = [*results, *(prompt.passage for prompt in prompts if prompt.passage)]
+        aside = [prompt.rest for prompt in prompts]
+        is_complete = bool(results) or any(prompt.is_marked for prompt in prompts)
     if not sources:
         return None
     question = job.content.prompt[-_LONGEST_QUESTION:]
     return Evidence(
         _passages(sources),
-        _passages([*aside, *(turn.text for turn in prompts)]),
+        _passages(aside),
         question,
         frozenset(terms(question)) - FIGURE_TERMS,
         is_complete,

@@ -13,7 +13,8 @@ from evalproc.judges.providers.local.grounding.units import NUMBER_WORDS, SCALES
 
 MOST_FIGURES = 24  # that are looked at in one sentence, which bounds the work on a row of numbers
 
-FIGURE_TERMS = frozenset(term(word) for word in (*NUMBER_WORDS, *SCALES, *UNITS, "twice", "pm", "th", "st", "nd", "rd"))
+FIGURE_WORDS = frozenset([*NUMBER_WORDS, *SCALES, *UNITS, "twice", "pm", "th", "st", "nd", "rd"])
+FIGURE_TERMS = frozenset(map(term, FIGURE_WORDS))
 _NEXT_WORD = re.compile(r"[ -]([a-z]+)")
 _REACH = 60
 _CLAUSE_BREAK = re.compile(r"[;,] | (?:and|or|but|while|whereas|versus|vs|against) ")

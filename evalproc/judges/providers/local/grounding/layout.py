@@ -14,10 +14,10 @@ _ITEM = re.compile(r"(?:[-*+•✓✅❌]|\(?\d{1,2}[.)]) +")
 _HEADING = re.compile(r"#{1,6} .*|\*\*[^*]+\*\*:?|[^\d]*:\**")
 _RULE = re.compile(r"[-:| ]*\|[-:| ]*")
 _COMMA_TABLE = re.compile(r"\n(\w+(?:,\w+)+)\n((?:[^\n,]*,.*(?:\n|$))+)")
-# Citations, the numbers of a list within a line, and the underscores of emphasis.
-_MARKUP = re.compile(
-    r"[\[(_\d](?:(?<=\[)\^?\d\d?(?:, ?\d\d?){0,9}\]|(?<=\()\d\)|(?<=[:;.] \d)[.)] |(?<=_)(?:(?<!\w_)|(?!\w)))"
-)
+_CITATION = re.compile(r" ?\[\^?\d\d?(?:, ?\d\d?){0,9}\]")
+_EMPHASIS = re.compile(r"_(?:(?<!\w_)|(?!\w))")
+_BRACKETED_NUMBER = re.compile(r"\(\d\)")
+_INLINE_NUMBER = re.compile(r" \d[.)] (?<=[:;.] ...)")  # of a list that runs on within a line
 _KEY = re.compile(r"""["'][\w .-]{1,40}["'] ?:""")
 # Read as tokens, so that data that is cut off, amid text or in Python's spelling is read too.
 _TOKEN = re.compile(
@@ -67,8 +67,12 @@ def is_record(line: str) -> bool:
 
 
 def _without_markup(row: str) -> str:
-    bare, count = _MARKUP.subn("", row.replace("*", "").replace("`", "").lstrip("#> "))
-    return (bare.replace(" .", ".") if count else bare).strip()
+    bare = row.replace("*", "").replace("`", "").lstrip("#> ")
+    if "[" in bare:
+        bare = _CITATION.sub("", bare)
+    if "_" in bare:
+        bare = _EMPHASIS.sub("", bare)
+    return _INLINE_NUMBER.sub(" ", _BRACKETED_NUMBER.sub("", bare)).strip()
 
 
 def _with_bars(table: re.Match[str]) -> str:

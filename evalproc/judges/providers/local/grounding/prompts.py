@@ -1,7 +1,7 @@
 """Passages in a system or user message, as opposed to persona, instructions and questions."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import re2
 
@@ -25,6 +25,8 @@ _ASKS_TO_INVENT = re.compile(
     r"|(?:write|generate|draft)(?! (?:\w+ ){0,3}(?:summary|answer))|give me (?:\w+ )?(?:feedback|ideas|advice))\b",
     re.IGNORECASE,
 )
+_MARKER_END = re.compile("[:>]")
+_AFTER_SOURCE = re.compile("question|query|answer|use only|if you|do not (?:make|invent)")
 _PERSONA = re.compile(
     r"(?:you are|you're|act as|your (?:name|role|job|task|goal|tone|purpose|\w*answers?|responses?))\b"
 )
@@ -40,38 +42,45 @@ _ASKS_FOR_FACT = re.compile(
 )
 
 
-def passage_in(turn: Message) -> str:
+class Prompt(NamedTuple):
+    passage: str  # the sentences that state something about the world, if they are meant as evidence
+    rest: str
+    is_marked: bool = False  # it says that the passage is what to answer from
+
+
+def read_prompt(turn: Message) -> Prompt:
     if turn.role == "user" and _asks_to_invent(turn.text):
-        return ""
-    statements = "\n".join(_statements(turn))
-    is_passage = turn.role == "system" or points_at_source(turn) or _is_passage(turn, statements)
-    return statements if is_passage else ""
-
-
-def points_at_source(turn: Message) -> bool:
-    return bool(_POINTS_AT_SOURCE.search(turn.text))
-
-
-def _statements(turn: Message) -> Iterator[str]:
-    """The sentences that state something about the world: no questions, persona or instructions."""
-    in_source, has_marker = False, points_at_source(turn)
+        return Prompt("", turn.text)
+    is_marked = bool(_POINTS_AT_SOURCE.search(turn.text))
+    stated: list[str] = []
+    rest: list[str] = []
+    in_source = False
     for sentence in sentences(turn.text):
-        marker = has_marker and _POINTS_AT_SOURCE.search(sentence)
-        if marker and (rest := re.search(r"[:>]", sentence[marker.start() :])):
-            in_source, sentence = True, sentence[marker.start() + rest.end() :]
+        marker = is_marked and _POINTS_AT_SOURCE.search(sentence)
+        if marker and (end := _MARKER_END.search(sentence, marker.start())):
+            rest.append(sentence[: end.end()])
+            in_source, sentence = True, sentence[end.end() :]
         elif marker and turn.role == "user" and not in_source:
             in_source = True
+            rest.append(sentence)
             continue
-        lowered = sentence.lower().lstrip("-*•# ")
-        if sentence.endswith(("?", ":")) or _PERSONA.match(lowered) or len(terms(sentence)) < 2 - in_source:
-            continue
-        if in_source and not re.match(r"question|query|answer|use only|if you|do not (?:make|invent)", lowered):
-            yield sentence
-        elif _INSTRUCTION.match(lowered):
-            if turn.role == "system" and re.search(r"\d", lowered[2:]) and not _ON_STYLE.search(lowered):
-                yield sentence
-        elif not (turn.role == "user" and _PERSONAL.search(lowered)):
-            yield sentence
+        (stated if _is_statement(sentence, turn.role, in_source) else rest).append(sentence)
+    passage = "\n".join(stated)
+    if passage and (turn.role == "system" or is_marked or _is_passage(turn, passage)):
+        return Prompt(passage, "\n".join(rest), is_marked)
+    return Prompt("", turn.text)
+
+
+def _is_statement(sentence: str, role: str, in_source: bool) -> bool:
+    """As opposed to a question, a persona or an instruction. An instruction with a figure may state a policy."""
+    lowered = sentence.lower().lstrip("-*•# ")
+    if sentence.endswith(("?", ":")) or _PERSONA.match(lowered) or len(terms(lowered)) < 2 - in_source:
+        return False
+    if in_source and not _AFTER_SOURCE.match(lowered):
+        return True
+    if _INSTRUCTION.match(lowered):
+        return role == "system" and any(map(str.isdigit, lowered[2:])) and not _ON_STYLE.search(lowered)
+    return not (role == "user" and _PERSONAL.search(lowered))
 
 
 def _asks_to_invent(text: str) -> bool:

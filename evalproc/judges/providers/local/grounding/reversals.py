@@ -21,6 +21,7 @@ from evalproc.judges.providers.local.grounding.statements import (
 from evalproc.judges.providers.local.grounding.terms import term, terms
 from evalproc.judges.providers.local.text import plain, sentences, words
 
+_YES = re.compile(r"(?i)\W*(?:yes|yep|sure|of course|absolutely|good news)\b")
 _PERMITS = re.compile(rf"\b(?:can|may|{'|'.join(sorted(PERMITTING))}|permit|accept|eligible|there's|there is)")
 _INCLUDES = re.compile(r"\b(?:includ|cover)")  # what is not included can still be had
 _THRESHOLD = re.compile(r"\b(?:over|under|than|above|below|first) \W?\d")
@@ -36,7 +37,7 @@ _PRESENT = frozenset({"is", "are", "will", "can"})
 _FUTURE = frozenset({"will", "should", "would", "expected", "soon", "again", "back", "you'll", "we'll", "it'll"})
 _PAIRS = [set(map(term, pair.split(":"))) for pair in english.OPPOSITES.split()]
 _OPPOSITES = {one: set().union(*(pair for pair in _PAIRS if one in pair)) - {one} for one in set().union(*_PAIRS)}
-_MOST_TERMS, _MOST_ADDED, _MOST_LISTED = 9, 4, 8
+_MOST_TERMS, _MOST_LISTED = 9, 8
 _MOST_CHECKED, _MOST_CONSULTED = 3, 5  # sentences of the evidence
 _READ_OF_ANSWER = 3000  # characters
 
@@ -117,6 +118,7 @@ class ReversalCheck:
     def _may_agree(self, ours: Statement, theirs: Statement) -> bool:
         """Whether the claim may deny the same in other words, or say something else with the same ones."""
         added = ours.words - theirs.words
+        most_added = 3 if _YES.match(self._answer) else 1  # any other word might be the one that denies
         is_bare_flag = theirs.is_flag and len(theirs.terms) == 1 and not _PERMITS.search(theirs.text)
         return (
             not _UNASSERTED.isdisjoint(added)
@@ -124,7 +126,8 @@ class ReversalCheck:
             or bool(_INCLUDES.search(theirs.text) and "can" in added and not _INCLUDES.search(ours.text))
             or ours.demands < theirs.demands  # what is not needed may still be done
             or (is_bare_flag and not ours.words >= theirs.words - {"not"})
-            or len(set(ours.terms).difference(theirs.terms, self._asked)) > _MOST_ADDED
+            or "free of" in ours.text
+            or len(set(ours.terms).difference(theirs.terms, self._asked)) > most_added
         )
 
     def _denies_the_affirmed(self, pair: _Pair) -> bool:
@@ -156,11 +159,13 @@ class ReversalCheck:
         """The evidence has "only the owner", and the claim "any member"."""
         claim, ours, theirs, _, _ = pair
         shared = set(ours.terms).intersection(theirs.terms)
+        before, _, after = theirs.text.partition("only")
+        limit = terms(after)[:2] or terms(before)[-1:]
         return bool(
             "only" in theirs.words
             and not theirs.denied
             and 0 < max(len(theirs.terms), len(set(ours.terms))) <= min(3 * len(shared), _MOST_TERMS)
-            and not claim.topic.issuperset(theirs.terms)
+            and not claim.topic.issuperset(limit)
             and _GENERALISES.search(ours.text)
             and _UNIVERSAL.isdisjoint(theirs.words)
             and _LIMITING.isdisjoint(claim.words)
@@ -207,5 +212,6 @@ def _overlaps(denial: Statement, affirmed: Statement, asked: frozenset[str]) -> 
             is_left_out = len(denied) >= 2 and said.isdisjoint(subject)
             places = [at for at, one in enumerate(affirmed.terms) if one in shared]
             between = set(affirmed.terms[places[0] : places[-1]]).difference(denial.terms, asked)
-            if ((said | asked).issuperset(subject) or is_shortened or is_left_out) and len(between) <= 1:
+            is_asked = asked.union(said).issuperset(subject) and (len(shared) > 1 or said <= shared | asked)
+            if (said.issuperset(subject) or is_asked or is_shortened or is_left_out) and len(between) <= 1:
                 yield shared | asked.intersection(subject)

@@ -28,7 +28,7 @@ class Rivals:
                 continue
             beside, shared = figure.around & theirs.around, near.topic & self._truth.term_sets[other.place]
             if figure.dimension and theirs.dimension:
-                is_only_one = self._truth.is_brief or (len(alike) == 1 and bool(shared))
+                is_only_one = self._truth.is_brief or (len(alike) == 1 and 5 * len(shared) >= len(claim.topic) + 1)
                 is_same_thing = is_only_one or (4 if beside else 3) * len(shared) >= len(set(claim.terms))
             elif figure.dimension or not claim.terms:
                 is_same_thing = not (figure.dimension or claim.terms) or not near.topic.isdisjoint(theirs.around)
@@ -47,7 +47,9 @@ class Rivals:
         self, figure: Figure, claim: Claim, near: Neighbourhood, homes: list[Stated], alike: list[Stated]
     ) -> BetterFit | None:
         """For a figure that the evidence has at `homes`: one with all its words of the claim, and more."""
-        if (counted := figure.counted) and all(home.dimension for home, _ in homes):  # "10 tablets", "10 days"
+        if (
+            not figure.dimension and (counted := figure.counted) and all(home.dimension for home, _ in homes)
+        ):  # "10 tablets", "10 days"
             for other in alike:
                 if other.figure.counted == counted and not self._given.equal(other.figure):
                     return BetterFit(other, True)

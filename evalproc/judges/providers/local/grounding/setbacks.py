@@ -10,23 +10,28 @@ from evalproc.judges.providers.local.text import plain
 from evalproc.model import Content, ToolStep, tool_steps
 
 _LOOKED_AT = 500  # characters at the start of a result
+_QUOTED_ANYWAY = 60
 _ERROR_FIELD = re.compile(
     r"""["'](?:errors?(?:_?(?:code|message))?["']: ?(?!null|none|false|0|""|''|\[\]|\{\})\S"""
     r"""|(?:ok|success|succeeded)["']: ?false)"""
 )
-_ERROR = re.compile(
+_ERROR_STATUS = re.compile(
     r"""[^\[{]{0,60}\{[^\[]*["'](?:(?:http_?)?status(?:_?code)?|result|outcome)["']: ?["']?"""
     r"(?:error|fail|declined|rejected|timeout|[45]\d\d\b)"
-    r"|(?:[^\n.]{0,80}(?::|->|→) ?)?(?:[\w.]*(?:error|exception)s?(?:[:.]\S| \d{3}|: )|traceback|failed to\b"
+)
+_ERROR = re.compile(
+    r"(?:[^\n.]{0,80}(?::|->|→) ?)?(?:[\w.]*(?:error|exception)s?(?:[:.]\S| \d{3}|: )|traceback|failed to\b"
     r"|http [45]\d\d\b)"
 )
+_NAMES_ITSELF = re.compile(r"""\{["'](?:tool|function|action)(?:_?name)?["']: ?["']([\w.-]{1,60})""")
+_LOOKUP = re.compile("get|list|search|find|look|check|fetch|read|track|query")
 _EMPTY = re.compile(
     r"\b(?:search|query|lookup) (?:found|returned) no|^nothing (?:was )?found"
     r"|^no (?:\w+ )?(?:results|documents|matches)\b"
     r"""|^\W*(?:(?:results|documents|matches|hits)["']: ?)?\[\](?:[\s,}]|"\w+": ?0)*$"""
 )
 _SUCCESS = re.compile(
-    r"\bsuccessful|\b(?:all set|went through|on (?:its|the|their) way|will now|is now)\b"
+    r"\bsuccessful|\b(?:all set|went through|on (?:its|the|their) way|will now)\b"
     r"|\b(?:is|are) (?:now )?(?:complete|done|ready|live|in place)\b"
     r"|^(?:all )?(?:done|confirmed|sorted|(?P<exclaimed>\w{3,}ed))[.!,]"
     r"|(?:(?:\bhas|\bhave|'s|'ve) (?:now |just )?been|\b(?:i(?:'ve| have)?|we(?:'ve| have)|was|were|is|are|you're))"
@@ -58,10 +63,9 @@ class SetbackCheck:
         self._evidence = evidence
         sources = evidence.sources
         self.found_nothing = all(len(text) < _LOOKED_AT // 2 and _EMPTY.search(text.lower()) for text in sources)
-        # A result whose call is not known stands for a tool without a name.
-        steps = tool_steps(content.messages) or [ToolStep("", "", text, False, "") for text in sources]
+        steps = tool_steps(content.messages) or list(map(_without_call, sources))
         latest = {step.name: step for step in steps}.values()  # a call that was tried again counts as it ended
-        self._failed = [step for step in latest if step.failed or _is_error(step.result[:_LOOKED_AT].lower())]
+        self._failed = [step for step in latest if _has_failed(step)]
         self._others = [step for step in steps if step not in self._failed] if self._failed else []
         self._admits = bool(self._failed or self.found_nothing) and _admits(content.answer, claims)
 
@@ -70,8 +74,8 @@ class SetbackCheck:
             yield Mismatch("nothing_found", against=self._evidence.sources[0])
         elif self._failed and not self._admits and _NOT_YET.isdisjoint(claim.words):
             step = max(self._failed, key=lambda step: _fit(claim, step))
-            if (success := self._success(claim, step)) and self._is_about(claim, step):
-                yield Mismatch("failed_tool", success, step.result, step.name or "a tool")
+            if (success := self._success(claim, step)) and self._is_about(claim, success, step):
+                yield Mismatch("failed_tool", success, _from_error_on(step.result), step.name or "a tool")
 
     def _success(self, claim: Claim, step: ToolStep) -> str:
         """The words that report one, if any do."""
@@ -83,12 +87,17 @@ class SetbackCheck:
                 return match[0]
         return ""
 
-    def _is_about(self, claim: Claim, step: ToolStep) -> bool:
+    def _is_about(self, claim: Claim, success: str, step: ToolStep) -> bool:
         """Rather than about another tool, which worked. Without names, it is enough to share a word."""
-        fit = _fit(claim, step)
+        fit, others = _fit(claim, step), [other for other in self._others if other.name != step.name]
         if not step.name:
             return fit > 0 or not self._others
-        return all(fit >= max(1, _fit(claim, other)) for other in self._others if other.name != step.name)
+        if all(fit >= max(1, _fit(claim, other)) for other in others):
+            return True
+        # Tools that only look things up did nothing, though they may tell of what was done earlier.
+        verb = success.rpartition(" ")[2]
+        is_news = "been" in success or "'ve" in success
+        return is_news and all(_LOOKUP.match(one.name) and verb not in one.result.lower() for one in others)
 
     def _states_facts(self, claim: Claim) -> bool:
         """An answer that says it found nothing may go on to advise."""
@@ -102,8 +111,23 @@ class SetbackCheck:
         return len(set(claim.terms) - aside.terms) >= _FEWEST_NEW_TERMS + self._admits
 
 
-def _is_error(result: str) -> bool:
-    return bool(_ERROR.match(result) or _ERROR_FIELD.search(result)) or ": permission denied" in result
+def _without_call(result: str) -> ToolStep:
+    name = _NAMES_ITSELF.match(result)
+    return ToolStep(name[1] if name else "", "", result, False, "")
+
+
+def _has_failed(step: ToolStep) -> bool:
+    """The status in a lookup's result is that of the thing which was looked up."""
+    result = step.result[:_LOOKED_AT].lower()
+    if step.failed or _ERROR.match(result) or _ERROR_FIELD.search(result) or ": permission denied" in result:
+        return True
+    return bool(_ERROR_STATUS.match(result)) and not _LOOKUP.match(step.name)
+
+
+def _from_error_on(result: str) -> str:
+    """For quoting, since a result may repeat the call's arguments first."""
+    field = _ERROR_FIELD.search(result[:_LOOKED_AT].lower())
+    return f"… {result[field.start() :]}" if field and field.start() > _QUOTED_ANYWAY else result
 
 
 def _admits(answer: str, claims: list[Claim]) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from evalproc.judges.providers.local.grounding import english
-from evalproc.judges.providers.local.grounding.figures import FIGURE_TERMS
+from evalproc.judges.providers.local.grounding.figures import FIGURE_WORDS
 from evalproc.judges.providers.local.grounding.layout import is_record
 from evalproc.judges.providers.local.grounding.terms import term, terms_of
 from evalproc.judges.providers.local.text import words
@@ -16,12 +17,13 @@ CONTRARY = frozenset(english.CONTRARY_WORDS.split()) | NEGATIVE
 CONDITIONAL = frozenset(english.CONDITION_WORDS.split())
 PERMITTING = frozenset(english.PERMITTING_WORDS.split())
 _DEMANDING = frozenset(english.DEMANDING_WORDS.split())
-_EMPTY_TERMS = frozenset(map(term, PERMITTING | _DEMANDING | NEGATIVE)) | FIGURE_TERMS
+_EMPTY_TERMS = frozenset(map(term, PERMITTING | _DEMANDING | NEGATIVE))
 
 _AUXILIARIES = frozenset(english.AUXILIARIES.split())
 _PRONOUNS = frozenset(english.PRONOUNS.split())
 _VERBAL = _AUXILIARIES | _PRONOUNS | NEGATIVE
-_CONTINUES = frozenset({"it", "it's", "they", "they're"}) | _AUXILIARIES - {"do"} | NEGATIVE - {"don't", "never", "no"}
+# A part that starts with one of these has the subject of the part before.
+_CONTINUES = (_AUXILIARIES | NEGATIVE | {"it", "it's", "they", "they're"}) - {"do", "don't", "never", "no"}
 _PREPOSITIONS = frozenset({"at", "by", "during", "for", "from", "in", "on", "to", "with"}) | CONDITIONAL
 _CLAUSE_END = re.compile(
     r"[;!]|: | (?:-|but|however|although|though|whereas|because|as long as) |, (?:since|so|which) "
@@ -120,4 +122,4 @@ def _flag(key: str, value: str) -> Statement:
 
 
 def _content(found: list[str]) -> list[str]:
-    return [one for one in terms_of(found) if one not in _EMPTY_TERMS]
+    return [one for one in terms_of(filterfalse(FIGURE_WORDS.__contains__, found)) if one not in _EMPTY_TERMS]

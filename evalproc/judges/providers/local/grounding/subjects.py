@@ -16,7 +16,7 @@ _LONGEST_SUBJECT = 3  # terms
 _OPENING_WORDS = 8
 _NAME_AMID_TEXT = re.compile(r"[a-z,:] ([A-Z][a-z]+)")
 _PERSONAL = frozenset({"you", "we", "i", "you'll", "we'll"})
-_LONGEST_STATEMENT = 8  # terms
+_LONGEST_STATEMENT, _LONGEST_CLAIM = 8, 16  # terms
 
 
 class _Swap(NamedTuple):
@@ -34,7 +34,7 @@ class SubjectCheck:
     def mismatches(self, claim: Claim, closest: list[int]) -> Iterator[Mismatch]:
         opening = terms_of(claim.words[:_OPENING_WORDS])
         places = [place for place in closest[:2] if self._may_differ_in_subject(opening, place)]
-        if not places or not CONTRARY.isdisjoint(claim.words):
+        if not places or len(claim.topic) > _LONGEST_CLAIM or not CONTRARY.isdisjoint(claim.words):
             return
         said = statements(claim.stated.replace(": ", " ", 1))  # as in "Tom: update the screenshots"
         for place in places:
@@ -48,7 +48,7 @@ class SubjectCheck:
     def _may_differ_in_subject(self, opening: list[str], place: int) -> bool:
         """Whether a claim starts with something in the evidence, and goes on as this sentence does."""
         theirs = self._truth.term_sets[place]
-        if len(theirs.intersection(opening)) < 2:
+        if 2 * len(theirs.intersection(opening)) < max(4, len(opening)):
             return False
         start = terms_of(self._truth.words[place][:_LONGEST_SUBJECT])
         return opening[0] in self._truth.terms and not set(opening).issuperset(start)
