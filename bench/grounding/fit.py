@@ -32,8 +32,8 @@ from evalproc.judges.providers.neural.grounding.deberta import Deberta
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference
 from evalproc.judges.providers.neural.grounding.scoring import HEAD, ClaimScorer, is_settled_by_words
 
-# What each set counts for, and the share of its clean rows that may score over 0.5.
-SETS = {"written": (1.0, 0.04), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.05)}
+# What each set counts for, and the share of its clean rows that may score over 0.5. Many of ours look wrong.
+SETS = {"written": (1.0, 0.05), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.05)}
 LONG_ANSWERS = "mtrag"
 EDITS_OF_A_SUMMARY = 7  # of each label; more are much alike
 FOLDS = 5

@@ -177,6 +177,8 @@ UNFAITHFUL = [
     ("The warranty does not cover rust, accidental breakage or theft.", "Accidental breakage is covered.", "rust"),
     ("Unused emails do not roll over.", "Your emails roll over to next month.", "do not roll over"),
     ("Basic fares can be changed, but are not refundable.", "Basic fares are fully refundable.", "not refundable"),
+    ("We do not accept cash.", "We accept cash and all major cards.", "do not accept"),
+    ("There is no annual fee.", "There is an annual fee of £25.", "no annual fee"),
     ("Insurance is compulsory.", "Insurance is optional.", "compulsory"),
     ("Clients need a referral from a doctor.", "No referral is needed.", "need a referral"),
     ("Only the workspace owner can cancel.", "Any member of the workspace can cancel.", "Only the workspace owner"),

@@ -1,5 +1,6 @@
 """Whether a figure that the evidence lacks follows from some that it has."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, chain, permutations, product
@@ -11,6 +12,7 @@ from evalproc.judges.providers.local.grounding.numerals import figures
 
 _MOST_OPERANDS = 12
 _SHORT_TEXT = 30  # sentences
+_HINTS_AT_SUM = re.compile(r"(?i)\b(?:so|would|total|altogether)\b|'d\b")
 _DAY = 86400
 _SECONDS_IN_A_STEP = {"clock": 60, "date": _DAY, "year": 364.8 * _DAY}
 _MONTH_STARTS = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)
@@ -51,8 +53,14 @@ class Derivations:
         operands = _distinct([*shown, *chain.from_iterable(stated), *self._elsewhere(dimension)])
         for own in (shown, *stated):
             yield from _totals(figure, own)
+        is_reported = is_contested and not (
+            self.asked or _HINTS_AT_SUM.search(f"{self._evidence.question} {claim.stated}")
+        )
         for a, b in permutations(operands, 2):
-            yield from _one_step(dimension, a, b)
+            # Two amounts from different sentences often add up to a wrong one by chance.
+            are_unrelated = a.match.string is not b.match.string and a not in shown and b not in shown
+            if not (is_reported and are_unrelated and a.dimension == dimension):
+                yield from _one_step(dimension, a, b)
         alike = [one.values[0] for one in operands if one.dimension == dimension != ""]
         if dimension == "percent":
             yield from (100 - share for share in alike)

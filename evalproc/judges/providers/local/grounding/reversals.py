@@ -9,6 +9,7 @@ from typing import NamedTuple
 from evalproc.judges.providers.local.grounding import english
 from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
 from evalproc.judges.providers.local.grounding.evidence import Evidence
+from evalproc.judges.providers.local.grounding.figures import FIGURE_TERMS
 from evalproc.judges.providers.local.grounding.layout import is_record
 from evalproc.judges.providers.local.grounding.statements import (
     CONDITIONAL,
@@ -118,7 +119,8 @@ class ReversalCheck:
     def _may_agree(self, ours: Statement, theirs: Statement) -> bool:
         """Whether the claim may deny the same in other words, or say something else with the same ones."""
         added = ours.words - theirs.words
-        most_added = 3 if _YES.match(self._answer) else 1  # any other word might be the one that denies
+        is_verbatim = ours.words.issuperset(filter(term, theirs.words - DENYING))
+        most_added = 3 if is_verbatim or _YES.match(self._answer) else 1  # any other word might be one that denies
         is_bare_flag = theirs.is_flag and len(theirs.terms) == 1 and not _PERMITS.search(theirs.text)
         return (
             not _UNASSERTED.isdisjoint(added)
@@ -191,7 +193,9 @@ class ReversalCheck:
 
 
 def _may_deny(statement: Statement, claim: Claim) -> bool:
-    return any(map(claim.topic.issuperset, statement.denied)) and not claim.topic.isdisjoint(statement.terms)
+    if claim.topic.isdisjoint(statement.terms):
+        return False
+    return any(claim.topic.issuperset(set(denied[-1:]) - FIGURE_TERMS) for denied in statement.denied)
 
 
 def _is_plain_denial(denial: Statement, other: Statement) -> bool:

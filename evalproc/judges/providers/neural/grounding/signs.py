@@ -4,6 +4,7 @@ import re
 from math import log, log1p
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
+from evalproc.judges.providers.local.grounding.evidence import Passages
 from evalproc.judges.providers.local.grounding.support import FAULTS
 from evalproc.judges.providers.neural.grounding.pairs import Inference
 
@@ -30,15 +31,20 @@ def answer_signs(answer: CheckedAnswer) -> dict[str, float]:
     }
 
 
-def claim_signs(checked: CheckedClaim, inference: Inference) -> dict[str, float]:
+def claim_signs(checked: CheckedClaim, inference: Inference, truth: Passages) -> dict[str, float]:
     kinds = {mismatch.kind for mismatch in checked.mismatches}
     unsupported, new = 1 - inference.entailed, len(checked.new_terms)
     is_personal = _PERSONAL.search(checked.claim.stated)
+    topic = checked.claim.topic
+    covered = len(topic & truth.term_sets[checked.closest[0]]) if checked.closest else 0
     return {kind: float(kind in kinds) for kind in _KINDS} | {
         "contradicted": _log_odds(inference.contradicted),
+        "contradicted_chance": inference.contradicted,
         "both_object": inference.contradicted * (not kinds.isdisjoint(FAULTS)),
         "unsupported": _log_odds(unsupported),
         "new_terms": log1p(new),
+        "terms": log1p(len(checked.claim.terms)),
+        "in_one_sentence": covered / (len(topic) + 1),
         "invented": unsupported * (new >= 4 and 3 * new >= 2 * len(checked.claim.terms)) * (not is_personal),
         "unsupported_fragment": unsupported * (len(checked.claim.stated.split()) <= _FRAGMENT),
     }
