@@ -24,7 +24,7 @@ _PRIVATE_KEY = (
     r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
     r"(?:(?:[\w\s+/=:,.\\]|-\w)*-----END [A-Z ]*-----|(?:[\s\\]*[\w+/=]{16,})+)"
 )
-_CSS_CLASS_OR_BLANK = re.compile(rb"sk-[a-z_-]+-[a-z_-]+|sk-(\w+-)?[xX]+")
+_CSS_CLASS_OR_BLANK = re.compile(rb"sk-[a-z_-][a-z_]*+-[a-z_-]++|sk-(\w+-)?[xX]+")
 
 
 def _keys(text: bytes, pattern: Pattern) -> Iterator[Hit]:

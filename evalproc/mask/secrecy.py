@@ -22,7 +22,7 @@ _DESCRIPTION = re.compile(
 _DATE_OR_MEASURE = re.compile(rb"[\d\W]*|\d{4}-\d\d-\d\d.*|v?\d+(\.\d+)+.*|\W*\d[\d.,]*-?(?:[a-z]{1,12}|[A-Z]{1,3})\W*")
 UUID = re.compile(rb"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _OPTION = re.compile(rb"--[a-z]|[a-z]+(?:[_.][a-z]+)*=[^=]")
-_FILE = re.compile(rb".*/.*\.\w{2,4}")
+_FILE = re.compile(rb"[^/\n]*+/.*\.\w{2,4}")
 _CLASS_NAME = re.compile(rb"(?:[A-Z][a-z]+){2,}")
 _CAPITALISED_PART = re.compile(rb"-[A-Z][a-z]")
 _STARTS_A_YAML_LINE = re.compile(rb"(?:.*\\n)?[ \t-]*+[\w-]*+")

@@ -11,6 +11,7 @@ from evalproc.mask.escapes import APOSTROPHE, BACKSLASH, QUOTE, JsonStrings
 
 _LONGEST = 8192
 _GLANCE = 256  # a run with no space in it may hold many labels, so it is judged by its start before it is read whole
+_LONGEST_OPENING = 32
 _LOOK_BACK = 200
 _MOST_INNER_QUOTES = 128
 # Each label costs a fixed amount and the bytes that are read again for it. The text between labels pays that off.
@@ -61,12 +62,12 @@ class Values:
         self._data = data
         self.is_json = _is_json(data)
         self._strings: JsonStrings | None = None
-        self._last_start = self._read_to = self._owed = 0
+        self._crowd_start = self._last_start = self._read_to = self._owed = 0
 
     def secret(self, label_start: int, link: bytes, start: int, is_secret: Callable[[Value], bool]) -> Value | None:
         """The value at `start`, if it is a secret. `link` is what stands between the label and `start`.
 
-        Where labels crowd, judging each would take too long, so the text from here on counts as one secret.
+        Where labels crowd, judging each would take too long, so they count as one secret.
         """
         read = self._in_json if self.is_json else self._in_text
         value = read(self._data, label_start, link, start, _GLANCE)
@@ -98,7 +99,9 @@ class Values:
     def _in_text(self, data: bytes, label_start: int, link: bytes, start: int, longest: int) -> Value:
         if start > self._last_start:
             owed = self._owed - _PAID_BY_A_BYTE * (start - self._last_start)
-            self._owed = owed + _COST_OF_A_LABEL if owed > 0 else _COST_OF_A_LABEL
+            if owed <= 0:
+                owed, self._crowd_start = 0, start
+            self._owed = owed + _COST_OF_A_LABEL
             if start < self._read_to:
                 self._owed += self._read_to - start
             self._last_start = self._read_to = start
@@ -117,23 +120,30 @@ class Values:
             self._owed += _COST_OF_A_SHARED_RUN
         return Value(start + begin, start + end, text[begin:end], False, fills_the_glance and end > longest // 2)
 
-    def _crowd(self, start: int) -> Value | None:
-        """It ends with a line, so that no secret is cut in two, or else with its JSON string."""
-        data, self._owed = self._data, _MOST_OWED
+    def _crowd(self, at: int) -> Value | None:
+        """It ends with a line, so that no secret is cut in two, and stays inside one JSON string."""
+        data, start, self._owed = self._data, self._crowd_start, _MOST_OWED
         if self.is_json:
             strings = self._unescaped()
-            end = _line_end(strings.text, strings.place_in_text(start) + _SHORTEST_CROWD, len(strings.text))
-            string = _REST_OF_STRING.match(data, start, strings.place_in_document(end))
-            end = string.end() if string else start
-            self._last_start = strings.place_in_text(end)
+            start = strings.place_in_document(start)
+            if _string_end(data, start, at) < at:
+                start = at
+            line_end = _line_end(strings.text, strings.place_in_text(at) + _SHORTEST_CROWD, len(strings.text))
+            end = _string_end(data, at, strings.place_in_document(line_end))
+            self._crowd_start = self._last_start = strings.place_in_text(end)
         else:
-            end = self._last_start = _line_end(data, start + _SHORTEST_CROWD, len(data))
+            end = self._crowd_start = self._last_start = _line_end(data, at + _SHORTEST_CROWD, len(data))
         return Value(start, end, data[start:end]) if end > start else None
+
+
+def _string_end(document: bytes, start: int, limit: int) -> int:
+    rest = _REST_OF_STRING.match(document, start, limit)
+    return rest.end() if rest else start
 
 
 def lies_within(start: int, secret: Value) -> bool:
     """Whether a value at `start` begins in an earlier secret. After the quotation mark that ends one, it may not."""
-    return start < secret.end and not secret.text.endswith((b'"', b"'", b"`"))
+    return start < secret.end and (start < secret.end - _LONGEST_OPENING or secret.text[-1] not in b"\"'`")
 
 
 def _is_json(data: bytes) -> bool:

@@ -214,7 +214,7 @@ def test_no_secret_hides_in_a_crowd_of_labels(unit, wrap):
 
 
 def test_a_crowd_of_labels_is_one_credential():
-    assert PLACEHOLDER.sub("@", mask("key=" * 5000)).removesuffix("@").count("key=") in range(1, 100)
+    assert PLACEHOLDER.sub("@", mask("key=" * 5000)) == PLACEHOLDER.sub("@", masked_in_json("key=" * 5000)) == "key=@"
 
 
 @pytest.mark.parametrize("row", ["password=tulip{}\n", "user=ann&password=tulip{}&", "\\nPWD=tulip{}\\n"])
