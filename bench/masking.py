@@ -51,7 +51,7 @@ def masking(_stand_ins):
         "an access log with addresses, keys and tokens": "".join(_access_log()),
         "a bare list of cards": "".join(f"{_CARDS[number % 3]}\n" for number in range(30_000)),
         "`password=` repeated": "password=" * 50_000,
-        "short lines of labels that run into each other": '"pw":1,"pw":1,\n' * 20_000,
+        "labels and addresses that run into each other": "a@b.cc pw=\\ntoken=" * 5000,
     }
     for name, text in cases.items():
         seconds = []
