@@ -59,7 +59,7 @@ class Derivations:
         for a, b in permutations(operands, 2):
             # Two amounts from different sentences often add up to a wrong one by chance.
             are_unrelated = a.match.string is not b.match.string and a not in shown and b not in shown
-            if not (is_reported and are_unrelated and a.dimension == dimension):
+            if not (is_reported and are_unrelated and a.dimension == b.dimension == dimension):
                 yield from _one_step(dimension, a, b)
         alike = [one.values[0] for one in operands if one.dimension == dimension != ""]
         if dimension == "percent":
