@@ -55,8 +55,8 @@ class Figure(Struct, eq=False):
     @property
     def counted(self) -> str:
         """The term for what a bare number counts."""
-        word = _NEXT_WORD.match(self.match.string, self.match.end())
-        return term(word[1]) if word and not self.dimension else ""
+        word = None if self.dimension else _NEXT_WORD.match(self.match.string, self.match.end())
+        return term(word[1]) if word else ""
 
     @property
     def is_field(self) -> bool:

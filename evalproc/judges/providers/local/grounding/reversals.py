@@ -119,7 +119,7 @@ class ReversalCheck:
     def _may_agree(self, ours: Statement, theirs: Statement) -> bool:
         """Whether the claim may deny the same in other words, or say something else with the same ones."""
         added = ours.words - theirs.words
-        is_verbatim = ours.words.issuperset(filter(term, theirs.words - DENYING))
+        is_verbatim = not any(map(term, theirs.words - ours.words - DENYING))
         most_added = 3 if is_verbatim or _YES.match(self._answer) else 1  # any other word might be one that denies
         is_bare_flag = theirs.is_flag and len(theirs.terms) == 1 and not _PERMITS.search(theirs.text)
         return (

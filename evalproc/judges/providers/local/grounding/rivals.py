@@ -34,11 +34,10 @@ class Rivals:
                 is_same_thing = not (figure.dimension or claim.terms) or not near.topic.isdisjoint(theirs.around)
             else:  # a bare number is known by the words next to it
                 is_restated = 3 * len(shared) >= 2 * len(near.topic) and not (figure.counted or figure.bound)
-                is_labelled = bool(figure.labels & theirs.around or theirs.labels & near.topic) and not (
-                    figure.bound and not theirs.bound
-                )
-                is_count = not figure.spelling[0].isdigit()
-                is_same_thing = (is_restated or is_labelled) and not (is_count and theirs.values[0] % 1)
+                is_labelled = bool(figure.labels & theirs.around or theirs.labels & near.topic)
+                is_estimate = bool(figure.bound and not theirs.bound)
+                counts_a_fraction = not figure.spelling[0].isdigit() and bool(theirs.values[0] % 1)
+                is_same_thing = (is_restated or is_labelled) and not (is_estimate or counts_a_fraction)
             if is_same_thing:
                 fits[other] = 2 * len(beside) + len(shared) + len(near.topic & theirs.around)
         return max(fits, key=fits.__getitem__, default=None)
@@ -47,9 +46,7 @@ class Rivals:
         self, figure: Figure, claim: Claim, near: Neighbourhood, homes: list[Stated], alike: list[Stated]
     ) -> BetterFit | None:
         """For a figure that the evidence has at `homes`: one with all its words of the claim, and more."""
-        if (
-            not figure.dimension and (counted := figure.counted) and all(home.dimension for home, _ in homes)
-        ):  # "10 tablets", "10 days"
+        if (counted := figure.counted) and all(home.dimension for home, _ in homes):  # "10 tablets", "10 days"
             for other in alike:
                 if other.figure.counted == counted and not self._given.equal(other.figure):
                     return BetterFit(other, True)
@@ -84,28 +81,29 @@ class Rivals:
     def _weighed(
         self, figure: Figure, claim: Claim, near: Neighbourhood, homes: list[Stated], rival: Stated
     ) -> BetterFit | None:
-        theirs, ours = rival.figure, _context(figure, claim.figures, near.topic)
-        if given := self._given.equal(theirs):  # then the two must have changed places
-            said = frozenset().union(
-                *(_context(one, self._claims[at].figures, self._claims[at].topic) for one, at in given)
-            )
-            is_sure = any(said & home.around - theirs.around for home, _ in homes)
-            if not is_sure or self._fit(ours, rival) <= said:
-                return None
-        else:
-            sentence = self._truth.term_sets[rival.place]
-            is_restated = any(3 * len(topic & sentence) >= 2 * len(topic) > 0 for topic in (claim.topic, near.topic))
-            # Within one sentence, the subject stands by the first figure and holds for all of them.
-            later = claim.topic.difference(terms(figure.match.string[: figure.match.end()]), figure.around)
-            is_sure = (
-                is_restated
-                and all(self._fit(ours, rival) - self._fit(ours, home) - later for home in homes)
-                and all(
-                    place != rival.place or (theirs.labels & ours and not home.labels & ours) for home, place in homes
-                )
-            )
+        ours = _context(figure, claim.figures, near.topic)
+        given = self._given.equal(rival.figure)
+        if given and not self._are_swapped(ours, homes, rival, given):
+            return None
+        sentence = self._truth.term_sets[rival.place]
+        is_restated = any(3 * len(topic & sentence) >= 2 * len(topic) > 0 for topic in (claim.topic, near.topic))
+        later = claim.topic.difference(terms(figure.match.string[: figure.match.end()]), figure.around)
+        is_sure = bool(given) or (is_restated and all(self._outdoes(rival, home, ours, later) for home in homes))
         is_copied = any(home.bare[:1] == figure.bare[:1] for home, _ in homes) and not figure.is_vague
         return BetterFit(rival, is_sure and is_copied and NEGATIVE.isdisjoint(claim.words))
+
+    def _are_swapped(self, ours: frozenset[str], homes: list[Stated], rival: Stated, given: list[Stated]) -> bool:
+        """Whether the answer, where it gives the rival, has words that belong to our figure instead."""
+        contexts = (_context(one, self._claims[at].figures, self._claims[at].topic) for one, at in given)
+        said = frozenset().union(*contexts)
+        has_our_words = any(said & home.around - rival.figure.around for home, _ in homes)
+        return has_our_words and not self._fit(ours, rival) <= said
+
+    def _outdoes(self, rival: Stated, home: Stated, ours: frozenset[str], later: frozenset[str]) -> bool:
+        """Words of a `later` clause do not tell. Within one sentence only the nearest do: its subject holds for all."""
+        if self._fit(ours, rival) - self._fit(ours, home) <= later:
+            return False
+        return home.place != rival.place or bool(rival.figure.labels & ours and not home.figure.labels & ours)
 
     @cached_property
     def _given(self) -> FigureIndex:
