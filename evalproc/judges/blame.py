@@ -38,8 +38,9 @@ class Blame:
 
     async def is_final(self, errand: Errand, fault: JobFault) -> bool:
         """Whether to give the job up. It is kept while the fault may be that of every job."""
-        gate, previous_failure = self._gate, errand.last_failed
-        errand.last_failed = monotonic()
+        # A failure of another kind may have been an earlier outage, and is no evidence against the job.
+        gate, previous_failure = self._gate, errand.faults.get(fault.error_type, math.inf)
+        errand.last_failed = errand.faults[fault.error_type] = monotonic()
         errand.bad_replies += 1
         is_suspect = errand.waits and fault.error_type in SUSPECT_FAULTS
         if is_suspect and gate.outage:

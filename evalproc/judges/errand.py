@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from evalproc.judges.limits.gate import Precedence
 from evalproc.model import Job
@@ -23,6 +23,7 @@ class Errand:
     in_doubt: bool = False  # the last request got no reply, and may be billed all the same
     first_sent: float | None = None
     last_failed: float = math.inf
+    faults: dict[str, float] = field(default_factory=dict)  # when it last had each type of JobFault
     # As things stood when its last request went out. By the time of the reply, an outage may have ended.
     last_success: float = -math.inf
     sent_in_outage: bool = False

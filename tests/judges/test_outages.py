@@ -287,3 +287,19 @@ async def test_a_late_reply_from_before_an_outage_does_not_give_up_the_jobs_that
         await asyncio.sleep(1.5)
         server.script = None
         assert errors_in(await work) | errors_in(await more) == {None}
+
+
+@pytest.mark.parametrize("first", ["quota", "not_json"])
+async def test_one_outage_right_after_another_gives_up_no_job(server, first):
+    async with evaluation(server.settings(), waits=True) as judging:
+        await start(judging, "all was well")
+        server.script = lambda _: Answer(fault=first, delay=0.1)
+        work = start(judging, *range(20))
+        await until(lambda: any(counts.judge_paused.values.values()) and len(server.requests) > 20)
+        await asyncio.sleep(0.3)
+        second = itertools.chain([None], itertools.repeat(Answer(fault="bad_request", delay=0.1)))
+        server.script, asked = lambda _: next(second), len(server.requests)
+        await until(lambda: len(server.requests) >= asked + 15)
+        await asyncio.sleep(0.3)
+        server.script = None
+        assert errors_in(await work) == {None}
