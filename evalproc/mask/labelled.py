@@ -13,6 +13,7 @@ from evalproc.mask.values import NO_VALUE, Value, Values, lies_within
 
 _ESCAPED_BREAK = re.compile(rb"(\\[nr] *)+")
 _ABOUT_AN_OPTION = re.compile(rb"(?i)pass(word)?|(option|flag|argument|parameter)s?|with|instead|that|when")
+_IN_A_CLOSING_TAG = re.compile(rb"</[\w:.-]*+$")
 _NEXT_PAIR = re.compile(rb"""[\\"']{0,4}[A-Za-z_]+[\\"']{0,4}: """)
 _MASKED_VALUE = rb"""(\\*["']|)%b\1(?:\s|$|(?<=["'])[,}]["\\\s,\]])""" % PLACEHOLDER.pattern.encode()
 _SHORT_VALUE = rb"""[^\s"'`\xe2]{0,%d}+(?:\s|$)|"[\w .-]{0,%d}+"[,}\]]*+(?:\s|(?<!")")"""
@@ -64,7 +65,7 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
             continue
         lead = text[label_start - _LOOK_BACK if label_start > _LOOK_BACK else 0 : label_start]
         label = label_of(lead, name, suffix, link, is_loose)
-        if label.sort == "none":
+        if label.sort == "none" or (link == b">" and text.startswith(b"<", start) and _IN_A_CLOSING_TAG.search(lead)):
             continue
         if unsettled is not text and pattern.first(text, label_start) != match:
             continue  # with its value hidden, a part of the link was taken for one

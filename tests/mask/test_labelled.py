@@ -235,3 +235,10 @@ def test_a_long_value_is_not_cut_inside_a_character():
 def test_a_key_that_ends_like_a_label_labels_nothing():
     line = '"GET /a?api_key=@ HTTP/1.1" 200'
     assert PLACEHOLDER.sub("@", mask(line.replace("@", "q7Zk2mXv9LpR4tWb5sPw"))) == line
+
+
+def test_a_closing_tag_labels_nothing():
+    line = "<password>@</password><apiToken>@</apiToken><role>administrator</role>"
+    assert (
+        PLACEHOLDER.sub("@", mask(line.replace("@", "q7Zk2mXv9LpR4tWb5s", 1).replace("@", "9fK2mQ7xLp0ZtR4v"))) == line
+    )
