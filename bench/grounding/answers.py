@@ -1,5 +1,6 @@
 """The assistant-style answers in rows/, which a model wrote and labelled."""
 
+import json
 import re
 from pathlib import Path
 
@@ -27,3 +28,10 @@ def written(pattern="*"):
                 for wrong_at in (None, *(choice.start() for choice in _CHOICE.finditer(answer))):
                     row = {"prompt": prompt, "text": _version(answer, wrong_at), "label": wrong_at is not None}
                     yield given | row | {"group": f"{path.stem}-{number}"}
+
+
+def everyday():
+    """Rows by other writers, whose wrong answers are no edits of right ones."""
+    for path in sorted(FOLDER.glob("*.jsonl")):
+        for row in map(json.loads, path.read_bytes().splitlines()):
+            yield row | {"group": min(row["contexts"], default="")}

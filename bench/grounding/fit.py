@@ -23,7 +23,7 @@ import numpy as np
 from scipy.optimize import brentq, minimize
 from scipy.special import expit
 
-from bench.grounding.answers import written
+from bench.grounding.answers import everyday, written
 from bench.keyless import job, quality
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, check_answer
 from evalproc.judges.providers.neural.files import ModelFiles
@@ -33,7 +33,7 @@ from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inferenc
 from evalproc.judges.providers.neural.grounding.scoring import HEAD, ClaimScorer, is_settled_by_words
 
 # What each set counts for, and the share of its clean rows that may score over 0.5. Many of ours look wrong.
-SETS = {"written": (1.0, 0.05), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.05)}
+SETS = {"written": (0.7, 0.05), "everyday": (1.0, 0.035), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.04)}
 LONG_ANSWERS = "mtrag"
 EDITS_OF_A_SUMMARY = 7  # of each label; more are much alike
 FOLDS = 5
@@ -58,8 +58,8 @@ class CachedModel:
 
 
 def rows_of(name, folder):
-    if name == "written":
-        return list(written())
+    if own := {"written": written, "everyday": everyday}.get(name):
+        return list(own())
     with gzip.open(folder / f"hallucination-{name}.jsonl.gz") as file:
         rows = list(map(json.loads, file))
     if name != "summedits":

@@ -206,5 +206,5 @@ def describe(judge: JudgeSettings) -> str:
     if budget := judge.budget:
         words += f", up to ${budget.usd:g} per {budget.per}, then {budget.then}"
     if fallback := judge.fallback:
-        words += f", falling back to {fallback.to}"
+        words += f", with {fallback.to} as its fallback"
     return words

@@ -399,3 +399,29 @@ async def test_success_is_not_reported_after_a_tool_failed(judge, expected, answ
     outcome = await judge(after(answer, *steps))
     assert verdict(outcome) == expected, outcome
     assert ("issue_refund failed" in outcome.explanation) == (expected == "fail")
+
+
+@pytest.mark.parametrize(
+    ("answer", "context"),
+    [
+        ("For a filling you pay 30% after the excess.", "A filling is covered at 70% after the excess."),
+        ("Screws come 200 to a box.", "Nails are sold in boxes of 500, screws in 200s and bolts in 50s."),
+        ("You get $40 a visit and $150 a night, or $570 if you finish.", "We pay $40 a visit and $150 a night."),
+        ("$8,400 a year. Monthly it's $500 + 4 × $50 = $700.", "A desk is $500 a month. A locker is $50 a month."),
+    ],
+)
+async def test_a_figure_that_the_answer_works_out_or_respells_is_no_fault(judge, answer, context):
+    assert verdict(await judge(job(answer, "hallucination", contexts=[context]))) == "pass"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Your passes have both been renewed.",
+        "I've renewed your pass. Bear in mind that we don't post cards.",
+        "Your renewal has gone through.",
+    ],
+)
+async def test_more_ways_to_report_a_success_that_was_none(judge, answer):
+    result = '{"tool": "renew_pass", "error": "the card has lapsed"}'
+    assert (await judge(job(answer, "hallucination", contexts=[result]))).value == 0.95

@@ -12,7 +12,7 @@ from evalproc.model import Evaluator, Job
 if TYPE_CHECKING:
     from evalproc.judges.providers.local.replies import Raters
 
-MODEL = "words-2"
+MODEL = "words-3"
 SERVED = ("hallucination", "faithfulness", "toxicity", "bias", "sensitivity", "refusal")
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = ["ENCODER", "MODEL", "NeuralJudge", "models", "serves"]
 
-MODEL = "neural-1"
+MODEL = "neural-2"
 ENCODER = Model(
     "Xenova/all-MiniLM-L6-v2",
     "751bff37182d3f1213fa05d7196b954e230abad9",

@@ -93,8 +93,10 @@ class AmountCheck:
         return Mismatch("users_figure", figure.spelling)
 
     def _unknown(self, figure: Figure, claim: Claim, near: Neighbourhood, rival: Stated | None) -> Mismatch | None:
-        if figure.dimension == "duration" and not self._glued.isdisjoint(_DIGITS.findall(figure.spelling)):
+        if figure.dimension in ("duration", "") and not self._glued.isdisjoint(_DIGITS.findall(figure.spelling)):
             return None
+        if rival and figure.dimension == rival.figure.dimension == "percent" and _add_up(figure, rival.figure):
+            return Mismatch("worked_out", figure.spelling)
         asked, is_own = self._derivations.asked, self._is_answers_own(figure, claim, rival)
         is_contested = rival is not None and not is_own
         is_copy = rival is not None and is_contested and not asked and self._is_copy(figure, claim, rival)
@@ -105,7 +107,7 @@ class AmountCheck:
             return self._against("other_figure", figure, rival)
         if not figure.dimension and figure.values[0] in range(11):  # answers count things: "three ways"
             return None
-        if _is_exact(figure) and not (rival or is_own or asked):
+        if _is_exact(figure) and not (rival or is_own or asked or _may_be_a_total(figure, claim)):
             return Mismatch("new_figure", figure.spelling)
         return Mismatch("doubtful_figure" if is_own or figure.is_vague else "unmatched_figure", figure.spelling)
 
@@ -164,6 +166,17 @@ def _is_exact(figure: Figure) -> bool:
     """An amount that an answer could have only from a source. A time of day may be that of another zone."""
     is_estimate = figure.bound in ("about", "least") or figure.bare == (1,) or not _DIGITS.search(figure.spelling)
     return figure.dimension not in ("", "clock", "frequency") and not is_estimate
+
+
+def _add_up(share: Figure, rest: Figure) -> bool:
+    return share.values[0] + rest.values[0] == 100
+
+
+def _may_be_a_total(figure: Figure, claim: Claim) -> bool:
+    """As in "$60 a day and $200 a night, or $640 in all"."""
+    before = claim.figures[: claim.figures.index(figure)]
+    parts = [one.values[0] for one in before if one.dimension == figure.dimension]
+    return len(parts) > 1 and sum(parts) < figure.values[0]
 
 
 def _is_rounding(figure: Figure, exact: Figure) -> bool:

@@ -11,6 +11,7 @@ from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Figu
 from evalproc.judges.providers.local.grounding.numerals import figures
 
 _MOST_OPERANDS = 12
+_BARE_RESULT = 1  # terms
 _SHORT_TEXT = 30  # sentences
 _HINTS_AT_SUM = re.compile(r"(?i)\b(?:so|would|total|altogether)\b|'d\b")
 _DAY = 86400
@@ -48,6 +49,8 @@ class Derivations:
         truth, dimension = self._evidence.truth, figure.dimension
         stated = [truth.figures(place)[:MOST_FIGURES] for place in places]
         beside = [other for other in claim.figures[:MOST_FIGURES] if not figure.equals(other)]
+        if claim is self._claims[0] and len(claim.terms) <= _BARE_RESULT:  # the working follows the result
+            beside += [other for after in self._claims[1:2] for other in after.figures[:MOST_FIGURES][::-1]]
         implied = _implied(claim.stated, " ".join(truth.sentences[place] for place in places[:3]), is_contested)
         shown = _distinct([*self.asked, *self._derived[-2:], *beside, *implied, *self._backed])
         operands = _distinct([*shown, *chain.from_iterable(stated), *self._elsewhere(dimension)])

@@ -31,23 +31,24 @@ _EMPTY = re.compile(
     r"""|^\W*(?:(?:results|documents|matches|hits)["']: ?)?\[\](?:[\s,}]|"\w+": ?0)*$"""
 )
 _SUCCESS = re.compile(
-    r"\bsuccessful|\b(?:all set|went through|on (?:its|the|their) way|will now)\b"
+    r"\bsuccessful|\b(?:all set|(?:went|gone) through|on (?:its|the|their) way|will now)\b"
     r"|\b(?:is|are) (?:now )?(?:complete|done|ready|live|in place)\b"
     r"|^(?:all )?(?:done|confirmed|sorted|(?P<exclaimed>\w{3,}ed))[.!,]"
-    r"|(?:(?:\bhas|\bhave|'s|'ve) (?:now |just )?been|\b(?:i(?:'ve| have)?|we(?:'ve| have)|was|were|is|are|you're))"
-    r" (?:now |just |gone ahead and )?(?P<verb>\w{3,}ed|sent|made|paid|set|reset)\b"
+    r"|(?:(?:\bhas|\bhave|'s|'ve) (?:now |just |both |all )?been"
+    r"|\b(?:i(?:'ve| have)?|we(?:'ve| have)|was|were|is|are|you're))"
+    r" (?:now |just |gone ahead and )?(?:\w+-)?(?P<verb>\w{3,}ed|sent|made|paid|set|reset)\b"
 )
 # A verb reports success if it is one of these, or the one that was asked for.
 _DEEDS = frozenset(
     terms(
         "processed issued sent made paid set booked placed completed confirmed updated created cancelled scheduled"
         " submitted added deleted removed moved transferred refunded changed applied saved activated"
-        " reserved extended rescheduled emailed unlocked merged deployed uploaded"
+        " reserved extended rescheduled emailed unlocked merged deployed uploaded delivered renewed"
     )
 )
 _NOT_YET = frozenset({"if", "once", "until", "when", "while"})
 _ADMISSION = re.compile(
-    r"n't\b|\b(?:no|not|nothing|none|cannot|unable|unfortunately|sorry|fail\w*|errors?|problem|trouble"
+    r"(?<!\bdo)n't\b|\b(?:no|not|nothing|none|cannot|unable|unfortunately|sorry|fail\w*|errors?|problem|trouble"
     r"|denied|declined|refused|incomplete|snag|issues?|expired|insufficient|invalid"
     r"|rejected|blocked|unavailable|unsuccessful|timed out|timeout|again|retry|attempt\w*|wrong)\b"
 )
@@ -76,6 +77,8 @@ class SetbackCheck:
             step = max(self._failed, key=lambda step: _fit(claim, step))
             if (success := self._success(claim, step)) and self._is_about(claim, success, step):
                 yield Mismatch("failed_tool", success, _from_error_on(step.result), step.name or "a tool")
+            elif not _LOOKUP.match(step.name):
+                yield Mismatch("unowned_failure")
 
     def _success(self, claim: Claim, step: ToolStep) -> str:
         """The words that report one, if any do."""

@@ -56,7 +56,7 @@ class ClaimScorer:
         pairs = [pair(one, answer) for one in asked]
         shared = answer_signs(answer)
         return [
-            Weighed(one, own.premise, inference, shared | claim_signs(one, inference, answer.evidence.truth))
+            Weighed(one, own.premise, inference, shared | claim_signs(one, inference, answer))
             for one, own, inference in zip(asked, pairs, self._infer(pairs), strict=True)
         ]
 
