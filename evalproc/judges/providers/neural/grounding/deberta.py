@@ -86,8 +86,7 @@ class _Layer:
         own["narrow_weight"] = (steps + 128).astype(np.uint8)
         own["middle_weight"], own["middle_bias"] = _both(weight, f"{prefix}.attention.output.LayerNorm")
         own["result_weight"], own["result_bias"] = _both(weight, f"{prefix}.output.LayerNorm")
-        options = runtime.SessionOptions()
-        options.enable_cpu_mem_arena = False  # twelve arenas would each keep room for the longest input
+        options = runtime.sharing_memory()
         values = list(map(runtime.OrtValue.ortvalue_from_numpy, own.values()))
         options.add_external_initializers(list(own), values)
         self._session = runtime.session(LAYER.read_bytes(), options)
