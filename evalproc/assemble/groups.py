@@ -101,6 +101,9 @@ class Holder(Generic[G]):
     def __len__(self) -> int:
         return len(self._open)
 
+    def is_open(self, key: bytes) -> bool:
+        return key in self._open
+
     def due(self, now: float) -> Release:
         """Also all that adding and shedding have released since the last call."""
         while self._timers and self._timers[0][0] <= now:

@@ -48,7 +48,7 @@ class HoldingLane(LaneReader, Generic[M, H]):
     """A message is acknowledged only when it is no longer held, so the next owner rebuilds what we forget."""
 
     resting_room = 1.0  # the part of `join.max_size` past which what has closed is forgotten
-    recent_bytes = 0  # of the latest messages are kept at hand, which spares a short wait a second read
+    recent_bytes = 0  # of open groups' latest messages are kept at hand, which spares a short wait a second read
 
     def __init__(self, settings: JoinSettings, admission: Admission, queue: Queue, beat: Beat) -> None:
         super().__init__(settings, admission, queue, beat)
@@ -135,7 +135,7 @@ class HoldingLane(LaneReader, Generic[M, H]):
                 undecodable.append((delivery, str(error)))
                 continue
             self._add(partition.holder, delivery, message)
-            if self.recent_bytes:
+            if self.recent_bytes and partition.holder.is_open(delivery.key):  # the others may never be needed
                 self._recent[partition, delivery.offset] = message, len(delivery.body)
                 self._recent_size += len(delivery.body)
         while self._recent_size > self.recent_bytes:
