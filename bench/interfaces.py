@@ -23,14 +23,14 @@ from tests.support.tools import wait_for
 def against_plain(stand_ins, cases, calls=8000, rounds=3):
     """Each case gives `judged` its config, requests and options. The plain case runs in turn with them."""
     cases = {"Plain": lambda: ({}, batches(calls), {})} | cases
-    rates = {name: [] for name in cases}
+    results = {name: [] for name in cases}
     for name in [*cases] * rounds:
         config, requests, options = cases[name]()
-        rates[name].append(judged(stand_ins, stand_ins.config() | config, requests, calls, **options)["rate"])
-    plain = statistics.median(rates["Plain"])
-    for name, found in rates.items():
-        rate = statistics.median(found)
-        yield name, f"{rate:,.0f} answers per CPU-second, {rate / plain:.0%} of plain"
+        results[name].append(judged(stand_ins, stand_ins.config() | config, requests, calls, **options))
+    rates = {name: statistics.median(result["rate"] for result in found) for name, found in results.items()}
+    for name, rate in rates.items():
+        megabytes = max(result["megabytes"] for result in results[name])
+        yield name, f"{rate:,.0f} answers per CPU-second, {rate / rates['Plain']:.0%} of plain, {megabytes:.0f} MB"
 
 
 def transports(stand_ins, calls=8000):

@@ -13,6 +13,7 @@ import httpx
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
 from bench.driving import encoded, running, wait_for_records
+from bench.interfaces import against_plain
 from bench.pipeline import judged
 from bench.workload import BATCH_SPANS, batches, texts, trace
 from evalproc.queue.protocol import TRACES
@@ -39,14 +40,16 @@ def _with_tenants(calls, later):
 
 
 def root_attributes(stand_ins, calls=10_000):
-    plain = judged(stand_ins, stand_ins.config(), batches(calls), calls)["rate"]
-    config = stand_ins.config() | {"rules": [{"match": {"attributes.tenant": "t0"}}]}
-    for name, later in (("in the call's batch", False), ("in a later batch", True)):
-        result = judged(stand_ins, config, _with_tenants(calls, later), calls)
-        yield (
-            f"A rule on a root span's attribute, the root {name}",
-            f"{result['rate'] / plain:.0%} of the plain rate, {result['megabytes']:.0f} MB",
+    config = {"rules": [{"match": {"attributes.tenant": "t0"}}]}
+    cases = {
+        f"A rule on a root span's attribute, the root {name}": lambda later=later: (
+            config,
+            _with_tenants(calls, later),
+            {},
         )
+        for name, later in (("in the call's batch", False), ("in a later batch", True))
+    }
+    return against_plain(stand_ins, cases, calls)
 
 
 def _of_many_services(calls, services):

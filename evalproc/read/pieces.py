@@ -105,16 +105,18 @@ def retrieval_of(span: Span, layout: SpanLayout) -> Retrieval | None:
 
 def node_of(span: Span, layout: SpanLayout, sender: Sender, *, with_work: bool) -> Node:
     facts = _facts(span, layout)
-    origin, status = _origin(span, sender, facts), _status(span)
-    work = next(filter(None, (it.work(span) for it in layout.dialects)), _NO_WORK) if with_work else _NO_WORK
+    origin = _origin(span, sender, facts)
+    if not with_work:  # the calls below it take no more than this
+        return Node(origin=origin, user=_id(facts.get("user")), attributes=span)
+    work = next(filter(None, (it.work(span) for it in layout.dialects)), _NO_WORK)
     given = returned = ""
     failed = work.failed
     if work.kind == "tool":
         returned, reads_as_error = result_in(work.output)
         given, failed = arguments_in(work.input), failed or reads_as_error
-    elif work.kind == "agent" or (origin.entry and with_work):
+    elif work.kind == "agent" or origin.entry:
         given, returned = _request(work.input), _prose(work.output)
-    status = "error" if failed else status
+    status = "error" if failed else _status(span)
     return Node(
         origin=origin,
         kind=work.kind,
@@ -122,7 +124,7 @@ def node_of(span: Span, layout: SpanLayout, sender: Sender, *, with_work: bool) 
         call_id=work.call_id,
         input=given,
         output=returned,
-        error=_error(span) if with_work and status == "error" else "",
+        error=_error(span) if status == "error" else "",
         span_name=span.proto.name,
         span_kind=_SPAN_KINDS.get(span.proto.kind, "internal"),
         status=status,

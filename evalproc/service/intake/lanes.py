@@ -45,7 +45,7 @@ def _spans(bundle: Bundle) -> tuple[Spanned, ...]:
 class TraceLane(HoldingLane[Bundle, Traces]):
     lane = TRACES
     resting_room = 0.5  # any busy service fills it
-    recent_bytes = 24 * 2**20
+    recent_bytes = 32 * 2**20
 
     def _is_used_by(self, planner: Planner) -> bool:
         return bool(planner.inheritance) or planner.rulebook.judges_runs
