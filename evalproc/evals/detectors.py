@@ -14,7 +14,7 @@ from evalproc.evals.engine import Contexts, current_answer
 from evalproc.evals.general import engine_for
 from evalproc.evals.results import Result
 from evalproc.evaluators.catalogue import built_in
-from evalproc.judges.providers.table import PROVIDERS, served
+from evalproc.judges.providers.table import PROVIDERS, cascade_serves
 from evalproc.support.errors import InputError
 
 _KEYED = ("openai", "anthropic", "azure", "typesafe")  # the clouds find their own credentials
@@ -55,7 +55,9 @@ class Detector:
         self._collect_metrics = collect_metrics
         self._engine = engine_for(config)
         settings = self._engine.settings
-        asked = tuple(name for name in self._evaluators if served(settings, "default", built_in()[name].evaluator))
+        asked = tuple(
+            name for name in self._evaluators if cascade_serves(settings, "default", built_in()[name].evaluator)
+        )
         if not asked:
             raise InputError(f"the {provider} provider cannot judge {self._evaluators[0]}; use a language model")
         self._selection = self._engine.selection(asked, None)

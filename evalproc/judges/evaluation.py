@@ -248,7 +248,7 @@ class Evaluation:
     def _escalates(self, outcome: Outcome, cascade: EscalateSettings, audited: bool) -> bool:
         low, high = cascade.between
         is_sure = isinstance(outcome, Score) and not low <= outcome.value <= high
-        return (audited or not is_sure) and table.served(self._settings, cascade.to, outcome.evaluator)
+        return (audited or not is_sure) and table.cascade_serves(self._settings, cascade.to, outcome.evaluator)
 
     def _fail_the_rest(self, job: Job, step: Step, error_type: str, message: str) -> None:
         judge = self._judges.get(job.judge)

@@ -102,7 +102,7 @@ async def test_what_the_local_judge_does_not_serve(server):
     assert isinstance(alone, NotApplicable)
     assert (type(escalated), escalated.by.provider) == (Score, "openai")
     settings = Settings.model_validate({"judges": judges})
-    assert table.served(settings, "screen", alone.evaluator)
+    assert table.cascade_serves(settings, "screen", alone.evaluator)
     assert not table.serves(settings.judges["screen"], alone.evaluator)
 
 

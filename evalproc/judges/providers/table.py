@@ -118,12 +118,15 @@ def serves(judge: JudgeSettings, evaluator: Evaluator) -> bool:
     return bool(module.serves(evaluator) if listing(judge).title else module.serves(judge, evaluator))
 
 
-def served(settings: Settings, judge_name: str, evaluator: Evaluator) -> bool:
+def cascade_serves(settings: Settings, judge_name: str, evaluator: Evaluator) -> bool:
     """Whether this judge, or one that it escalates to, can answer."""
     judge = settings.judges[judge_name]
     if serves(judge, evaluator):
         return True
-    return judge.escalate is not None and served(settings, judge.escalate.to, evaluator)
+    return judge.escalate is not None and cascade_serves(settings, judge.escalate.to, evaluator)
+
+
+served = cascade_serves
 
 
 def cloud(judge: JudgeSettings) -> str | None:
