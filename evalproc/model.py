@@ -114,7 +114,7 @@ def tool_steps(messages: tuple[Message, ...]) -> list[ToolStep]:
     return steps
 
 
-class Origin(Struct, frozen=True, gc=False):
+class Origin(Struct, frozen=True, omit_defaults=True, gc=False):
     """The span that recorded a call. Ids are raw bytes, empty for a row of a data set."""
 
     trace_id: bytes = b""
@@ -140,7 +140,7 @@ class Finding(Struct, frozen=True, gc=False):
     error_type: str = ""  # if the check failed to run
 
 
-class Call(Struct, frozen=True, kw_only=True, gc=False):
+class Call(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """One model call, the same whichever library recorded it."""
 
     origin: Origin = Origin()
@@ -167,6 +167,7 @@ class Call(Struct, frozen=True, kw_only=True, gc=False):
     # What masking would have changed, worked out before the call waited: rule conditions, and code checks.
     settled: Mapping[str, bool] = {}
     findings: tuple[Finding, ...] = ()
+    masked_by: str = ""  # names the settings by which each text of `content` has been masked
 
     @property
     def unfit(self) -> Skip | None:
@@ -232,7 +233,7 @@ class Node(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     findings: tuple[Finding, ...] = ()
 
 
-class Fragment(Struct, frozen=True, kw_only=True, gc=False):
+class Fragment(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """Content of a call that travelled apart from its span, in log records."""
 
     trace_id: bytes
@@ -242,6 +243,7 @@ class Fragment(Struct, frozen=True, kw_only=True, gc=False):
     position: int = 0  # breaks ties in time
     content: Content = Content()
     findings: tuple[Finding, ...] = ()
+    masked_by: str = ""  # as a call's
 
 
 class Retrieval(Struct, frozen=True, kw_only=True):
@@ -267,7 +269,6 @@ class Bundle(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """What one request held of one trace, as it waits for the rest."""
 
     waiting: tuple[Call, ...] = ()  # to be judged once the spans above them have come
-    masking: str = ""  # names the settings by which those were masked
     nodes: tuple[Node, ...] = ()
     # For its run:
     calls: tuple[Call, ...] = ()

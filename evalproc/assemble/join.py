@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import chain, groupby
+from itertools import groupby
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from evalproc.model import Call, Content, Fragment, Message, Retrieval, ToolCall
 from evalproc.read.messages.draft import LOST_TOOL_CALL
 from evalproc.read.messages.notes import without_notes
 
-_time, _findings = attrgetter("time_ns"), attrgetter("findings")
+_time = attrgetter("time_ns")
 
 MAX_RETRIEVALS = 32
 """A call gets the documents of at most this many retrievals: the latest that began before it ended."""
@@ -75,7 +75,15 @@ def with_fragments(call: Call, fragments: Sequence[Fragment]) -> Call:
         own.tool_definitions or logged.tool_definitions,
         own.truncated or logged.truncated,
     )
-    return replace(call, content=content, findings=(*call.findings, *chain.from_iterable(map(_findings, fragments))))
+    findings, masked_by, answers = call.findings, call.masked_by, 0
+    for fragment in fragments:
+        findings += fragment.findings
+        answers += bool(fragment.content.answer)
+        if fragment.masked_by != masked_by:
+            masked_by = ""
+    if answers > 1 or content.messages != messages:  # texts were joined or split, so a value may show only now
+        masked_by = ""
+    return replace(call, content=content, findings=findings, masked_by=masked_by)
 
 
 def _put_together(pieces: list[Content]) -> Content:

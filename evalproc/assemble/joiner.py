@@ -1,12 +1,13 @@
 """Holds the pieces of calls until they have met. It does no I/O and has no clock of its own."""
 
 from bisect import bisect_left, insort
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import chain, count
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from evalproc.assemble.join import (
     by_start,
@@ -30,15 +31,13 @@ def _place_of(piece: Piece) -> tuple[bytes, tuple[bytes, ...]]:
     return (piece.origin.trace_id, call_keys(piece)) if isinstance(piece, Call) else (piece.trace_id, ())
 
 
-@dataclass(slots=True)
-class Released(Generic[T]):
-    calls: list[Call] = field(default_factory=list)
-    tokens: list[T] = field(default_factory=list)
+class Released(Struct, Generic[T]):
+    calls: list[Call] = []
+    tokens: list[T] = []
     """Of the pieces that are no longer held: to be acknowledged once `calls` are queued."""
 
 
-@dataclass(slots=True)
-class _Held(Generic[T]):
+class _Held(Struct, Generic[T], gc=False):
     piece: Piece
     trace_id: bytes
     token: T
@@ -49,22 +48,23 @@ class _Held(Generic[T]):
     extended: bool = False  # for a piece: it was kept past its time for a call that waits
 
 
-@dataclass(slots=True)
-class _Slot:
+class _Slot(Struct, gc=False):
     """The fragments of one call, and the call: more than once if it was resent."""
 
-    fragments: dict[int, Fragments] = field(default_factory=dict)
-    calls: set[int] = field(default_factory=set)
+    fragments: dict[int, Fragments] = {}
+    calls: dict[int, None] = {}
     touched: float = float("-inf")
 
 
-@dataclass(slots=True)
-class _Trace:
-    slots: defaultdict[bytes, _Slot] = field(default_factory=lambda: defaultdict(_Slot))
-    calls: dict[int, None] = field(default_factory=dict)
-    retrievals: list[Retrieval] = field(default_factory=list)  # by start
-    lacking_documents: list[tuple[int, int]] = field(default_factory=list)  # a heap, latest end first
+class _Trace(Struct, gc=False):
+    slots: dict[bytes, _Slot] = {}
+    calls: dict[int, None] = {}
+    retrievals: list[Retrieval] = []  # by start
+    lacking_documents: list[tuple[int, int]] = []  # a heap, latest end first
     touched: float = float("-inf")  # by a retrieval
+
+    def slot(self, key: bytes) -> _Slot:
+        return self.slots.get(key) or self.slots.setdefault(key, _Slot())
 
 
 class Joiner(Generic[T]):
@@ -92,10 +92,10 @@ class Joiner(Generic[T]):
         if isinstance(piece, Call):
             trace.calls[serial] = None
             for key in keys:
-                trace.slots[key].calls.add(serial)
+                trace.slot(key).calls[serial] = None
             self._check_at(now + self._settings.settle, serial)
         elif isinstance(piece, tuple):
-            slot = trace.slots[keys[0]]
+            slot = trace.slot(keys[0])
             slot.fragments[serial] = piece
             slot.touched = now
             for call in slot.calls:
@@ -172,7 +172,7 @@ class Joiner(Generic[T]):
         del trace.calls[serial]
         for key in set(held.keys):
             slot = trace.slots[key]
-            slot.calls.remove(serial)
+            del slot.calls[serial]
             if not slot.calls:
                 del trace.slots[key]
                 for fragments in slot.fragments:

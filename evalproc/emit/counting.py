@@ -34,13 +34,17 @@ def count_results(records: Iterable[Record]) -> None:
         if subject:
             counts.subjects.add(subject, amount=count)
         counts.records.add(label, amount=count)
-        # Prometheus cannot see a rise in a series that is new, so the first failure would go unnoticed.
-        for each in (
-            (label,) if (service, evaluator, label, fresh) in counts.results.values else counts.records.expected
-        ):
-            amount = count if each == label else 0
-            counts.results.add(service, evaluator, each, fresh, amount=amount)
-            counts.results_weighted.add(service, evaluator, each, fresh, amount=amount / sample_rate)
+        if (service, evaluator, label, fresh) not in counts.results.values:
+            _start_series(service, evaluator, fresh)
+        counts.results.add(service, evaluator, label, fresh, amount=count)
+        counts.results_weighted.add(service, evaluator, label, fresh, amount=count / sample_rate)
+
+
+def _start_series(service: str, evaluator: str, fresh: str) -> None:
+    """Prometheus cannot see a rise in a series that is new, so the first failure would go unnoticed."""
+    for label in counts.records.expected:
+        counts.results.add(service, evaluator, label, fresh, amount=0)
+        counts.results_weighted.add(service, evaluator, label, fresh, amount=0)
 
 
 def _service_label(name: str) -> str:

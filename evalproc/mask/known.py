@@ -82,8 +82,12 @@ class Memory:
         by_scope = self._by_scope
         return by_scope.get(session, {}) | by_scope.get(trace_id, {}) if by_scope else {}
 
-    def has(self, trace_id: bytes) -> bool:
-        return trace_id in self._by_scope
+    def has(self, trace_id: bytes, session: str = "") -> bool:
+        return trace_id in self._by_scope or session in self._by_scope
+
+    def link(self, trace_id: bytes, session: str) -> None:
+        """Makes what is known of either known of both."""
+        self.keep(self.recall(trace_id, session), trace_id, session)
 
     def keep(self, known: Known, trace_id: bytes, session: str = "") -> None:
         if not known:

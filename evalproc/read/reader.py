@@ -1,9 +1,8 @@
 """OTLP requests to pieces. One bad span or record never costs the rest of its batch."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -43,6 +42,10 @@ class Reading:
     skipped: dict[Skip, int] = field(default_factory=dict)
     has_nodes: bool = False  # each span that is no Call is a Node
 
+    def skip(self, reason: Skip, spans: int = 1) -> None:
+        if spans:
+            self.skipped[reason] = self.skipped.get(reason, 0) + spans
+
     def keep_only(self, kept: list[Call]) -> None:
         """The other calls are duplicates."""
         ids = set(map(id, kept))
@@ -50,17 +53,27 @@ class Reading:
         if dropped:
             others = [part for part in self.parts if not isinstance(part, Call)]
             self.parts = [*others, *map(node_in_place_of, dropped if self.has_nodes else ()), *kept]
-            self.skipped[Skip.DUPLICATE] = self.skipped.get(Skip.DUPLICATE, 0) + len(dropped)
+            self.skip(Skip.DUPLICATE, len(dropped))
 
 
 @dataclass(slots=True)
 class _Found:
-    """The pieces of one request, while it is read."""
+    """A request while it is read. Its calls stay apart until the end."""
 
+    reading: Reading
     calls: list[Call] = field(default_factory=list)
     loops: set[bytes] = field(default_factory=set)  # the span ids of the calls of that kind
-    others: list[Part] = field(default_factory=list)
-    skipped: defaultdict[Skip, int] = field(default_factory=partial(defaultdict, int))
+
+    def finished(self) -> Reading:
+        reading, calls = self.reading, self.calls
+        reading.skip(Skip.NOT_A_CALL, reading.spans - len(calls) - sum(reading.skipped.values()))
+        if not self.loops:
+            reading.parts += calls
+            return reading
+        reading.parts += (calls := mastra.with_tokens_of_loops(calls))
+        repeated = self.loops.intersection(call.origin.parent_span_id for call in calls)
+        reading.keep_only([call for call in calls if call.origin.span_id not in repeated])
+        return reading
 
 
 class Reader:
@@ -75,13 +88,13 @@ class Reader:
         self._layout = lru_cache(maxsize=1024)(self._make_layout)
 
     def spans(self, request: ExportTraceServiceRequest, wanted: Wanted | None = None) -> Reading:
-        found, count = _Found(), 0
+        found = _Found(Reading(has_nodes=self._nodes))
         unmarked = self._marks.isdisjoint
         for resource_spans in request.resource_spans:
             source = None
             for scope_spans in resource_spans.scope_spans:
                 spans = scope_spans.spans[:]
-                count += len(spans)
+                found.reading.spans += len(spans)
                 scope = scope_spans.scope.name
                 # OpenLIT leaves a failed call without attributes.
                 reads_all = self._nodes or scope.startswith(openlit.SCOPE)
@@ -94,16 +107,8 @@ class Reader:
                         self._read_span(Span(proto, pairs, scope), *source, found)
                     except Exception as error:
                         log.debug("unreadable span", scope=scope, error=type(error).__name__)
-                        found.skipped[Skip.UNREADABLE] += 1
-        found.skipped[Skip.NOT_A_CALL] = count - len(found.calls) - sum(found.skipped.values())
-        if found.loops:
-            found.calls = mastra.with_tokens_of_loops(found.calls)
-        skipped = {reason: spans for reason, spans in found.skipped.items() if spans}
-        reading = Reading([*found.others, *found.calls], count, 0, skipped, self._nodes)
-        if found.loops:
-            repeated = found.loops.intersection(call.origin.parent_span_id for call in found.calls)
-            reading.keep_only([call for call in found.calls if call.origin.span_id not in repeated])
-        return reading
+                        found.reading.skip(Skip.UNREADABLE)
+        return found.finished()
 
     def logs(self, request: ExportLogsServiceRequest, wanted: Wanted | None = None) -> Reading:
         reading = Reading()
@@ -136,22 +141,24 @@ class Reader:
 
     def _read_span(self, span: Span, sender: Sender, sampled: Sampled | None, found: _Found) -> None:
         layout = self._layout(self._known.intersection(span.pairs))
-        kind = _kind_of(span, layout)
+        kind, reading = _kind_of(span, layout), found.reading
         if kind is Kind.ECHO:
-            found.skipped[Skip.DUPLICATE] += 1
+            reading.skip(Skip.DUPLICATE)
         records_no_call = kind is Kind.OTHER or kind is Kind.ECHO
         if records_no_call and not self._nodes:
             return
         trace_id, span_id = span.proto.trace_id, span.proto.span_id
         if len(trace_id) != 16 or len(span_id) != 8 or trace_id == _NO_TRACE or span_id == _NO_SPAN:
-            found.skipped[Skip.UNREADABLE] += not records_no_call
+            if not records_no_call:
+                reading.skip(Skip.UNREADABLE)
         elif sampled and not sampled(trace_id):
-            found.skipped[Skip.SAMPLED_OUT] += not records_no_call and kind is not Kind.RETRIEVAL
+            if not records_no_call and kind is not Kind.RETRIEVAL:
+                reading.skip(Skip.SAMPLED_OUT)
         elif records_no_call or kind is Kind.RETRIEVAL:
             if kind is Kind.RETRIEVAL and (retrieval := retrieval_of(span, layout)):
-                found.others.append(retrieval)
+                reading.parts.append(retrieval)
             if self._nodes:
-                found.others.append(node_of(span, layout, sender, with_work=self._steps))
+                reading.parts.append(node_of(span, layout, sender, with_work=self._steps))
         else:
             found.calls.append(call_of(span, layout, sender, embedding=kind is Kind.EMBEDDING))
             if kind is Kind.LOOP:

@@ -99,11 +99,8 @@ class Planner:
             return self.packer.shown_session(subject.origin.session).encode(errors="replace")
         return subject.origin.trace_id
 
-    async def jobs(self, subject: Call, decision: Decision, *, packed: bool = False) -> list[Job]:
-        """The decision's jobs, masked, with what their records need to say about the subject.
-
-        `packed` says that the subject's content is as `portable` left it, under these mask settings.
-        """
+    async def jobs(self, subject: Call, decision: Decision) -> list[Job]:
+        """The decision's jobs, masked, with what their records need to say about the subject."""
         others = [str(subject.resource.get(key) or "")[:MAX_TEXT] for key in RESOURCE_KEYS]
         resource = _record_resource(subject.origin.service[:MAX_TEXT], subject.environment[:MAX_TEXT], *others)
         attributes: dict[str, Any] = {}
@@ -115,11 +112,12 @@ class Planner:
             counted_by = "" if counted else next((it.id for it in job.evaluators if not it.shadow), "")
             counted = counted or bool(counted_by)
             described = structs.replace(job, resource=resource, attributes=attributes, counted_by=counted_by)
+            packed = subject.masked_by == self.packer.masked_by and job.content is subject.content
             jobs.append(await self.masked(described, subject.findings, packed=packed))
         return jobs
 
     async def masked(self, job: Job, findings: tuple[Finding, ...] = (), *, packed: bool = False) -> Job:
-        """The job as it may be stored, or sent to a judge."""
+        """The job as it may be stored, or sent to a judge. `packed` says that its content is as `portable` left it."""
         size = 0 if packed else size_of(job.content)
         if job.contexts:
             size += sum([len(context.text) for context in job.contexts if context not in self._clean_contexts])

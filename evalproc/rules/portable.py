@@ -1,6 +1,7 @@
 """Parts as they may wait in the queue: masked, and without the attributes that nothing reads."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -38,7 +39,7 @@ class Packer:
         exported = settings.export.attributes
         self._attributes = {key for kind, _, key in named if kind == "attributes"} | {*exported}
         self._resource = {key for kind, _, key in named if kind == "resource"} | {*exported, *RESOURCE_KEYS}
-        self.masking = digest(settings.mask.model_dump_json().encode())[:4].hex()  # names the settings
+        self.masked_by = digest(settings.mask.model_dump_json().encode())[:4].hex()
         # Names and tenants come again and again, as a step's text does in its neighbours. Hardly any needs masking.
         self._is_known_clean = lru_cache(maxsize=2048)(lambda key, value: self._masked(key, value, b"") == value)
         self._sessions = lru_cache(maxsize=4096)(self._masked_session)
@@ -63,14 +64,14 @@ class Packer:
         elif isinstance(part, Node):
             changes = self._node_changes(part)
         elif isinstance(part, Fragment):
-            changes = {"content": self._content(part.content, part.trace_id)}
+            changes = {"content": self._content(part.content, part.trace_id), "masked_by": self.masked_by}
         else:
             changes = {"documents": self._texts(part.documents, part.trace_id)}
         return structs.replace(part, **changes)
 
     def narrowed_to_heritage(self, node: Node) -> Node:
         """Only what the calls below it can take from it, not yet masked."""
-        attributes = {key: value for key in self._attributes if (value := node.attributes.get(key)) is not None}
+        attributes = _picked(node.attributes, self._attributes)
         return Node(origin=node.origin, user=node.user, attributes=attributes, settled=node.settled)
 
     def session(self, session: str) -> str:
@@ -114,18 +115,23 @@ class Packer:
     def _texts(self, texts: tuple[str, ...], salt: bytes) -> tuple[str, ...]:
         return texts and tuple([self._value("", text, salt) for text in texts])
 
-    def _content(self, content: Content, salt: bytes, session: str = "", *, is_of_call: bool = False) -> Content:
-        """A call's short texts are mostly those of the step before it. A log record's are seldom seen twice."""
+    def _content(self, content: Content, salt: bytes, session: str = "") -> Content:
         fitted, known = within(content, self._max_size), self.memory.recall(salt, session)
         if fitted is None:
             masked = self._masker.content(with_results_cut(content, self._to_mask), salt, known)
             masked = with_results_cut(masked, self._to_keep)
-        elif is_of_call and not known and all(map(self._is_clean, _texts_of(fitted))):
-            masked = fitted
         else:
             masked = self._masker.content(fitted, salt, known)
         self.memory.keep(known, salt, session)
         return masked
+
+    def _call_content(self, call: Call) -> Content:
+        """A call's short texts are mostly those of the step before it."""
+        content, salt, session = call.content, call.origin.trace_id, call.origin.session
+        may_stay = size_of(content) <= self._max_size and not self.memory.has(salt, session)
+        if may_stay and all(map(self._is_clean, _texts_of(content))):
+            return content
+        return self._content(content, salt, session)
 
     def _span_changes(self, span: Call | Node) -> dict[str, Any]:
         origin = span.origin
@@ -144,7 +150,7 @@ class Packer:
 
     def _call_changes(self, call: Call) -> dict[str, Any]:
         changes, salt = self._span_changes(call), call.origin.trace_id
-        changes["content"] = self._content(call.content, salt, call.origin.session, is_of_call=True)
+        changes["content"], changes["masked_by"] = self._call_content(call), self.masked_by
         changes["retrieved"] = self._texts(call.retrieved, salt)
         if call.agent:
             changes["agent"] = self._field("agent", call.agent, call.origin, changes)
@@ -164,18 +170,21 @@ class Packer:
         return masked
 
     def _narrowed(self, name: str, keys: set[str], span: Call | Node, changes: dict[str, Any]) -> dict[str, Any]:
-        get, narrowed = getattr(span, name).get, {}
-        for key in keys:
-            if (value := get(key)) is not None:
-                masked = narrowed[key] = self.attribute(key, value, span.origin)
-                if masked != value:
-                    self._settle(f"{name}.{key}", value, masked, changes)
+        narrowed = _picked(getattr(span, name), keys)
+        for key, value in narrowed.items():
+            if (masked := self.attribute(key, value, span.origin)) != value:
+                narrowed[key] = masked
+                self._settle(f"{name}.{key}", value, masked, changes)
         return narrowed
 
     def _settle(self, field: str, value: Any, masked: Any, changes: dict[str, Any]) -> None:
         """A rule that excludes one user by e-mail address must still hold once the address is masked."""
         lost = self._rulebook.lost_by_masking(field, value, masked)
         changes["settled"] = {**changes["settled"], **{settled_key(key, masked): holds for key, holds in lost}}
+
+
+def _picked(values: Mapping[str, Any], keys: set[str]) -> dict[str, Any]:
+    return {key: value for key in keys if (value := values.get(key)) is not None}
 
 
 def _texts_of(content: Content) -> list[str]:

@@ -20,7 +20,7 @@ from prometheus_client import CollectorRegistry, generate_latest
 from evalproc.emit import fields
 from evalproc.emit.destination import Destination
 from evalproc.model import Skip
-from evalproc.support.counts import METRICS, Labels, Metric, backlog, judge_concurrency, judge_duration, spans_skipped
+from evalproc.support.counts import METRICS, Labels, Metric, backlog, judge_concurrency, spans_skipped
 
 # Results by service and evaluator can pass the default 2,000 series.
 _LIMITS: CardinalityLimits = {ObservableCounter: 20_000}
@@ -48,6 +48,8 @@ class MetricsPublisher:
             shutdown_on_exit=False,
         )
         meter = self._provider.get_meter(fields.SCOPE)
+        # A histogram has no callback, so a gauge that publishes nothing brings them up to date before each reading.
+        meter.create_observable_gauge("evalproc.sampling", [_take_samples])
         for metric in METRICS:
             if metric.kind == "histogram":
                 histogram = meter.create_histogram(
@@ -65,9 +67,14 @@ class MetricsPublisher:
         self._provider.shutdown(timeout_millis=2000)
 
 
+def _take_samples(_options: CallbackOptions) -> list[Observation]:
+    for metric in METRICS:
+        if metric.take_samples:
+            metric.take_samples()
+    return []
+
+
 def _observe(metric: Metric, _options: CallbackOptions) -> Iterator[Observation]:
-    if judge_duration.take_samples:  # a histogram has no callback of its own
-        judge_duration.take_samples()
     # Copied, since the OTLP reader runs in another thread.
     for labels, value in (_zeros(metric) | metric.values.copy()).items():
         yield Observation(float(value), dict(zip(metric.labels, labels, strict=True)))

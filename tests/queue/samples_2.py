@@ -77,7 +77,6 @@ NODE = Node(
 )
 BUNDLE = Bundle(
     waiting=(CALL,),
-    masking="0a1b2c3d",
     nodes=(NODE, Node(origin=ORIGIN)),
     calls=(CALL,),
     fragments=(replace(samples.FRAGMENT, findings=FINDINGS),),

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any
 
 import structlog
 
@@ -15,7 +13,6 @@ from evalproc.queue.protocol import Envelope, judge_lane
 from evalproc.support import counts
 
 _QUEUED = "queued"
-_counter: Callable[[], defaultdict[Any, int]] = partial(defaultdict, int)  # a Counter takes far longer to make
 
 log = structlog.get_logger()
 
@@ -24,11 +21,13 @@ log = structlog.get_logger()
 class Batch:
     """It is counted only once it is stored, since a refused request comes again."""
 
-    skipped: defaultdict[Skip, int] = field(default_factory=_counter)  # spans
+    skipped: defaultdict[Skip, int] = field(default_factory=lambda: defaultdict(int))  # spans
     waiting: list[Envelope] = field(default_factory=list)  # calls that wait for more of their traces
     pieces: list[Envelope] = field(default_factory=list)  # what calls, runs and conversations are joined from
     _jobs: list[tuple[Call, list[tuple[str, Envelope]]]] = field(default_factory=list)  # for each subject, by judge
-    _closed: defaultdict[tuple[str, str], int] = field(default_factory=_counter)  # runs and conversations
+    _closed: defaultdict[tuple[str, str], int] = field(
+        default_factory=lambda: defaultdict(int)
+    )  # runs and conversations
 
     def add_jobs(self, subject: Call, jobs: list[Job]) -> None:
         envelopes = [(job.judge, Envelope(judge_lane(job.judge), _key(job), encode_job(job))) for job in jobs]

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping
-from functools import partial
 from itertools import chain
 
 from msgspec import structs
@@ -64,8 +63,7 @@ class TraceLane(HoldingLane[Bundle, Traces]):
         if waiting := [call for bundle in messages for call in bundle.waiting]:
             family = Family(chain.from_iterable(map(_spans, (*earlier, *messages))))
             calls = (planner.inheritance.completed(call, family, final=True) for call in waiting)
-            packed = all(bundle.masking == planner.packer.masking for bundle in messages if bundle.waiting)
-            await router.each(calls, partial(router.complete, packed=packed))
+            await router.each(calls, router.complete)
         if planner.rulebook.judges_runs and any(bundle.calls for bundle in messages):
             parts: list[Part] = [node for bundle in earlier for node in bundle.nodes if node.origin.entry]
             for bundle in messages:

@@ -79,20 +79,19 @@ class Router:
             await for_each(self._by_trace.items(), self._bundle_trace, side_by_side=False)
             await for_each(self._by_call.values(), self._bundle_fragments, side_by_side=False)
 
-    async def complete(self, subject: Call, *, packed: bool = False) -> Skip | None:
+    async def complete(self, subject: Call) -> Skip | None:
         """For a call or a conversation that waits for nothing more."""
         planner = self.planner
         decision = await unblocking(planner.is_long_to_decide(subject), planner.decide, subject)
         if decision.skipped:
             self.batch.skip(subject, decision.skipped)
         else:
-            self.batch.add_jobs(subject, await planner.jobs(subject, decision, packed=packed))
+            self.batch.add_jobs(subject, await planner.jobs(subject, decision))
         return decision.skipped
 
     async def run(self, run: Run) -> None:
         planner = self.planner
-        scopes = run.origin.trace_id, run.origin.session  # perhaps only its root named the session
-        planner.packer.memory.keep(planner.packer.memory.recall(*scopes), *scopes)
+        planner.packer.memory.link(run.origin.trace_id, run.origin.session)  # perhaps only its root named the session
         if "run" in planner.rulebook.targets:
             await self.complete(run)
         service, session = run.origin.service, planner.session_id(run)
@@ -157,10 +156,7 @@ class Router:
 
     async def _wait(self, lane: str, call: Call, checks: Sequence[Evaluator]) -> None:
         portable = await self.planner.portable(call, checks)
-        if lane == PARTS:
-            body = encode_piece(portable)
-        else:
-            body = encode_bundle(Bundle(waiting=(portable,), masking=self.planner.packer.masking))
+        body = encode_piece(portable) if lane == PARTS else encode_bundle(Bundle(waiting=(portable,)))
         self.batch.waiting.append(Envelope(lane, call.origin.trace_id, body))
 
 

@@ -26,7 +26,6 @@ _REJECTIONS = (Skip.UNREADABLE, Skip.TOO_LARGE)
 _ALL_TAKEN = traces.ExportTraceServiceResponse()
 _SMALL = 2**16  # bytes
 
-
 log = structlog.get_logger()
 
 
@@ -44,7 +43,7 @@ class Export:
             raise Refusal(Reason.QUEUE_UNAVAILABLE, "the queue has not started")
         if self._bytes_in_progress + len(body) > self._most_bytes:
             raise Refusal(Reason.BUSY, "requests of twice receiver.max_request_size are in progress")
-        is_one_of_many = len(body) < _SMALL and (self._bytes_in_progress or self._small_requests.last_size > 1)
+        is_one_of_many = len(body) < _SMALL and (self._bytes_in_progress or self._small_requests.expects_company)
         self._bytes_in_progress += len(body)
         try:
             if is_one_of_many:  # as SDKs send with no Collector

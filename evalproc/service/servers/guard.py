@@ -56,9 +56,12 @@ class Guard:
         self._token = (
             settings.auth.token.get_secret_value().strip().encode() if isinstance(settings.auth, BearerAuth) else None
         )
-        self.wants_token = self._token is not None
         self._max_requests = settings.max_concurrent_requests
         self._requests = 0
+
+    @property
+    def wants_token(self) -> bool:
+        return self._token is not None
 
     def authenticate(self, authorization: str) -> None:
         if self._token is None:
