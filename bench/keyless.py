@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 
 from evalproc.config.judges import JudgeSettings
-from evalproc.judges.providers import huggingface, local, neural
+from evalproc.judges.providers import table
 from evalproc.model import Content, Context, Evaluator, Job, Message, Score
 
 UNSEEN = Path(__file__).with_name("unseen")
@@ -94,13 +94,13 @@ async def cost(judge, rows):
 def judges(arguments):
     """Each one's name, itself and what it serves. The small one is first, as peak memory only grows."""
     if arguments.model:
-        settings = JudgeSettings(provider="huggingface", model=arguments.model)
-        yield arguments.model, huggingface.HuggingFaceJudge(settings), partial(huggingface.serves, settings)
-        return
-    if arguments.judge != "neural":
-        yield "local", local.LocalJudge(), local.serves
-    if arguments.judge != "local":
-        yield "neural", neural.NeuralJudge(JudgeSettings(provider="local", model="neural")), neural.serves
+        chosen = {arguments.model: JudgeSettings(provider="huggingface", model=arguments.model)}
+    else:
+        models = {"local": "words", "neural": "neural"}
+        names = [arguments.judge] if arguments.judge else models
+        chosen = {name: JudgeSettings(provider="local", model=models[name]) for name in names}
+    for name, settings in chosen.items():
+        yield name, table.build(name, settings), partial(table.serves, settings)
 
 
 def parsed_arguments():

@@ -7,7 +7,7 @@ from evalproc.config import Settings
 from evalproc.config.mistakes import KeyPath, Mistake
 from evalproc.config.rules import RuleSettings
 from evalproc.evaluators.catalogue import Catalogue
-from evalproc.judges.providers.table import served
+from evalproc.judges.providers.table import cascade_serves
 from evalproc.model import WHOLES, Evaluator, Target
 from evalproc.rules.conditions import ConditionGroup, compile_match
 from evalproc.rules.contexts import RETRIEVAL, ContextSource
@@ -100,7 +100,7 @@ def assign(
         if target and about in WHOLES and about != target:
             raise Mistake(here, f"{name} is about a whole {about}; give it to a rule with `target: {about}`")
         its_judge = entry.judge or judge or settings.default_judge
-        if served(settings, its_judge, entry.evaluator):
+        if cascade_serves(settings, its_judge, entry.evaluator):
             assignments.append((its_judge, entry.evaluator))
         elif names is not None or entry.judge:
             raise Mistake(
