@@ -1,7 +1,10 @@
+import json
+
 import pytest
 from msgspec.structs import replace
 
 from evalproc.config.masking import MaskSettings
+from evalproc.judges.providers.local.grounding.layout import lines
 from evalproc.mask import Masker
 from evalproc.model import Content, Message, ToolCall
 from evalproc.rules.contexts import NOTHING_FOUND
@@ -425,3 +428,16 @@ async def test_a_figure_that_the_answer_works_out_or_respells_is_no_fault(judge,
 async def test_more_ways_to_report_a_success_that_was_none(judge, answer):
     result = '{"tool": "renew_pass", "error": "the card has lapsed"}'
     assert (await judge(job(answer, "hallucination", contexts=[result]))).value == 0.95
+
+
+@pytest.mark.timeout(30)  # in quadratic time, each takes minutes
+@pytest.mark.parametrize(
+    ("text", "first_line"),
+    [
+        (json.dumps({"id": 7, "body": json.dumps([{"name": "Lamp"}] * 30_000)})[:-9], "id: 7"),
+        ("Plan | Price\n" + "-|" * 400_000 + "x", "Plan | Price"),
+    ],
+    ids=["JSON in a string that is cut off", "a line that starts like a table's rule"],
+)
+def test_a_long_text_that_never_closes_is_read(text, first_line):
+    assert next(lines(text)).text == first_line

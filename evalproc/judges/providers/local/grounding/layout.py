@@ -12,7 +12,7 @@ _MOST_FIELDS = 8
 _LONGEST_HEADING = 80
 _ITEM = re.compile(r"(?:[-*+•✓✅❌]|\(?\d{1,2}[.)]) +")
 _HEADING = re.compile(r"#{1,6} .*|\*\*[^*]+\*\*:?|[^\d]*:\**")
-_RULE = re.compile(r"[-:| ]*\|[-:| ]*")
+_RULE = re.compile(r"[-: ]*\|[-:| ]*")
 _COMMA_TABLE = re.compile(r"\n(\w+(?:,\w+)+)\n((?:[^\n,]*,.*(?:\n|$))+)")
 _CITATION = re.compile(r" ?\[\^?\d\d?(?:, ?\d\d?){0,9}\]")
 _EMPHASIS = re.compile(r"_(?:(?<!\w_)|(?!\w))")
@@ -20,11 +20,13 @@ _BRACKETED_NUMBER = re.compile(r"\(\d\)")
 _INLINE_NUMBER = re.compile(r" \d[.)] (?<=[:;.] ...)")  # of a list that runs on within a line
 _KEY = re.compile(r"""["'][\w .-]{1,40}["'] ?:""")
 # Read as tokens, so that data that is cut off, amid text or in Python's spelling is read too.
-_TOKEN = re.compile(
-    r"""["'](?P<key>[\w .-]{1,40})["'] ?:\s*|"(?P<quoted>(?:[^"\\]|\\.)*+)"|(?<=[ \[])'(?P<single>[^'\n]{0,600})'"""
+_TOKEN_IN_CUT_STRING = re.compile(
+    r"""["'](?P<key>[\w .-]{1,40})["'] ?:\s*|(?<=[ \[])'(?P<single>[^'\n]{0,600})'"""
     r"""|(?P<brace>[{}\n])|(?P<bare>\[[A-Z]\w{1,40}\]|[^\s"{}\[\],](?:[^"'{}\[\],\n]|,\d)*)"""
 )
+_TOKEN = re.compile(_TOKEN_IN_CUT_STRING.pattern + r"""|"(?P<quoted>(?:[^"\\]|\\.)*+)(?:"|(?P<cut>\\?))""")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
+_SURROGATES = range(0xD800, 0xE000)
 _LITERALS = {"true": "yes", "false": "no", "null": "none"}
 _UNITS_IN_KEYS = {"c": "°C", "celsius": "°C", "f": "°F", "fahrenheit": "°F", "s": "seconds", "kmh": "km/h"}
 
@@ -94,41 +96,45 @@ def _records(text: str) -> Iterator[str]:
     """An object's fields, such as `price: 12, in stock: no`, a few to a line."""
     fields: list[str] = []
     key, depth = "", 0
-    for token in _TOKEN.finditer(text):
-        if token["key"]:
-            key = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", token["key"]).lower()
-        elif not token["brace"]:
-            fields.append(_field(key, token))
+    for kind, token in _tokens(text):
+        if kind == "key":
+            key = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", token).lower()
+        elif kind != "brace":
+            key, value = _bare_field(key, token.strip()) if kind == "bare" else (key, _ESCAPE.sub(_unescaped, token))
+            fields.append(f"{key}: {value}" if key else value)
             key = ""
-        elif token["brace"] != "\n" or depth <= 0:
-            depth += {"{": 1, "}": -1}.get(token["brace"], 0)
+        elif token != "\n" or depth <= 0:
+            depth += {"{": 1, "}": -1}.get(token, 0)
             yield _joined(fields)
-            fields, key = [f"{key}:"] if key and token["brace"] == "{" else [], ""
+            fields, key = [f"{key}:"] if key and token == "{" else [], ""
         if len(fields) >= _MOST_FIELDS:
             yield _joined(fields)
             fields = []
     yield _joined(fields)
 
 
-def _field(key: str, token: re.Match[str]) -> str:
-    if bare := (token["bare"] or "").strip():
-        value = _LITERALS.get(bare.lower(), bare)
-        name, _, suffix = key.rpartition(" ")
-        if bare[-1].isdigit() and (suffix in UNITS or suffix in _UNITS_IN_KEYS) and name:
-            key, value = name, f"{value} {_UNITS_IN_KEYS.get(suffix, suffix)}"
-    else:
-        value = _ESCAPE.sub(_unescaped, token["quoted"] or token["single"] or "")
-    return f"{key}: {value}" if key else value
+def _tokens(text: str) -> Iterator[tuple[str, str]]:
+    """The kind and the text of each."""
+    for match in _TOKEN.finditer(text):
+        # A string that is never closed holds no whole one, and to look for one at each `\"` takes quadratic time.
+        for token in _TOKEN_IN_CUT_STRING.finditer(text, *match.span()) if match.lastgroup == "cut" else (match,):
+            assert token.lastgroup
+            yield token.lastgroup, token[token.lastgroup]
+
+
+def _bare_field(key: str, bare: str) -> tuple[str, str]:
+    """A unit at the end of a key, as in `weight_kg`, moves to its number."""
+    name, _, suffix = key.rpartition(" ")
+    if name and bare[-1].isdigit() and (suffix in UNITS or suffix in _UNITS_IN_KEYS):
+        return name, f"{bare} {_UNITS_IN_KEYS.get(suffix, suffix)}"
+    return key, _LITERALS.get(bare.lower(), bare)
 
 
 def _unescaped(escape: re.Match[str]) -> str:
     if not escape[1]:
         return "\n" if escape[2] in "nrt" else escape[2]
-    return (
-        ""
-        if escape[1].lower().startswith(("d8", "d9", "da", "db", "dc", "dd", "de", "df"))
-        else chr(int(escape[1], 16))
-    )
+    code = int(escape[1], 16)
+    return "" if code in _SURROGATES else chr(code)
 
 
 def _joined(fields: list[str]) -> str:
