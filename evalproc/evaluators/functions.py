@@ -9,7 +9,7 @@ import builtins
 import inspect
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -50,9 +50,9 @@ class _Function:
     async def __call__(self, text: str, job: Job) -> Any:
         extras = {name: _OFFERED[name](job) for name in self.parameters}
         if inspect.iscoroutinefunction(self.code):
-            return await self.code(text, **extras)
+            return await _awaited(self.code(text, **extras))
         result = await self._in_thread(lambda: self.code(text, **extras))
-        return await result if inspect.isawaitable(result) else result
+        return await _awaited(result) if inspect.isawaitable(result) else result
 
     async def _in_thread(self, work: Callable[[], Any]) -> Any:
         # A daemon thread of its own: one that hangs in a pool would starve its other users and block exit.
@@ -73,6 +73,18 @@ class _Function:
         finally:
             self.stuck.add(future)
             future.add_done_callback(self.stuck.discard)
+
+
+async def _awaited(work: Awaitable[Any]) -> Any:
+    """A function's own timeout, exit or cancellation must not pass for ours."""
+    try:
+        return await work
+    except (Exception, SystemExit) as error:
+        raise _raised(error) from None
+    except asyncio.CancelledError as error:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise _raised(error) from None
 
 
 def _raised(error: BaseException) -> CheckError:
@@ -154,8 +166,6 @@ class Functions:
                 result = await function(text, job)
         except TimeoutError:
             raise CheckError("check_timeout", f"{reference} took over {function.timeout:g} s") from None
-        except SystemExit as error:
-            raise _raised(error) from None
         is_pair = isinstance(result, tuple) and len(result) == 2
         value, explanation = result if is_pair else (result, f"{reference} found a problem.")
         value = value.item() if hasattr(value, "dtype") else value  # NumPy's booleans are no bool

@@ -99,6 +99,8 @@ async def test_a_function_gives_a_score(check, code, value):
         ("def f(answer): return 2", "check_error"),
         ("def f(answer): raise ValueError(answer)", "check_error"),
         ("async def f(answer): raise ValueError(answer)", "check_error"),
+        ("async def f(answer): raise TimeoutError(answer)", "check_error"),
+        ("async def f(answer): raise asyncio.CancelledError(answer)", "check_error"),
         ("def f(answer): sys.exit(answer)", "check_error"),
         ("async def f(answer): sys.exit(answer)", "check_error"),
         ("def f(answer): threading.Event().wait(2)", "check_timeout"),
