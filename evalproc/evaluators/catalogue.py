@@ -43,14 +43,26 @@ def built_in() -> Mapping[str, Entry]:
     return entries
 
 
+def _lineage(key: str, configured: Mapping[str, EvaluatorSettings]) -> list[str]:
+    """The evaluator, the one that it is based on, and so on. Raises Mistake."""
+    line = [key]
+    while (settings := configured.get(line[-1])) and (original := settings.based_on) is not None:
+        if original in line:
+            raise Mistake(
+                ("evaluators", key, "based_on"), f"copies go round in a circle: {' → '.join([*line, original])}"
+            )
+        line.append(original)
+    return line
+
+
 class Catalogue:
     def __init__(self, configured: Mapping[str, EvaluatorSettings], mask: MaskSettings | None = None) -> None:
         self.entries = dict(built_in())
         self.checks = Checks()
         self._mask = mask or MaskSettings()
         keys: dict[str, str] = {}
-        # Copies come last, so that they take in the config's changes to their originals.
-        for key, settings in sorted(configured.items(), key=lambda item: item[1].based_on is not None):
+        # A copy comes after its original, so that it takes in the config's changes to that.
+        for key, settings in sorted(configured.items(), key=lambda item: len(_lineage(item[0], configured))):
             name = self.canonical(key)
             if keys.setdefault(name, key) != key:
                 raise Mistake(("evaluators", key), f"this is the same evaluator as '{keys[name]}'")

@@ -54,6 +54,13 @@ def test_a_shadow_knows_what_it_would_replace():
     assert entries["bias_v2"].evaluator.replaces == "bias"
 
 
+def test_a_copy_may_stand_before_the_copy_that_it_starts_from():
+    entries = catalogue(
+        trial={"based_on": "strict", "shadow": True}, strict={"based_on": "toxicity", "threshold": 0.2}
+    ).entries
+    assert (entries["trial"].evaluator.replaces, entries["trial"].evaluator.threshold) == ("strict", 0.2)
+
+
 def test_each_target_has_its_own_defaults():
     changed = catalogue(looping={"enabled": False}, brief={"enabled": True, "check": {"max_steps": 9}})
     assert changed.defaults("answer") == changed.defaults("tool_calls") == ["hallucination", "bias", "toxicity"]
@@ -75,6 +82,7 @@ def test_each_target_has_its_own_defaults():
         ({"a": {"check": {"python": "json.loads"}}}, "module:function"),
         ({"a": {"check": {"tools": {}}}}, "give `required`"),
         ({"a": {"based_on": "tone"}}, "unknown evaluator 'tone'"),
+        ({"a": {"based_on": "b"}, "b": {"based_on": "a"}}, "in a circle"),
         ({"bias": {"based_on": "toxicity"}}, "an id of its own"),
         ({"a": {"prompt": "x", "check": {"regex": "x"}}}, "takes no `prompt`"),
     ],
