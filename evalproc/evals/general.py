@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import SecretStr, ValidationError
 
 from evalproc.config import Settings, config_file, load_settings, located
 from evalproc.config.mistakes import Mistake
@@ -68,11 +68,15 @@ def _choose(config: Config, evaluators: Sequence[str] | str | None, judge: str |
 def engine_for(config: Config) -> Engine:
     """The same one for the same config, so that a caller need keep nothing to reuse connections."""
     if isinstance(config, Mapping):
-        return _from_json(json.dumps(dict(config), default=str))
+        return _from_json(json.dumps(dict(config), default=_as_text))
     file = config_file(None if config is None else Path(config))
     if file is None or not file.is_file():
         return _from_file(file, 0)
     return _from_file(file.absolute(), file.stat().st_mtime_ns)
+
+
+def _as_text(value: object) -> str:
+    return value.get_secret_value() if isinstance(value, SecretStr) else str(value)
 
 
 @lru_cache(64)

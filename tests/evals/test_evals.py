@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from openai.types.chat import ChatCompletionMessage
 from opentelemetry.sdk.trace import TracerProvider
+from pydantic import SecretStr
 
 import evalproc
 from evalproc import evals
@@ -142,6 +143,11 @@ async def test_the_general_call_follows_a_config(judge, tmp_path):
     with pytest.raises(evals.EvaluationError) as raised:
         await evals.aevaluate("Hi.", evaluators=["short", "tone"], config=config)
     assert [result.evaluation for result in raised.value.results] == ["short"]
+
+
+def test_a_key_in_a_config_may_be_a_pydantic_secret(judge):
+    config = {"judges": {"default": judge.settings() | {"api_key": SecretStr(judge.key)}}}
+    assert [result.verdict for result in evals.evaluate("Hi.", evaluators="bias", config=config)] == ["no"]
 
 
 def test_an_edit_to_a_contexts_file_is_followed(tmp_path, monkeypatch):
