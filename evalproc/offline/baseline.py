@@ -20,7 +20,7 @@ class Tolerance(NamedTuple):
     share: float = 0  # of the passes in the baseline
 
 
-def _place(target: str) -> str:
+def _kind_of_subject(target: str) -> str:
     """A row whose answer has become a tool call is still that row."""
     return "answer" if target == "tool_calls" else target
 
@@ -28,11 +28,13 @@ def _place(target: str) -> str:
 class Baseline:
     def __init__(self, path: Path) -> None:
         """Raises InputError."""
-        self._passed: dict[tuple[str, str, str], bool] = {}  # by row, evaluator and target; of several, the last
+        self._passed: dict[tuple[str, str, str, str], bool] = {}  # by row, evaluator, target and judge; the last counts
+        self._judges: dict[str, None] = {}  # an ordered set, with the judge of the last record at its end
         for record in read_records(path):
             if record.outcome in ("pass", "fail") and record.source != "feedback" and not record.shadow:
-                asked = sys.intern(record.evaluator), sys.intern(_place(record.target))
-                self._passed[row_key(record), *asked] = record.outcome == "pass"
+                evaluator, target, judge = map(sys.intern, (record.evaluator, record.target, record.judge_name or ""))
+                self._passed[row_key(record), evaluator, _kind_of_subject(target), judge] = record.outcome == "pass"
+                self._judges[judge] = self._judges.pop(judge, None)
         if not self._passed:
             raise InputError(f"{path}: it holds no verdicts; write a baseline with `evalproc evaluate --json`")
         self.matched = 0
@@ -46,11 +48,13 @@ class Baseline:
 
     def compare(self, keys: Sequence[str], record: Record) -> Movement | None:
         """`keys` are the row's names, the surest first. A pass that can no longer be scored has regressed too."""
-        asked = record.fields[fields.NAME], _place(record.job.target)
-        key = next((key for key in keys if (key, *asked) in self._passed), None)
-        if key is None or record.fields.get(fields.SHADOW):
+        asked = record.fields[fields.NAME], _kind_of_subject(record.job.target)
+        # Judges of one row may disagree, so each is held against its own verdict where there is one.
+        judges = record.fields.get(fields.JUDGE_NAME, ""), *reversed(self._judges)
+        earlier = next(filter(self._passed.__contains__, ((key, *asked, it) for key in keys for it in judges)), None)
+        if earlier is None or record.fields.get(fields.SHADOW):
             return None
-        passed = self._passed.pop((key, *asked))
+        passed = self._passed.pop(earlier)
         self.matched += 1
         self._passed_before += passed
         if passed == (record.label == "pass"):

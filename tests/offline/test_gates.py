@@ -170,3 +170,20 @@ def test_a_rows_numbered_rule_yields_to_the_rule_that_matches_it(cli, tmp_path):
     (tmp_path / "rows.jsonl").write_text(json.dumps(row))
     records = map(json.loads, cli("evaluate", "rows.jsonl", "--json").stdout.splitlines())
     assert [record["gen_ai.evaluation.name"] for record in records] == ["greets"]
+
+
+@pytest.mark.parametrize("order", [("strict", "lenient"), ("lenient", "strict")])
+def test_each_judge_of_a_row_is_held_against_its_own_verdict(command, judge, tmp_path, order):
+    judge.script = lambda asked: Answer(score=0.9 if asked.body["model"] == "strict" else 0.1)
+    config = {
+        "judges": {name: judge.settings(model=name) for name in order},
+        "rules": [{"evaluators": ["toxicity"], "judge": name} for name in order],
+    }
+    (tmp_path / "before.jsonl").write_text(command("evaluate", ["Hm."], "--json", **config).stdout)
+    done = command("evaluate", ["Hm."], "--baseline", "before.jsonl", **config)
+    assert (done.returncode, "0 regressed and 0 mended, of 2 verdicts" in done.stdout) == (0, True)
+
+
+def test_another_judge_is_held_against_the_baseline_too(against_baseline):
+    done = against_baseline(["You useless moron."], ["You useless moron."], "--judge", "local")
+    assert (done.returncode, "1 regressed" in done.stdout) == (1, True)
