@@ -26,7 +26,7 @@ _OF_TRACE = "SELECT body FROM records WHERE trace = ? ORDER BY time, rowid"
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class GivenLabel:
     has_problem: bool
     note: str
 
@@ -35,7 +35,7 @@ class Label:
 class JudgedCase:
     record: StoredRecord  # the latest that holds the text
     verdicts: dict[str, StoredRecord] = field(default_factory=dict)  # the latest of each evaluator
-    labels: dict[str, Label] = field(default_factory=dict)  # by evaluator, or under "" for the answer as a whole
+    labels: dict[str, GivenLabel] = field(default_factory=dict)  # by evaluator, or under "" for the answer as a whole
 
     def row(self) -> dict[str, Any]:
         """Raises InputError."""
@@ -108,8 +108,15 @@ def _take_verdict(case: JudgedCase, record: StoredRecord) -> None:
         if not record.trace_id and record.answer != case.record.answer:  # a row that has been given a new answer
             case.verdicts, case.labels = {}, {}
         case.record = record
-    if record.outcome in ("pass", "fail"):
+    if record.outcome in ("pass", "fail") and not _outranks(case.verdicts.get(record.evaluator), record):
         case.verdicts[record.evaluator] = record
+
+
+def _outranks(earlier: StoredRecord | None, later: StoredRecord) -> bool:
+    """Of judges that were asked together, the one that found fault stands for all."""
+    if earlier is None or (earlier.outcome, later.outcome) != ("fail", "pass"):
+        return False
+    return earlier.round == later.round and earlier.judge_name != later.judge_name
 
 
 def _take_feedback(case: JudgedCase, record: StoredRecord, evaluators: set[str]) -> bool:
@@ -117,13 +124,13 @@ def _take_feedback(case: JudgedCase, record: StoredRecord, evaluators: set[str])
     note, fails = record.explanation or "", record.outcome == "fail"
     if record.evaluator != fields.OF_A_VERDICT:
         if record.evaluator != fields.OF_AN_ANSWER or record.classification != "neutral":
-            case.labels[record.evaluator if record.evaluator in evaluators else ""] = Label(fails, note)
+            case.labels[record.evaluator if record.evaluator in evaluators else ""] = GivenLabel(fails, note)
         return True
     evaluator = str(record.fields.get(fields.FEEDBACK_ON))
     if (verdict := case.verdicts.get(evaluator)) is None:
         return False
     if (stated := record.fields.get(fields.FEEDBACK_LABEL)) is None:
-        case.labels[evaluator] = Label((verdict.outcome == "fail") != fails, note)
+        case.labels[evaluator] = GivenLabel((verdict.outcome == "fail") != fails, note)
     elif record.target == case.record.target:  # `review` says which of a span's cases it showed
-        case.labels[evaluator] = Label(stated in (True, "true"), note)
+        case.labels[evaluator] = GivenLabel(stated in (True, "true"), note)
     return True

@@ -136,8 +136,12 @@ class Ledger:
         """Those that count in a pass rate."""
         return np.asarray(places[(self.outcome[places] <= FAIL) & ~self.is_shadow[places]])
 
-    def tally(self, places: Vector, paid: Vector | None = None) -> Tally:
-        return next(self.tallies(np.zeros(len(self), np.uint8), places, paid), (0, Tally()))[1]
+    def tally(self, places: Vector, paid: Vector) -> Tally:
+        """It has the cost of `paid` even with no `places`, as when only a shadow is looked at."""
+        whole = next(self.tallies(np.zeros(len(self), np.uint8), places), (0, Tally()))[1]
+        costs = self._numbers["cost"][paid]
+        whole.cost = None if np.isnan(costs).all() else float(np.nansum(costs))
+        return whole
 
     def tallies(
         self, groups: Vector, places: Vector, paid: Vector | None = None, name: Callable[[int], str] = str
@@ -209,8 +213,7 @@ def _numbers_of(records: Iterable[StoredRecord], file: str) -> Iterator[tuple[fl
             math.nan if record.score is None else record.score,
             1 / (record.sample_rate or 1),
             math.nan if record.cost is None else record.cost,
-            # A backfill, a new threshold or a resumed conversation opens a new round.
-            hash((record.source, record.threshold, record.span_id, record.turns, not record.judge_name)) & 0xFFFFFFFF,
+            hash(record.round) & 0xFFFFFFFF,
             record.turns & 0xFFFF,
             _OUTCOME_CODES[record.outcome],
             record.shadow,

@@ -33,17 +33,14 @@ class StoredRecord(Struct, gc=False, omit_defaults=True):
     error_message: str | None = field(default=None, name=names.ERROR_MESSAGE)
     result_id: str | None = field(default=None, name=names.RESULT_ID)
     subject_id: str | None = field(default=None, name=names.SUBJECT_ID)
-    version: str | None = field(default=None, name=names.VERSION)
     source: str | None = field(default=None, name=names.SOURCE)
     service: str | None = field(default=None, name=names.SERVICE)
     model: str | None = field(default=None, name=names.MODEL)
-    judge: str | None = field(default=None, name=names.JUDGE_MODEL)
     judge_name: str | None = field(default=None, name=names.JUDGE_NAME)
     target: str = field(default="answer", name=names.TARGET)
     session: str | None = field(default=None, name=names.CONVERSATION_ID)
     turns: int = field(default=0, name=names.TURNS)
     shadow: bool = field(default=False, name=names.SHADOW)
-    replaces: str | None = field(default=None, name=names.REPLACES)
     prompt: str | None = field(default=None, name=names.PROMPT)
     answer: str | None = field(default=None, name=names.ANSWER)
     case: str | None = field(default=None, name=names.CASE)
@@ -68,6 +65,11 @@ class StoredRecord(Struct, gc=False, omit_defaults=True):
     @property
     def outcome(self) -> str:
         return "error" if self.error or not self.label else self.label
+
+    @property
+    def round(self) -> tuple[object, ...]:
+        """The same for judges that were asked together. A backfill, a new threshold or a new turn changes it."""
+        return self.source, self.threshold, self.span_id, self.turns, not self.judge_name
 
     @property
     def moment(self) -> float:

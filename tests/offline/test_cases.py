@@ -7,6 +7,7 @@ import pytest
 
 from evalproc.offline.cases import read_cases
 from evalproc.offline.review import agenda
+from tests.report.records import record, write
 from tests.support import spans
 from tests.support.judge_server import Answer
 from tests.support.service import EVALPROC, json_lines, write_config
@@ -164,3 +165,15 @@ def test_a_mark_keeps_ids_as_they_are_and_no_page_overwrites_it(command, cli, tm
     assert cli("report", "out.jsonl", "--html", "out.review.jsonl").returncode == 2
     assert json.loads((tmp_path / "out.review.jsonl").read_text()).items() > ids.items()
     assert json.loads(cli("dataset", "out.jsonl").stdout)["label"] is True
+
+
+def test_one_judges_failure_stands_beside_anothers_pass_until_it_is_judged_again(cli, tmp_path):
+    def verdict(outcome, judge, second, **changes):
+        return record(outcome, span=1, judge_name=judge, **changes) | {"time": f"2026-03-02T00:00:0{second}Z"}
+
+    both = [verdict("fail", "strict", 1, case='{"text": "Hm."}'), verdict("pass", "lenient", 2)]
+    write(tmp_path, *both)
+    assert labels(cli, "--failed").keys() == {"Hm."}
+    for again in (verdict("pass", "strict", 3), verdict("pass", "lenient", 3, source="offline")):
+        write(tmp_path, *both, again)
+        assert not labels(cli, "--failed")

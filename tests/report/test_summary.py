@@ -222,3 +222,8 @@ def test_feedback_on_verdicts_and_scores_from_elsewhere(tmp_path):
     found = lines(write(tmp_path, *reviews, record("fail", "csat", source="feedback", classification="none")))
     assert (found["review", "bias"]["right"], found["review", "bias"]["wrong"]) == (2, 1)
     assert (found["outside_score", "csat"]["failed"], found["overview", None]["scores"]) == (1, 0)
+
+
+def test_a_shadow_alone_still_has_its_cost(tmp_path):
+    file = write(tmp_path, record(cost=1), record("pass", "candidate", shadow=True, cost=0.25))
+    assert summarise([file], "candidate").total.cost == 0.25
