@@ -130,13 +130,13 @@ def page(trials: Sequence[Trial], cascades: Sequence[Cascade], subtitle: str) ->
     from evalproc.report.html.page import render
 
     chance = plots.Line("chance", [(0, 0), (1, 1)], guide=True)
-    threshold = trials[0].evaluator.threshold
     curves = [plots.Line(trial.name, trial.ranking.balanced_accuracies()) for trial in trials]
     lowest = min((accuracy or 0 for curve in curves for _, accuracy in curve.points), default=0)
     accuracy_axis = plots.share_axis("Balanced accuracy", low=min(lowest, 0.5))
-    configured = plots.Line(
-        f"threshold now, {threshold:g}", [(threshold, accuracy_axis.low), (threshold, 1)], guide=True
-    )
+    configured = [
+        plots.Line(f"threshold now, {threshold:g}", [(threshold, accuracy_axis.low), (threshold, 1)], guide=True)
+        for threshold in dict.fromkeys(trial.evaluator.threshold for trial in trials)
+    ]
     return render(
         "evalproc.offline",
         "calibration.html",
@@ -154,7 +154,7 @@ def page(trials: Sequence[Trial], cascades: Sequence[Cascade], subtitle: str) ->
         ),
         by_threshold=plots.lines(
             "Balanced accuracy by threshold",
-            [*curves, configured],
+            [*curves, *configured],
             x=plots.score_axis("Threshold"),
             y=accuracy_axis,
             height=360,
@@ -163,6 +163,6 @@ def page(trials: Sequence[Trial], cascades: Sequence[Cascade], subtitle: str) ->
             "Scores",
             trial.ranking.histogram(has_problem),
             x=plots.score_axis("Severity"),
-            threshold=threshold,
+            threshold=trial.evaluator.threshold,
         ),
     )

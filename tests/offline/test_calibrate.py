@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.judge_server import Answer
@@ -125,3 +127,14 @@ def test_a_chat_is_calibrated_as_one_run(command, judge):
     rows = [{"messages": turns, "label": True}, {"messages": turns[:2], "label": False}]
     (line,) = json_lines(command("calibrate", rows, "--evaluator", "task_completion", "--json").stdout)
     assert (line["scored"], len(judge.requests)) == (2, 2)
+
+
+def test_the_page_draws_each_rubrics_own_threshold(command, tmp_path):
+    evaluators = {"lax": {"based_on": "toxicity", "threshold": 0.8}}
+    command("calibrate", ROWS[:4], *TOXICITY, "--evaluator", "lax", "--html", "page.html", evaluators=evaluators)
+    page = (tmp_path / "page.html").read_text()
+    assert re.findall(r">threshold (now, )?([\d.]+)<", page) == [
+        *(("now, ", "0.5"), ("now, ", "0.8")),
+        *[("", "0.5")] * 2,
+        *[("", "0.8")] * 2,
+    ]
