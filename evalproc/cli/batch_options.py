@@ -7,10 +7,11 @@ from typing import Annotated
 from cyclopts import Parameter
 from pydantic import TypeAdapter, ValidationError
 
-from evalproc.cli.options import Repeatable
+from evalproc.cli.options import Repeatable, parse_pairs
 from evalproc.config.base import Fraction
 from evalproc.config.mistakes import Mistake
 from evalproc.read.rows import PARTS
+from evalproc.read.rows.tables import column_name
 from evalproc.rules.fields import FIELDS
 from evalproc.rules.samples import sample_call
 from evalproc.support.errors import InputError
@@ -56,11 +57,11 @@ def files(*paths: Path) -> list[Path]:
 
 def parse_columns(pairs: Sequence[str]) -> dict[str, str]:
     columns = {}
-    for pair in pairs:
-        written, _, path = pair.partition("=")
-        if not path.strip():
-            raise InputError("--column takes PART=PATH, such as text=result.reply")
-        part = _OTHER_NAMES.get(written.strip().lower(), written.strip())
+    for written, path in parse_pairs(pairs, "--column", "PART=PATH, such as text=result.reply"):
+        if not path:
+            raise InputError(f"--column {written}= needs a path, such as result.reply")
+        name = column_name(written)
+        part = _OTHER_NAMES.get(name, name)
         if part not in PARTS and part not in FIELDS and not part.startswith(("attributes.", "resource.")):
             raise Mistake.unknown(("--column",), "part", part, [*PARTS, *FIELDS])
         columns[part] = path
@@ -68,8 +69,6 @@ def parse_columns(pairs: Sequence[str]) -> dict[str, str]:
 
 
 def parse_fields(pairs: Sequence[str]) -> dict[str, str]:
-    if any("=" not in pair for pair in pairs):
-        raise InputError("--field takes NAME=VALUE, such as service=shop")
-    fields = dict(pair.split("=", 1) for pair in pairs)
+    fields = dict(parse_pairs(pairs, "--field", "NAME=VALUE, such as service=shop"))
     sample_call(fields, ("--field",))
     return fields

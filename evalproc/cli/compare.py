@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from evalproc.cli.options import ConfigOption, JsonOption, Repeatable, check_writable
+from evalproc.cli.options import ConfigOption, JsonOption, Repeatable, check_writable, parse_pairs
 from evalproc.cli.output import print_json
 from evalproc.cli.record_options import HtmlOption, SinceOption, UntilOption, exported_file
 from evalproc.report import sentences
@@ -48,7 +48,7 @@ def compare(
     """
     split = _split(before, after, at)
     files = files or (exported_file(config),)
-    check_writable(html, "--html", *with_marks(files))
+    check_writable(html, "--html", *with_marks(files), config)
     found = contrast(files, split, Bounds.of(evaluator, since, until))
     if html:
         from evalproc.report.html.page import write_page
@@ -78,10 +78,7 @@ def _split(before: tuple[str, ...], after: tuple[str, ...], at: str | None) -> S
 
 def _conditions(pairs: tuple[str, ...], option: str) -> Conditions:
     found: dict[str, str] = {}
-    for pair in pairs:
-        key, equals, value = (part.strip() for part in pair.partition("="))
-        if not key or not equals:
-            raise InputError(f"{option} takes KEY=VALUE, such as version=1.4, not '{one_line(pair, 60)}'")
+    for key, value in parse_pairs(pairs, option, "KEY=VALUE, such as version=1.4"):
         if found.setdefault(key, value) != value:
             raise InputError(f"{option} gives {one_line(key, 60)} two values, and no record has both")
     return found

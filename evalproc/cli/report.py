@@ -52,7 +52,7 @@ def report(
     if worst < 0:
         raise InputError("--worst takes a number from 0 up")
     sources = with_marks(files or [exported_file(config)])
-    check_writable(html, "--html", *sources)
+    check_writable(html, "--html", *sources, config)
     summary = Summary(sources, Bounds.of(evaluator, since, until), by=by, worst_shown=worst)
     recent = RECENT if evaluator else _RECENT_AMONG_MANY
     if html:

@@ -215,3 +215,10 @@ def test_a_judge_that_cannot_be_had_is_replaced_for_the_whole_run_and_named(comm
     assert [line["evalproc.judge.name"] for line in json_lines(done.stdout)] == ["words"] * 2
     assert "Judged by words: the built-in word checks" in done.stderr
     assert "its fallback words" in command("calibrate", rows, *TOXICITY, judges=judges).stdout
+
+
+def test_options_take_pairs_as_people_type_them(command):
+    rules = [{"match": {"service": "shop"}, "evaluators": ["toxicity"]}]
+    options = ("--column", "Text = reply", "--field", "service = shop", "--json")
+    (record,) = json_lines(command("evaluate", [{"reply": "idiot"}], *options, rules=rules).stdout)
+    assert (record["evalproc.rules"], record["gen_ai.evaluation.score.label"]) == (["rule-1"], "fail")

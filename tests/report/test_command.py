@@ -1,10 +1,12 @@
 import json
 import re
+from functools import partial
 from html import unescape
 
 import pytest
 
 from evalproc.cli.compare import compare
+from evalproc.cli.report import report
 from evalproc.report.pages import report_page
 from evalproc.support.errors import InputError
 from tests.report.records import record, summarise, write
@@ -170,3 +172,10 @@ def test_a_page_needs_only_one_record(tmp_path, only):
     page = report_page(summarise([write(tmp_path, only)], worst_shown=5), recent=5)
     assert " evaluated" in page
     assert not re.search(r"\b(None|nan)\b", page)
+
+
+@pytest.mark.parametrize("command", [report, partial(compare, at="2026-03-01T10:02")])
+def test_no_page_overwrites_the_config(records, tmp_path, command):
+    (config := tmp_path / "shop.yaml").write_text(f"export: {{file: {records.name}}}")
+    with pytest.raises(InputError, match="would overwrite"):
+        command(config=config, html=config)
