@@ -92,7 +92,8 @@ def _expand(text: str, path: KeyPath) -> str | None:
         value = os.environ.get(name) or default
         # A config must be checkable without its keys. Any other gap could send text to the wrong place.
         if value is None and path[-1:] != ("api_key",):
-            raise Mistake(path, f"the variable {name} is not set; set it, or write ${{env:{name}:-DEFAULT}}")
+            state = "empty" if name in os.environ else "not set"
+            raise Mistake(path, f"the variable {name} is {state}; set it, or write ${{env:{name}:-DEFAULT}}")
         return value or ""
 
     expanded = _VARIABLE.sub(substitute, text)

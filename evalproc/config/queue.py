@@ -4,7 +4,16 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ByteSize, Field, SecretStr, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    ByteSize,
+    Field,
+    SecretStr,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from evalproc.config.base import ClientTls, ConfigPath, Seconds, Section
 
@@ -27,8 +36,8 @@ def _mechanism(value: Any) -> Any:
     return value.upper().replace("_", "-").replace("AWS-MSK-IAM", "AWS_MSK_IAM")
 
 
-def _codec(value: Any) -> Any:
-    return "none" if value is False else value.lower() if isinstance(value, str) else value
+def _in_lower_case(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
 
 
 class SaslSettings(Section):
@@ -85,7 +94,7 @@ class KafkaSettings(Section):
     """How long the job topics that evalproc creates keep a message, judged or not."""
     parts_retention: Seconds = Field(_DAY, ge=1)
     """The same for the `parts` and `traces` topics."""
-    compression: Annotated[Literal["snappy", "gzip", "lz4", "zstd", "none"], BeforeValidator(_codec)] = "snappy"
+    compression: Annotated[Literal["snappy", "gzip", "lz4", "zstd", "none"], BeforeValidator(_in_lower_case)] = "snappy"
     """Of what evalproc writes. Azure Event Hubs needs `none`, or `gzip` on its higher tiers."""
     tls: ClientTls | None = None
     """Turns TLS on. `true` trusts the system's certificates."""
@@ -121,7 +130,10 @@ class KafkaSettings(Section):
     @field_validator("tls", mode="before", json_schema_input_type=ClientTls | bool | None)
     @classmethod
     def _switch(cls, value: Any) -> Any:
-        return {"true": {}, "false": None}.get(str(value).lower(), value)
+        try:
+            return {} if TypeAdapter(bool).validate_python(value) else None
+        except ValidationError:
+            return value
 
 
 def is_topic_name(name: str) -> bool:

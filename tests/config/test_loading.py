@@ -162,3 +162,14 @@ def test_a_message_never_quotes_a_key(write, line):
 )
 def test_listening_beyond_loopback_needs_a_decision(write, opened):
     assert load_settings(write(f"receiver:\n  http: 0.0.0.0:1\n  {opened}")).receiver.http == "0.0.0.0:1"
+
+
+@pytest.mark.parametrize(("flag", "is_on"), [("yes", True), ("On", True), ("true", True), ("no", False), ("0", False)])
+def test_kafkas_tls_is_switched_like_any_flag(write, flag, is_on):
+    kafka = load_settings(write(f"queue: {{kafka: {{bootstrap_servers: kafka, tls: {flag}}}}}")).queue.kafka
+    assert (kafka.tls is not None) == is_on
+
+
+def test_an_empty_variable_is_not_called_unset(write, monkeypatch):
+    monkeypatch.setenv("BLANK", "")
+    assert "the variable BLANK is empty" in message_for(write("export:\n  endpoint: ${env:BLANK}"))
