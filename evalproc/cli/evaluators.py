@@ -7,7 +7,7 @@ from evalproc.cli.output import print_json, print_table
 from evalproc.cli.setup import load_planner
 from evalproc.config.mistakes import Mistake
 from evalproc.judges.preview import preview
-from evalproc.judges.providers.table import served
+from evalproc.judges.providers.table import cascade_serves
 from evalproc.model import WHOLES, Content, Context, Evaluator, Job, Message, Target, ToolCall
 from evalproc.rules.planner import Planner
 from evalproc.support.terminal import printable
@@ -62,7 +62,7 @@ def _describe(planner: Planner, name: str) -> dict[str, Any]:
         "check": bool(evaluator.checks),
         "threshold": evaluator.threshold,
         "judges": judges,
-        "served": all(served(settings, judge, evaluator) for judge in judges),
+        "served": all(cascade_serves(settings, judge, evaluator) for judge in judges),
         "rules": [rule for rule, _ in links],
     }
 
@@ -102,6 +102,8 @@ def _sent(planner: Planner, name: str, judge: str) -> str:
                 *(f"{check.kind}: {check.argument}" for check in evaluator.checks if check.argument),
             ]
         )
+    if not cascade_serves(planner.settings, judge, evaluator):
+        return "Nothing is sent: it needs a language model."
     whole = _whole(evaluator)
     job = Job(
         judge=judge,

@@ -1,5 +1,6 @@
 import pytest
 
+from evalproc.cli.evaluators import evaluators
 from evalproc.evaluators.catalogue import built_in
 from tests.support.judge_server import Answer
 from tests.support.planning import LANGUAGE_MODEL
@@ -85,3 +86,9 @@ def test_evaluators_lists_judges_and_rules_and_shows_what_is_sent(tmp_path):
     )
     assert "sales" in run("evaluators", "-c", config).stdout
     assert "Flag pushy answers." in run("evaluators", "tone", "-c", config).stdout
+
+
+def test_an_evaluator_that_the_judge_cannot_take_is_shown_as_such(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    evaluators("task_completion")
+    assert "Nothing is sent: it needs a language model." in capsys.readouterr().out
