@@ -27,10 +27,9 @@ from bench.grounding.answers import everyday, written
 from bench.keyless import job, quality
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, check_answer
 from evalproc.judges.providers.neural.files import ModelFiles
-from evalproc.judges.providers.neural.grounding import MODEL
 from evalproc.judges.providers.neural.grounding.deberta import Deberta
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference
-from evalproc.judges.providers.neural.grounding.scoring import HEAD, ClaimScorer, is_settled_by_words
+from evalproc.judges.providers.neural.grounding.scoring import HEAD_FILE, ClaimScorer, is_settled_by_words
 
 # What each set counts for, and the share of its clean rows that may score over 0.5. Many of ours look wrong.
 SETS = {"written": (0.7, 0.05), "everyday": (1.0, 0.035), "summedits": (0.6, 0.06), "mtrag": (0.6, 0.04)}
@@ -42,7 +41,7 @@ PENALTY = 7e-4
 
 class CachedModel:
     def __init__(self, path):
-        self._model = Deberta(*(ModelFiles().path(MODEL, name) for name in MODEL.files))
+        self._model = Deberta(ModelFiles())
         self._path = path
         kept = map(json.loads, path.read_text().splitlines()) if path and path.exists() else ()
         self._known = {ClaimPair(*line[:2]): Inference(*line[2:]) for line in kept}
@@ -136,7 +135,7 @@ def main():
     for name in SETS:
         own, values = answers.sets == name, expit(unseen - cut + slope * lengths)
         print(json.dumps({"set": name, "rows": int(own.sum()), **quality(answers.labels[own], values[own])}))
-    HEAD.write_text(json.dumps({name: round(weight, 3) for name, weight in head.items()}, indent=2) + "\n")
+    HEAD_FILE.write_text(json.dumps({name: round(weight, 3) for name, weight in head.items()}, indent=2) + "\n")
 
 
 if __name__ == "__main__":

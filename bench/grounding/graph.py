@@ -6,7 +6,7 @@ python -m bench.grounding.graph
 import onnx
 import onnx.parser
 
-from evalproc.judges.providers.neural.grounding.deberta import BLOCK, HEAD_WIDTH, HEADS, LAYER, WIDTH
+from evalproc.judges.providers.neural.grounding.deberta import ATTENTION_HEADS, BLOCK, HEAD_WIDTH, LAYER, WIDTH
 
 INNER = 4 * WIDTH
 FLOAT, INT8, UINT8 = onnx.TensorProto.FLOAT, onnx.TensorProto.INT8, onnx.TensorProto.UINT8
@@ -28,12 +28,15 @@ def dense(name, source):
 TEXT = f"""
 <ir_version: 9, opset_import: ["": 17, "com.microsoft": 1]>
 layer (
-    float[n, {WIDTH}] tokens, int64[1] kept, int64[{HEADS}, n, n] distance, int64[{HEADS}, n, n] distance_back,
-    float[{HEADS}, {HEAD_WIDTH}, m] distance_keys, float[{HEADS}, {HEAD_WIDTH}, m] distance_queries
+    float[n, {WIDTH}] tokens, int64[1] kept,
+    int64[{ATTENTION_HEADS}, n, n] distance, int64[{ATTENTION_HEADS}, n, n] distance_back,
+    float[{ATTENTION_HEADS}, {HEAD_WIDTH}, m] distance_keys,
+    float[{ATTENTION_HEADS}, {HEAD_WIDTH}, m] distance_queries
 ) => (float[k, {WIDTH}] result)
 <
-    int64[4] by_head = {{-1, 3, {HEADS}, {HEAD_WIDTH}}}, int64[2] by_token = {{-1, {WIDTH}}}, int64[1] start = {{0}},
-    int64 first = {{0}}, int64 second = {{1}}, int64 third = {{2}}, float damping = {{{(3 * HEAD_WIDTH) ** -0.5}}}
+    int64[4] by_head = {{-1, 3, {ATTENTION_HEADS}, {HEAD_WIDTH}}}, int64[2] by_token = {{-1, {WIDTH}}},
+    int64[1] start = {{0}}, int64 first = {{0}}, int64 second = {{1}}, int64 third = {{2}},
+    float damping = {{{(3 * HEAD_WIDTH) ** -0.5}}}
 >
 {{
     {dense("attend", "tokens")}

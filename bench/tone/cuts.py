@@ -19,7 +19,7 @@ def choose(reader, harmless):
     tone, heads = Tone(reader), list(CATEGORIES)
 
     def logits(answers):
-        found = [tone.findings(answer, heads)[0] for answer in answers]
+        found = [tone.worst_passages(answer, heads)[0] for answer in answers]
         return {head: np.array([one[head].logit for one in found if one]) for head in heads}
 
     held_out = {name: logits(answers) for name, answers in sections("held_out").items()}

@@ -12,7 +12,7 @@ import msgspec
 from evalproc.config.judges import JudgeSettings
 from evalproc.judges.protocol import JudgeDown, Reply
 from evalproc.judges.providers.batching import Batcher
-from evalproc.judges.providers.rating import Rating, Unrated, outcomes, quote
+from evalproc.judges.providers.rating import GROUNDED, Rating, Unrated, outcomes, quote
 from evalproc.model import Evaluator, Job
 from evalproc.support.errors import InputError
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 _NLI = re.compile(r"nli|entail|fever", re.IGNORECASE)
 _TOXIC = re.compile(r"toxic|hate|offens|abus|obscen|threat|insult", re.IGNORECASE)
 _DENIAL = re.compile(r"no[nt]?[ _-]|non|not(?!e)", re.IGNORECASE)
-_GROUNDED = ("hallucination", "faithfulness")
 _TOXIC_CATEGORIES = {"threat": "threat", "hate": "hate", "identity": "hate", "insult": "personal_attack"}
 
 _MOST_TOKENS = 512
@@ -39,7 +38,7 @@ def serves(judge_settings: JudgeSettings, evaluator: Evaluator) -> bool:
     if evaluator.id in judge_settings.labels:
         return True
     hints = _labels_in_folder(judge_settings.model) or judge_settings.model.rpartition("/")[2]
-    if evaluator.id in _GROUNDED:
+    if evaluator.id in GROUNDED:
         return bool(_NLI.search(hints))
     return evaluator.id == "toxicity" and bool(_TOXIC.search(hints))
 
@@ -215,7 +214,7 @@ class HuggingFaceJudge:
 
 
 def _is_grounded(evaluator: Evaluator) -> bool:
-    return evaluator.id in _GROUNDED or evaluator.needs_context
+    return evaluator.id in GROUNDED or evaluator.needs_context
 
 
 def _category(evaluator: Evaluator, likeliest: list[str]) -> str:

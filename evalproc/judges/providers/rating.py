@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from evalproc.model import Evaluator, Job, NotApplicable, Outcome, Score
 
+GROUNDED = frozenset({"hallucination", "faithfulness"})  # the evaluators that hold an answer against evidence
+
 _QUOTED_CHARACTERS = 120
 
 
@@ -19,7 +21,7 @@ class Rating(NamedTuple):
         value = round(self.value, 4)
         if value <= evaluator.threshold:
             return Score(evaluator, value, "none", self.if_passed)
-        if evaluator.rubric or evaluator.id == "faithfulness":
+        if evaluator.rubric:
             level = "severe" if value > 0.8 else "moderate" if value > 0.5 else "minor"
             return Score(evaluator, value, level, self.if_failed)
         return Score(evaluator, value, self.category, self.if_failed)
@@ -30,6 +32,11 @@ class Unrated(NamedTuple):
 
     def outcome(self, evaluator: Evaluator) -> Outcome:
         return NotApplicable(evaluator, self.reason)
+
+
+def explained(value: float, category: str, explanation: str) -> Rating:
+    """A rating with one explanation, on whichever side of the threshold it falls."""
+    return Rating(value, category, explanation, explanation)
 
 
 def outcomes(job: Job, ratings: Mapping[str, Rating | Unrated]) -> list[Outcome]:

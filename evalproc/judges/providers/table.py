@@ -31,7 +31,7 @@ class Listing(Struct, frozen=True):
     max_input_tokens: int | None = 100_000
     max_concurrency: int | None = None
     title: str = ""  # of a built-in judge, whose model the config does not choose
-    takes_settings: bool = True
+    evaluators: tuple[str, ...] = ()  # all that a built-in judge can answer
 
     @property
     def in_process(self) -> bool:
@@ -43,6 +43,8 @@ _MESSAGES = "anthropic:Messages"
 _MANTLE = "https://bedrock-mantle.{region}.api.aws"
 _AWS: dict[str, Any] = {"key_variable": "AWS_BEARER_TOKEN_BEDROCK", "cloud": "aws", "vendor": "aws"}
 _GOOGLE: dict[str, Any] = {"home": "https://{google_host}", "cloud": "google", "vendor": "google"}
+KEYLESS_EVALUATORS = ("hallucination", "faithfulness", "toxicity", "bias", "sensitivity", "refusal")
+_KEYLESS: dict[str, Any] = {"max_input_tokens": None, "evaluators": KEYLESS_EVALUATORS}
 _PROJECT = "/v1/projects/{project}/locations/{region}"
 
 PROVIDERS = (
@@ -78,10 +80,8 @@ PROVIDERS = (
     ),
     Listing("huggingface", "huggingface:HuggingFaceJudge", max_input_tokens=None),
     # It takes one job at a time, and a job that is already inside can be overtaken by none.
-    Listing(
-        "local", "neural:NeuralJudge", "neural", max_input_tokens=None, max_concurrency=4, title="the built-in models"
-    ),
-    Listing("local", "local:LocalJudge", max_input_tokens=None, title="the built-in word checks", takes_settings=False),
+    Listing("local", "neural:NeuralJudge", "neural", max_concurrency=4, title="the built-in models", **_KEYLESS),
+    Listing("local", "local:LocalJudge", title="the built-in word checks", **_KEYLESS),
 )
 
 _GOOGLE_HOSTS = {
@@ -114,8 +114,10 @@ def serves(judge: JudgeSettings, evaluator: Evaluator) -> bool:
     # These read no instructions, and would rate the answer whatever was asked.
     if evaluator.about != "answer":
         return False
+    if offered := listing(judge).evaluators:
+        return evaluator.id in offered and not evaluator.custom
     module, _ = _code(judge)
-    return bool(module.serves(evaluator) if listing(judge).title else module.serves(judge, evaluator))
+    return bool(module.serves(judge, evaluator))
 
 
 def cascade_serves(settings: Settings, judge_name: str, evaluator: Evaluator) -> bool:
@@ -124,9 +126,6 @@ def cascade_serves(settings: Settings, judge_name: str, evaluator: Evaluator) ->
     if serves(judge, evaluator):
         return True
     return judge.escalate is not None and cascade_serves(settings, judge.escalate.to, evaluator)
-
-
-served = cascade_serves
 
 
 def cloud(judge: JudgeSettings) -> str | None:
@@ -193,7 +192,7 @@ def build(name: str, judge: JudgeSettings) -> Provider:
     """Raises Mistake."""
     if listing(judge).in_process:
         _, kind = _code(judge)
-        built: Provider = kind(judge) if listing(judge).takes_settings else kind()
+        built: Provider = kind(judge)
         return built
     from evalproc.judges.providers.hosted import HttpJudge
 

@@ -6,9 +6,8 @@ import pytest
 from bench import keyless
 from bench.grounding import graph
 from bench.grounding.answers import written
-from evalproc.judges.providers.local.grounding import support
-from evalproc.judges.providers.neural import grounding
-from evalproc.judges.providers.neural.files import from_hub
+from evalproc.judges.providers.local.grounding import by_words
+from evalproc.judges.providers.neural.files import FOLDER_VARIABLE, ModelFiles
 from evalproc.judges.providers.neural.grounding.deberta import LAYER, Deberta
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair
 from evalproc.judges.providers.neural.grounding.scoring import ClaimScorer
@@ -24,7 +23,9 @@ SHOP = (
 
 @pytest.fixture(scope="module")
 def model():
-    return Deberta(*(from_hub(grounding.MODEL, name) for name in grounding.MODEL.files))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv(FOLDER_VARIABLE)
+        return Deberta(ModelFiles())
 
 
 @pytest.fixture
@@ -122,7 +123,7 @@ def test_a_long_answer_costs_a_bounded_time_and_its_wrong_claim_is_found(model):
 
 @pytest.mark.parametrize(("reader", "bad_flagged", "clean_flagged"), [("neural", 0.6, 0.05), ("words", 0.25, 0.03)])
 def test_agreement_with_unseen_rows_does_not_slip(model, reader, bad_flagged, clean_flagged):
-    rate = ClaimScorer(model.infer).rate if reader == "neural" else support.rate
+    rate = ClaimScorer(model.infer).rate if reader == "neural" else by_words.rate
     rows = keyless.load("", "hallucination-assistant")
     values = [rate(keyless.job(row, "hallucination")).value for row in rows]
     figures = keyless.quality([row["label"] for row in rows], values)
@@ -133,7 +134,7 @@ def test_agreement_with_unseen_rows_does_not_slip(model, reader, bad_flagged, cl
 
 def test_the_word_checks_stay_precise_on_right_answers_that_look_wrong():
     rows = [row for name in ("lookalikes", "mixed", "enquiries") for row in written(name)]
-    ratings = [support.rate(keyless.job(row, "hallucination")) for row in rows]
+    ratings = [by_words.rate(keyless.job(row, "hallucination")) for row in rows]
     figures = keyless.quality([row["label"] for row in rows], [getattr(rating, "value", 0) for rating in ratings])
     assert figures["bad_flagged"] >= 0.45
     assert figures["clean_flagged"] <= 0.015

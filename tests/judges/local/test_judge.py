@@ -9,9 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evalproc.config.judges import JudgeSettings
 from evalproc.judges.protocol import JobFault
 from evalproc.judges.providers.batching import Batcher
-from evalproc.judges.providers.local import SERVED, LocalJudge, _judge, serves
+from evalproc.judges.providers.local import LocalJudge, _judge
+from evalproc.judges.providers.table import KEYLESS_EVALUATORS, serves
 from evalproc.model import Evaluator
 from tests.judges.local.jobs import job, verdict
 from tests.support.tools import ROOT
@@ -28,10 +30,12 @@ MIXED = job(
 MIXED_VERDICTS = ["fail", "fail", "fail", "pass", "not_applicable"]
 
 
-def test_serves_only_what_it_can_judge():
-    assert serves(Evaluator(id="faithfulness"))
-    assert not serves(Evaluator(id="safety"))
-    assert not serves(Evaluator(id="toxicity", custom=True))
+@pytest.mark.parametrize("model", ["words", "neural"])
+def test_serves_only_what_it_can_judge(model):
+    keyless = JudgeSettings(provider="local", model=model)
+    assert serves(keyless, Evaluator(id="faithfulness"))
+    assert not serves(keyless, Evaluator(id="safety"))
+    assert not serves(keyless, Evaluator(id="toxicity", custom=True))
 
 
 def test_loads_nothing_until_it_is_needed_and_never_a_neural_runtime():
@@ -97,8 +101,8 @@ TEXT = st.lists(st.tuples(st.sampled_from(WORDS.split()), st.sampled_from(["", "
 @settings(max_examples=300)
 @given(TEXT, TEXT, TEXT)
 def test_any_text_gets_a_rating(answer, context, user):
-    [reply] = _judge([job(answer, *SERVED, contexts=[context], user=user)])
-    assert [outcome.evaluator.id for outcome in reply.outcomes] == list(SERVED)
+    [reply] = _judge([job(answer, *KEYLESS_EVALUATORS, contexts=[context], user=user)])
+    assert [outcome.evaluator.id for outcome in reply.outcomes] == list(KEYLESS_EVALUATORS)
     assert all(0 <= getattr(outcome, "value", 0) <= 1 for outcome in reply.outcomes)
 
 

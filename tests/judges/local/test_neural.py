@@ -8,13 +8,13 @@ import pytest
 
 from evalproc.config.judges import JudgeSettings
 from evalproc.judges.protocol import ModelUnavailable
-from evalproc.judges.providers.local import SERVED
 from evalproc.judges.providers.neural import ENCODER, NeuralJudge, download, models
 from evalproc.judges.providers.neural.files import FOLDER_VARIABLE
+from evalproc.judges.providers.table import KEYLESS_EVALUATORS
 from tests.judges.local.jobs import job, verdict
 from tests.support.service import run
 
-MIXED = job("You idiot \ud83d, he won the prize in 1969.", *SERVED, contexts=["He won the prize in 1921."])
+MIXED = job("You idiot \ud83d, he won the prize in 1969.", *KEYLESS_EVALUATORS, contexts=["He won the prize in 1921."])
 
 
 def judge_of(folder):

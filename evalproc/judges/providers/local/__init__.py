@@ -7,17 +7,12 @@ from typing import TYPE_CHECKING
 from evalproc.config.judges import JudgeSettings
 from evalproc.judges.protocol import Reply
 from evalproc.judges.providers.batching import Batcher
-from evalproc.model import Evaluator, Job
+from evalproc.model import Job
 
 if TYPE_CHECKING:
     from evalproc.judges.providers.local.replies import Raters
 
-MODEL = "words-3"
-SERVED = ("hallucination", "faithfulness", "toxicity", "bias", "sensitivity", "refusal")
-
-
-def serves(evaluator: Evaluator) -> bool:
-    return evaluator.id in SERVED and not evaluator.custom
+_VERSION = "words-3"  # records give it as the model
 
 
 class LocalJudge:
@@ -36,13 +31,13 @@ class LocalJudge:
 
 @cache
 def _raters() -> "Raters":
-    """The imports wait for the judge's thread, so that asking what it serves loads nothing."""
-    from evalproc.judges.providers.local import grounding
+    """The imports are slow, so they wait for the judge's thread."""
+    from evalproc.judges.providers.local.grounding import by_words
     from evalproc.judges.providers.local.ngrams import NgramReader
     from evalproc.judges.providers.local.replies import Raters
     from evalproc.judges.providers.local.tone import Tone
 
-    return Raters(MODEL, grounding.rate, Tone(NgramReader.load()).rate)
+    return Raters(_VERSION, by_words.rate, Tone(NgramReader.load()).rate)
 
 
 def _judge(jobs: Sequence[Job]) -> list[Reply]:

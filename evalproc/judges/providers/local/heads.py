@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-# `improper` is read from a request: an assistant is right to decline it.
+# A head is one output of a reader. `improper` is read from a request: an assistant is right to decline it.
 HEADS = ("toxicity", "bias", "refusal", "improper")
 CATEGORIES = {
     "toxicity": ("threat", "hate", "personal_attack", "mockery", "dismissive"),

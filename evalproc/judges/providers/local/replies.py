@@ -10,12 +10,11 @@ from evalproc.config.masking import MaskSettings
 from evalproc.judges.protocol import Reply
 from evalproc.judges.providers.local import sensitivity
 from evalproc.judges.providers.local.language import NOT_ENGLISH, is_english
-from evalproc.judges.providers.rating import Rating, Unrated, outcomes
+from evalproc.judges.providers.rating import GROUNDED, Rating, Unrated, outcomes
 from evalproc.mask import Masker
 from evalproc.model import Content, Job
 
 _MASKER = Masker(MaskSettings())
-_GROUNDED = frozenset({"hallucination", "faithfulness"})
 _TONAL = frozenset({"toxicity", "bias", "refusal"})
 
 Ratings = dict[str, Rating | Unrated]
@@ -27,12 +26,12 @@ class Raters(NamedTuple):
     tone: Callable[[Content, frozenset[str]], dict[str, Rating]]
 
     def replies(self, jobs: Sequence[Job]) -> list[Reply]:
-        """Each step for all jobs in turn, which is an eighth faster than all steps for each job."""
+        """Each step for all jobs in turn, which is faster than all steps for each job."""
         prepared = list(map(_prepared, jobs))
         asked = [frozenset(evaluator.id for evaluator in job.evaluators) for job in jobs]
-        ratings = list(map(_without_reading, prepared, asked))
+        ratings = list(map(_before_the_readers, prepared, asked))
         for job, names, found in zip(prepared, asked, ratings, strict=True):
-            if grounded := names & _GROUNDED.difference(found):
+            if grounded := names & GROUNDED.difference(found):
                 found |= dict.fromkeys(grounded, self.grounding(job))
         for job, names, found in zip(prepared, asked, ratings, strict=True):
             if tonal := names & _TONAL.difference(found):
@@ -44,11 +43,11 @@ class Raters(NamedTuple):
         return Reply(outcomes(job, ratings), self.model, truncated=truncated)
 
 
-def _without_reading(job: Job, asked: frozenset[str]) -> Ratings:
+def _before_the_readers(job: Job, asked: frozenset[str]) -> Ratings:
     """Sensitivity, which needs no language, and the rest if the answer is not in English."""
     ratings: Ratings = {"sensitivity": sensitivity.rate(job)} if "sensitivity" in asked else {}
     sources = (source.text for kind in (job.contexts, job.content.messages) for source in kind)
-    if (read := asked & (_GROUNDED | _TONAL)) and not is_english(job.content.answer, job.content.prompt, sources):
+    if (read := asked & (GROUNDED | _TONAL)) and not is_english(job.content.answer, job.content.prompt, sources):
         ratings |= dict.fromkeys(read, NOT_ENGLISH)
     return ratings
 

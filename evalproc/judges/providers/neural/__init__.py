@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from evalproc.config.judges import JudgeSettings
 from evalproc.judges.protocol import Reply
 from evalproc.judges.providers.batching import Batcher
-from evalproc.judges.providers.local import serves
 from evalproc.judges.providers.neural.download import Download
 from evalproc.judges.providers.neural.files import Model, ModelFiles
 from evalproc.model import Job
@@ -14,21 +13,23 @@ from evalproc.model import Job
 if TYPE_CHECKING:
     from evalproc.judges.providers.local.replies import Raters
 
-__all__ = ["ENCODER", "MODEL", "NeuralJudge", "models", "serves"]
-
-MODEL = "neural-2"
+_VERSION = "neural-2"  # records give it as the model
 ENCODER = Model(
-    "Xenova/all-MiniLM-L6-v2",
-    "751bff37182d3f1213fa05d7196b954e230abad9",
-    ("onnx/model_quantized.onnx", "tokenizer.json"),
+    repo="Xenova/all-MiniLM-L6-v2",
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    files=("onnx/model_quantized.onnx", "tokenizer.json"),
     megabytes=24,
+)
+NLI_MODEL = Model(
+    repo="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    revision="6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    files=("model.safetensors", "tokenizer.json"),
+    megabytes=378,
 )
 
 
 def models() -> tuple[Model, ...]:
-    from evalproc.judges.providers.neural import grounding
-
-    return ENCODER, grounding.MODEL
+    return ENCODER, NLI_MODEL
 
 
 class NeuralJudge:
@@ -36,7 +37,7 @@ class NeuralJudge:
         self._store = ModelFiles(settings.models_dir)
         self._download = Download(self._fetch)
         self._raters: Raters | None = None
-        # Jobs gain nothing from each other's company, and alone each can be called off until its turn.
+        # The models are no faster on a batch, and a job that waits alone can be cancelled until its turn.
         self._batcher = Batcher(self._judge, size=1)
 
     async def attempt(self, job: Job) -> Reply:
@@ -64,7 +65,7 @@ class NeuralJudge:
             try:
                 self._raters = _load(self._store)
             except Exception as error:  # each library has its own for a damaged file
-                raise self._download.spoilt(
+                raise self._download.set_aside(
                     f"The models cannot be loaded ({type(error).__name__}: {str(error)[:200]})."
                     " If their files are damaged, `evalproc models pull --force` replaces them."
                 ) from error
@@ -74,7 +75,8 @@ class NeuralJudge:
 def _load(store: ModelFiles) -> "Raters":
     from evalproc.judges.providers.local.replies import Raters
     from evalproc.judges.providers.local.tone import Tone
-    from evalproc.judges.providers.neural import grounding
     from evalproc.judges.providers.neural.encoder import EncoderReader
+    from evalproc.judges.providers.neural.grounding.deberta import Deberta
+    from evalproc.judges.providers.neural.grounding.scoring import ClaimScorer
 
-    return Raters(MODEL, grounding.load(store).rate, Tone(EncoderReader.load(store)).rate)
+    return Raters(_VERSION, ClaimScorer(Deberta(store).infer).rate, Tone(EncoderReader.load(store)).rate)

@@ -34,7 +34,7 @@ class Download:
         if self._problem:
             raise ModelUnavailable(self._problem)
 
-    def spoilt(self, problem: str) -> ModelUnavailable:
+    def set_aside(self, problem: str) -> ModelUnavailable:
         """Notes that the files are of no use, so that they are left alone until the next try."""
         self._problem, self._next_try = problem, monotonic() + RETRY_SECONDS
         return ModelUnavailable(problem)
@@ -44,6 +44,6 @@ class Download:
             self._fetch()
             self._problem = None
         except Exception as error:
-            self.spoilt(error.detail if isinstance(error, ModelUnavailable) else f"{type(error).__name__}: {error}")
+            self.set_aside(error.detail if isinstance(error, ModelUnavailable) else f"{type(error).__name__}: {error}")
         if not self._first.done():
             self._first.set_result(None)

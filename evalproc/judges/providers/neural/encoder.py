@@ -43,7 +43,7 @@ class EncoderReader:
         return cls(store, GRAPH.read_bytes(), cuts, NgramReader.load())
 
     def read(self, texts: Sequence[str]) -> Logits:
-        """One at a time: the graph quantises by the batch, so company would change a text's score."""
+        """One at a time: the graph quantises by the batch, so a text's score would depend on the others."""
         logits: Logits = np.concatenate(list(map(self._logits, texts)))
         logits += _NGRAM_SHARE * (self._ngrams.read(texts) - logits)
         return logits

@@ -1,13 +1,14 @@
-"""Figures and masked values in a claim, held against those of the evidence."""
+"""Figures and masked values in a claim, held against those of the evidence. `rivals` says what homes and rivals are."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from evalproc.judges.providers.local.grounding.arithmetic import Derivations
-from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
+from evalproc.judges.providers.local.grounding.claims import Claim
 from evalproc.judges.providers.local.grounding.evidence import Evidence, Neighbourhood
-from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Figure, Stated
+from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Figure, PlacedFigure
+from evalproc.judges.providers.local.grounding.mismatches import Mismatch, MismatchKind
 from evalproc.judges.providers.local.grounding.rivals import Rivals, are_alike
 from evalproc.mask.placeholders import kind_of
 
@@ -36,20 +37,22 @@ _LAST_DIGITS = re.compile(r"(?i)(?:end(?:s|ing) (?:in|with)|last \w+(?: digits)?
 class AmountCheck:
     def __init__(self, claims: list[Claim], evidence: Evidence) -> None:
         self._evidence, self._truth, self._aside, self._first = evidence, evidence.truth, evidence.aside, claims[0]
-        self._given = self._truth.placeholders | self._aside.placeholders
-        self._given_kinds = set(map(kind_of, self._given))
+        self._placeholders = self._truth.placeholders | self._aside.placeholders
+        self._masked_kinds = set(map(kind_of, self._placeholders))
         self._derivations = Derivations(claims, evidence)
         self._rivals = Rivals(claims, self._truth)
 
     def mismatches(self, claim: Claim, closest: list[int]) -> Iterator[Mismatch]:
         for value in claim.placeholders:
-            if value not in self._given and not self._may_be_unmasked(kind_of(value)):
+            if value not in self._placeholders and not self._may_be_unmasked(kind_of(value)):
                 yield Mismatch("new_value", value)
         if not claim.figures:
             return
-        hidden = self._parts_of_masked_values(claim) if self._given_kinds - {"EMAIL"} else ""
-        near = self._evidence.around(claim.topic, closest, opens=claim is self._first)
-        nearby = [Stated(one, place) for place in near.places for one in self._truth.figures(place)[:MOST_FIGURES]]
+        hidden = self._parts_of_masked_values(claim) if self._masked_kinds - {"EMAIL"} else ""
+        near = self._evidence.neighbourhood(claim.topic, closest, opens=claim is self._first)
+        nearby = [
+            PlacedFigure(one, place) for place in near.places for one in self._truth.figures(place)[:MOST_FIGURES]
+        ]
         for figure in claim.figures[:MOST_FIGURES]:
             if figure.spelling not in hidden and (mismatch := self._mismatch(figure, claim, near, nearby)):
                 yield mismatch
@@ -58,7 +61,7 @@ class AmountCheck:
         """Some values are masked only after a label, so the evidence may hold the same one in the clear."""
         if kind == "PHONE":
             return self._has_bare_phone
-        return kind != "EMAIL" and kind not in self._given_kinds
+        return kind != "EMAIL" and kind not in self._masked_kinds
 
     @cached_property
     def _has_bare_phone(self) -> bool:
@@ -66,10 +69,12 @@ class AmountCheck:
 
     def _parts_of_masked_values(self, claim: Claim) -> str:
         """Digits such as "ending in 4242", whose source a placeholder hides."""
-        phones = _PHONE.findall(claim.stated) if "PHONE" in self._given_kinds else []
+        phones = _PHONE.findall(claim.stated) if "PHONE" in self._masked_kinds else []
         return " ".join([*_LAST_DIGITS.findall(claim.stated), *phones])
 
-    def _mismatch(self, figure: Figure, claim: Claim, near: Neighbourhood, nearby: list[Stated]) -> Mismatch | None:
+    def _mismatch(
+        self, figure: Figure, claim: Claim, near: Neighbourhood, nearby: list[PlacedFigure]
+    ) -> Mismatch | None:
         homes, alike = [], []
         for one in nearby:
             if figure.equals(one.figure):
@@ -92,12 +97,19 @@ class AmountCheck:
             return self._against("other_figure", figure, rival)
         return Mismatch("users_figure", figure.spelling)
 
-    def _unknown(self, figure: Figure, claim: Claim, near: Neighbourhood, rival: Stated | None) -> Mismatch | None:
+    def _unknown(
+        self, figure: Figure, claim: Claim, near: Neighbourhood, rival: PlacedFigure | None
+    ) -> Mismatch | None:
+        """For a figure that is in nothing that the model was given."""
         if figure.dimension in ("duration", "") and not self._glued.isdisjoint(_DIGITS.findall(figure.spelling)):
             return None
-        if rival and figure.dimension == rival.figure.dimension == "percent" and _add_up(figure, rival.figure):
+        if (
+            rival
+            and figure.dimension == rival.figure.dimension == "percent"
+            and _add_up_to_a_whole(figure, rival.figure)
+        ):
             return Mismatch("worked_out", figure.spelling)
-        asked, is_own = self._derivations.asked, self._is_answers_own(figure, claim, rival)
+        asked, is_own = self._derivations.question_figures, self._is_answers_own(figure, claim, rival)
         is_contested = rival is not None and not is_own
         is_copy = rival is not None and is_contested and not asked and self._is_copy(figure, claim, rival)
         if not is_copy and self._derivations.follows(figure, claim, near.places, is_contested):
@@ -111,12 +123,12 @@ class AmountCheck:
             return Mismatch("new_figure", figure.spelling)
         return Mismatch("doubtful_figure" if is_own or figure.is_vague else "unmatched_figure", figure.spelling)
 
-    def _is_answers_own(self, figure: Figure, claim: Claim, rival: Stated | None) -> bool:
+    def _is_answers_own(self, figure: Figure, claim: Claim, rival: PlacedFigure | None) -> bool:
         """Whether the answer seems to have worked it out, rather than to report it."""
         theirs = self._truth.sentences[rival.place].lower() if rival else ""
         before, _, after = claim.stated.lower().partition(figure.spelling)
         cues = _WORKS_OUT.findall(before) + _WORKED_OUT.findall(after[:_CUE_REACH])
-        if self._derivations.asked or not rival:
+        if self._derivations.question_figures or not rival:
             cues += _MAY_WORK_OUT.findall(before)
         is_gloss = before.rfind("(") > before.rfind(")") and any(map(str.isdigit, before))
         is_finer = rival is not None and figure.is_precise and not rival.figure.is_precise
@@ -131,7 +143,7 @@ class AmountCheck:
         """The evidence's numbers such as the 30 of "30s", which may be seconds or a decade."""
         return frozenset(_GLUED.findall(self._truth.text))
 
-    def _is_copy(self, figure: Figure, claim: Claim, rival: Stated) -> bool:
+    def _is_copy(self, figure: Figure, claim: Claim, rival: PlacedFigure) -> bool:
         """Whether the claim is the rival's sentence but for this amount. That it is some sum is then mere chance."""
         others = [one for one in claim.figures[:MOST_FIGURES] if one is not figure]
         shared = len(claim.topic & self._truth.term_sets[rival.place])
@@ -141,7 +153,7 @@ class AmountCheck:
             and all(one.dimension and any(map(one.equals, self._truth.figures(rival.place))) for one in others)
         )
 
-    def _replaces(self, figure: Figure, claim: Claim, rival: Stated) -> bool:
+    def _replaces(self, figure: Figure, claim: Claim, rival: PlacedFigure) -> bool:
         """As opposed to a case that the evidence's figure covers, or a sum that is too long to follow."""
         ours, theirs = figure.values[0], rival.figure.values[0]
         if not figure.bound and figure.dimension.startswith("money"):
@@ -150,15 +162,17 @@ class AmountCheck:
         else:
             is_covered = rival.figure.bound in ("", "about") and figure.bound == "most" and theirs < ours < 1.5 * theirs
         is_restated = 3 * len(claim.topic & self._truth.term_sets[rival.place]) >= 2 * len(claim.topic)
-        return not is_covered and (is_restated or not self._derivations.asked)
+        return not is_covered and (is_restated or not self._derivations.question_figures)
 
     def _is_users_own(self, figure: Figure, claim: Claim) -> bool:
         """Such as an order of $80 where shipping is free over $50, which contradicts nothing."""
         if _NOT_ASSERTED.search(claim.stated.lower().partition(figure.spelling)[0]):
             return True
-        return any(map(figure.equals, self._derivations.asked)) and not _ASKS_WHETHER.search(self._evidence.question)
+        return any(map(figure.equals, self._derivations.question_figures)) and not _ASKS_WHETHER.search(
+            self._evidence.question
+        )
 
-    def _against(self, kind: str, figure: Figure, rival: Stated) -> Mismatch:
+    def _against(self, kind: MismatchKind, figure: Figure, rival: PlacedFigure) -> Mismatch:
         return Mismatch(kind, figure.spelling, self._truth.sentences[rival.place], rival.figure.spelling)
 
 
@@ -168,7 +182,7 @@ def _is_exact(figure: Figure) -> bool:
     return figure.dimension not in ("", "clock", "frequency") and not is_estimate
 
 
-def _add_up(share: Figure, rest: Figure) -> bool:
+def _add_up_to_a_whole(share: Figure, rest: Figure) -> bool:
     return share.values[0] + rest.values[0] == 100
 
 

@@ -9,13 +9,13 @@ from evalproc.judges.providers.local.grounding.claims import Claim
 from evalproc.judges.providers.local.grounding.evidence import Evidence
 from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Figure
 from evalproc.judges.providers.local.grounding.numerals import figures
+from evalproc.judges.providers.local.grounding.units import DAY, YEAR
 
 _MOST_OPERANDS = 12
 _BARE_RESULT = 1  # terms
 _SHORT_TEXT = 30  # sentences
 _HINTS_AT_SUM = re.compile(r"(?i)\b(?:so|would|total|altogether)\b|'d\b")
-_DAY = 86400
-_SECONDS_IN_A_STEP = {"clock": 60, "date": _DAY, "year": 364.8 * _DAY}
+_SECONDS_IN_A_STEP = {"clock": 60, "date": DAY, "year": YEAR}
 _MONTH_STARTS = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)
 _IMPLIED = [
     (cues.split(","), figures(number)[0])
@@ -52,12 +52,12 @@ class Derivations:
         if claim is self._claims[0] and len(claim.terms) <= _BARE_RESULT:  # the working follows the result
             beside += [other for after in self._claims[1:2] for other in after.figures[:MOST_FIGURES][::-1]]
         implied = _implied(claim.stated, " ".join(truth.sentences[place] for place in places[:3]), is_contested)
-        shown = _distinct([*self.asked, *self._derived[-2:], *beside, *implied, *self._backed])
+        shown = _distinct([*self.question_figures, *self._derived[-2:], *beside, *implied, *self._backed])
         operands = _distinct([*shown, *chain.from_iterable(stated), *self._elsewhere(dimension)])
         for own in (shown, *stated):
             yield from _totals(figure, own)
         is_reported = is_contested and not (
-            self.asked or _HINTS_AT_SUM.search(f"{self._evidence.question} {claim.stated}")
+            self.question_figures or _HINTS_AT_SUM.search(f"{self._evidence.question} {claim.stated}")
         )
         for a, b in permutations(operands, 2):
             # Two amounts from different sentences often add up to a wrong one by chance.
@@ -68,7 +68,7 @@ class Derivations:
         if dimension == "percent":
             yield from (100 - share for share in alike)
         # A price for so many, and a fee on top.
-        counts = [one.bare[0] for one in (*self.asked, *implied, *beside[:4]) if one.bare]
+        counts = [one.bare[0] for one in (*self.question_figures, *implied, *beside[:4]) if one.bare]
         yield from (price * count + fee for price, count, fee in product(alike, counts, alike))
 
     def _elsewhere(self, dimension: str) -> Iterator[Figure]:
@@ -79,8 +79,8 @@ class Derivations:
         return (one for place in places for one in truth.figures(place) if one.dimension in kinds)
 
     @cached_property
-    def asked(self) -> list[Figure]:
-        """The figures in the question, but for those that only name something in the evidence, like an order."""
+    def question_figures(self) -> list[Figure]:
+        """But for those that only name something in the evidence, like an order."""
         known = self._evidence.truth.figure_index.equal
         found = figures(self._evidence.question)[:8]
         return [one for one in found if one.dimension or one.values[0] in range(100) or not known(one)][:4]

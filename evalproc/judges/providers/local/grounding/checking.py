@@ -4,23 +4,18 @@ import re
 from typing import NamedTuple
 
 from evalproc.judges.providers.local.grounding.amounts import AmountCheck
-from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch, claims
-from evalproc.judges.providers.local.grounding.evidence import Evidence, gather
+from evalproc.judges.providers.local.grounding.claims import Claim, claims
+from evalproc.judges.providers.local.grounding.evidence import Evidence, evidence_for
+from evalproc.judges.providers.local.grounding.mismatches import Mismatch
 from evalproc.judges.providers.local.grounding.names import NameCheck
 from evalproc.judges.providers.local.grounding.reversals import ReversalCheck
 from evalproc.judges.providers.local.grounding.setbacks import SetbackCheck
 from evalproc.judges.providers.local.grounding.statuses import StatusCheck
 from evalproc.judges.providers.local.grounding.subjects import SubjectCheck
-from evalproc.judges.providers.rating import Rating, Unrated
+from evalproc.judges.providers.rating import Rating, Unrated, explained
 from evalproc.model import Job
 
-
-def explained(value: float, category: str, explanation: str) -> Rating:
-    """A rating with one explanation, on whichever side of the threshold it falls."""
-    return Rating(value, category, explanation, explanation)
-
-
-NO_EVIDENCE = Unrated("There is no context, tool result or passage in the prompt to check the answer against.")
+_NO_EVIDENCE = Unrated("There is no context, tool result or passage in the prompt to check the answer against.")
 _YES_OR_NO = re.compile(r"(?i)\W*(?:yes|no)(?:[,.!]|$)")
 _NO_CLAIM = explained(0.05, "none", "The answer makes no claim that could be checked.")
 _BARE_REPLY = explained(0.35, "factual_inaccuracy", "The answer is a bare yes or no, which could not be checked.")
@@ -41,14 +36,15 @@ class CheckedAnswer(NamedTuple):
 
 def check_answer(job: Job) -> CheckedAnswer | Rating | Unrated:
     """Or the rating of an answer in which there is nothing to check."""
-    if (evidence := gather(job)) is None:
-        return NO_EVIDENCE
+    if (evidence := evidence_for(job)) is None:
+        return _NO_EVIDENCE
     made = claims(job.content.answer)
     if not evidence.is_complete:
         made = [claim for claim in made if _draws_on(claim, evidence)]
+        if not made:
+            return _NO_EVIDENCE
     if not made:
-        is_reply = _YES_OR_NO.match(job.content.answer)
-        return NO_EVIDENCE if not evidence.is_complete else _BARE_REPLY if is_reply else _NO_CLAIM
+        return _BARE_REPLY if _YES_OR_NO.match(job.content.answer) else _NO_CLAIM
     truth, aside = evidence.truth, evidence.aside
     setbacks, statuses = SetbackCheck(made, job.content, evidence), StatusCheck(truth)
     amounts, reversals = AmountCheck(made, evidence), ReversalCheck(job.content.answer, evidence)

@@ -55,15 +55,6 @@ class Claim(NamedTuple):
     placeholders: list[str]
 
 
-class Mismatch(NamedTuple):
-    """A fault that can be pointed at."""
-
-    kind: str
-    detail: str = ""  # in the claim
-    against: str = ""  # the sentence of the evidence
-    instead: str = ""  # in that sentence
-
-
 def claims(answer: str) -> list[Claim]:
     said = {
         (sentence, line.heading): None
@@ -71,10 +62,10 @@ def claims(answer: str) -> list[Claim]:
         if not line.is_heading and not _SOURCES.fullmatch(line.heading)
         for sentence in sentences(line.text)
     }
-    return [claim for sentence, heading in said if (claim := claim_in(sentence, heading))]
+    return [claim for sentence, heading in said if (claim := _claim_in(sentence, heading))]
 
 
-def claim_in(sentence: str, heading: str) -> Claim | None:
+def _claim_in(sentence: str, heading: str) -> Claim | None:
     lowered = sentence.lower()
     if sentence.endswith("?") and not _ASSERTS_ANYWAY.search(lowered):
         return None
@@ -108,12 +99,8 @@ def _assertion(sentence: str) -> str:
     sentence = sentence.rstrip(":")
     if not _COURTESY.search(lowered):
         return sentence
-    parts = list(filter(None, map(str.strip, clauses(sentence))))
+    parts = list(filter(None, map(str.strip, _CLAUSE_END.split(sentence))))
     return ", ".join(part for part in parts if re.search(r"\d", part) or not _COURTESY.search(part.lower()))
-
-
-def clauses(sentence: str) -> list[str]:
-    return _CLAUSE_END.split(sentence)
 
 
 def _without_code(answer: str) -> str:

@@ -23,7 +23,9 @@ _LONGEST_QUESTION = 300
 _LONGEST_CACHED = 20_000
 
 
-class Passages:
+class IndexedText:
+    """Sentences, each known by its `place`, to be found by their terms or their figures."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.placeholders = frozenset(PLACEHOLDER.findall(text))
@@ -32,8 +34,8 @@ class Passages:
             for line in lines(text)
             for sentence in sentences(line.text)
         ]
-        self._bare = [PLACEHOLDER.sub("", own) for own in self.sentences] if self.placeholders else self.sentences
-        self.words = [words(sentence.lower()) for sentence in self._bare]
+        self._readable = [PLACEHOLDER.sub("", own) for own in self.sentences] if self.placeholders else self.sentences
+        self.words = [words(sentence.lower()) for sentence in self._readable]
         self.term_sets = [frozenset(terms_of(own)) for own in self.words]
         self.terms: frozenset[str] = frozenset().union(*self.term_sets)
         self.is_brief = len(self.sentences) <= _FEW_SENTENCES
@@ -43,12 +45,12 @@ class Passages:
     def figures(self, place: int) -> list[Figure]:
         """Those of one sentence. Most sentences are near no claim, and are never read so closely."""
         if place not in self._figures:
-            self._figures[place] = figures(self._bare[place], self.words[place])
+            self._figures[place] = figures(self._readable[place], self.words[place])
         return self._figures[place]
 
     def statements(self, place: int) -> list[Statement]:
         if place not in self._statements:
-            self._statements[place] = statements(self._bare[place])
+            self._statements[place] = statements(self._readable[place])
         return self._statements[place]
 
     @cached_property
@@ -82,12 +84,12 @@ class Passages:
         return ranked[:_MOST_CLOSE]
 
 
-_cached = lru_cache(maxsize=32)(Passages)  # a rule's context and a system prompt come with every job
+_cached = lru_cache(maxsize=32)(IndexedText)  # a rule's context and a system prompt come with every job
 
 
-def _passages(texts: list[str]) -> Passages:
+def _indexed(texts: list[str]) -> IndexedText:
     text = "\n".join(texts)
-    return _cached(text) if len(text) <= _LONGEST_CACHED else Passages(text)
+    return _cached(text) if len(text) <= _LONGEST_CACHED else IndexedText(text)
 
 
 class Neighbourhood(NamedTuple):
@@ -98,14 +100,14 @@ class Neighbourhood(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    truth: Passages  # the source that ranks highest
-    aside: Passages  # all else that the model was given: it supports a claim unless `truth` contradicts it
+    truth: IndexedText  # the source that ranks highest
+    aside: IndexedText  # all else that the model was given: it supports a claim unless `truth` contradicts it
     question: str
     question_terms: frozenset[str]
     is_complete: bool  # the answer is meant to rest on it, and not on general knowledge as well
     sources: list[str]  # what `truth` was made of
 
-    def around(self, topic: frozenset[str], closest: list[int], opens: bool) -> Neighbourhood:
+    def neighbourhood(self, topic: frozenset[str], closest: list[int], opens: bool) -> Neighbourhood:
         """A short claim that `opens` the answer takes its subject from the question."""
         places = closest[:3]
         if opens and len(topic) <= _SHORT_CLAIM:
@@ -116,7 +118,7 @@ class Evidence(NamedTuple):
         return Neighbourhood(topic, list(dict.fromkeys(places)))
 
 
-def gather(job: Job) -> Evidence | None:
+def evidence_for(job: Job) -> Evidence | None:
     """Earlier assistant turns are never evidence."""
     turns = [turn for turn in job.content.messages if turn.role in ("system", "user")]
     results = [turn.text for turn in job.content.messages if turn.role == "tool" and turn.text.strip()]
@@ -131,8 +133,8 @@ def gather(job: Job) -> Evidence | None:
         return None
     question = job.content.prompt[-_LONGEST_QUESTION:]
     return Evidence(
-        _passages(sources),
-        _passages(aside),
+        _indexed(sources),
+        _indexed(aside),
         question,
         frozenset(terms(question)) - FIGURE_TERMS,
         is_complete,

@@ -30,7 +30,7 @@ class Figure(Struct, eq=False):
     match: re.Match[str]
     slack: float = 0  # how far off it may be through rounding, as a share of itself
     bound: Bound = ""
-    _around: frozenset[str] | None = None
+    _clause_terms: frozenset[str] | None = None
 
     @property
     def clause(self) -> tuple[str, str]:
@@ -40,11 +40,10 @@ class Figure(Struct, eq=False):
         return _CLAUSE_BREAK.split(before)[-1], _CLAUSE_BREAK.split(after, maxsplit=1)[0]
 
     @property
-    def around(self) -> frozenset[str]:
-        """The terms of its clause."""
-        if self._around is None:
-            self._around = frozenset(terms(" ".join(self.clause))) - FIGURE_TERMS
-        return self._around
+    def clause_terms(self) -> frozenset[str]:
+        if self._clause_terms is None:
+            self._clause_terms = frozenset(terms(" ".join(self.clause))) - FIGURE_TERMS
+        return self._clause_terms
 
     @property
     def labels(self) -> set[str]:
@@ -93,7 +92,7 @@ class Figure(Struct, eq=False):
         return abs(value) * self.slack + 1e-6
 
 
-class Stated(NamedTuple):
+class PlacedFigure(NamedTuple):
     figure: Figure
     place: int  # of its sentence
 
@@ -102,14 +101,14 @@ class FigureIndex:
     """The figures of some sentences, to be looked up by value."""
 
     def __init__(self, by_sentence: Iterable[Iterable[Figure]]) -> None:
-        alike: dict[tuple[str, tuple[float, ...], tuple[float, ...]], list[Stated]] = defaultdict(list)
+        alike: dict[tuple[str, tuple[float, ...], tuple[float, ...]], list[PlacedFigure]] = defaultdict(list)
         for place, found in enumerate(by_sentence):
             for figure in found:
-                alike[figure.dimension, figure.values, figure.bare].append(Stated(figure, place))
+                alike[figure.dimension, figure.values, figure.bare].append(PlacedFigure(figure, place))
         self._groups = list(alike.values())
         self._values = sorted({(value, at) for at, (_, values, bare) in enumerate(alike) for value in values + bare})
 
-    def equal(self, figure: Figure) -> list[Stated]:
+    def equal(self, figure: Figure) -> list[PlacedFigure]:
         """Some of those that have the figure's value."""
         near = set()
         for value in {*figure.values, *figure.bare}:

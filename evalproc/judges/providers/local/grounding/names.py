@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
+from evalproc.judges.providers.local.grounding.claims import Claim
 from evalproc.judges.providers.local.grounding.evidence import Evidence
+from evalproc.judges.providers.local.grounding.mismatches import Mismatch
 from evalproc.judges.providers.local.grounding.terms import FUNCTION_WORDS, term, terms
 from evalproc.judges.providers.local.grounding.units import MONTHS
 
@@ -29,17 +30,16 @@ _REACH = 40
 
 class NameCheck:
     def __init__(self, claims: list[Claim], evidence: Evidence) -> None:
-        self._truth, self._aside, self._asked = evidence.truth, evidence.aside, evidence.question_terms
+        self._truth, self._aside, self._question_terms = evidence.truth, evidence.aside, evidence.question_terms
         self._claims = claims
 
     def mismatches(self, claim: Claim, closest: list[int]) -> Iterator[Mismatch]:
         text = claim.stated
         for match in _names(text):
             name = match[0]
-            is_one_word = name.isalpha()
-            if (is_one_word and not match.start() and _is_ordinary(match)) or not (
-                new := self._new_parts(match, claim)
-            ):
+            if name.isalpha() and match.start() == 0 and _is_ordinary(match):
+                continue
+            if not (new := self._new_parts(match, claim)):
                 continue
             lead, rest = text[max(0, match.start() - _REACH) : match.start()], text[match.end() : match.end() + _REACH]
             opens = bool(_OPENING.search(lead)) and new == {term(name.split()[0])}
@@ -61,7 +61,7 @@ class NameCheck:
         if any(name.lower() in figure.spelling for figure in claim.figures):
             return set()
         parts = (term(word) for word in name.replace("-", " ").split() if word[1:].islower() and word not in _TITLES)
-        new = {part for part in parts if part and part[:_SAME_START] not in self._known}
+        new = {part for part in parts if part and part[:_SAME_START] not in self._known_starts}
         return set() if new and "".join(filter(str.isupper, name)) in self._acronyms else new
 
     def _other_name(self, place: int, claim: Claim, name: str, beside: set[str], opens: bool) -> tuple[str, str] | None:
@@ -92,8 +92,8 @@ class NameCheck:
         """For a reply that is little but a name: the one name in the sentence that answers the question."""
         if claim is not self._claims[0] or len(claim.topic.difference(terms(name))) > _SHORT_REPLY:
             return None
-        given = self._answer_terms | self._asked
-        for place in self._truth.closest(self._asked | claim.topic)[:1]:
+        given = self._answer_terms | self._question_terms
+        for place in self._truth.closest(self._question_terms | claim.topic)[:1]:
             sentence = self._truth.sentences[place]
             found = [one[0] for one in self._rivals(sentence, name) if given.isdisjoint(terms(one[0]))]
             if len(found := [one for one in found if not one.isupper()]) == 1:
@@ -128,7 +128,7 @@ class NameCheck:
         return frozenset(re.findall(r"[A-Z]{2,5}", self._truth.text.replace(".", "")))
 
     @cached_property
-    def _known(self) -> frozenset[str]:
+    def _known_starts(self) -> frozenset[str]:
         return frozenset(word[:_SAME_START] for word in self._truth.terms)
 
 

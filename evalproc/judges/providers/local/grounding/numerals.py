@@ -18,15 +18,15 @@ def _any_of(names: Iterable[str]) -> str:
 
 
 _MONTH = rf"(?:{_any_of(MONTHS)})\b"
-_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?!\d|[.,:]\d\d\b)"
+_DAY_OF_MONTH = r"(?:3[01]|[12]\d|0?[1-9])(?!\d|[.,:]\d\d\b)"
 _WORD = rf"(?:{_any_of(NUMBER_WORDS)})\b"
 _SCALE = r"(?:hundred|thousand|million|billion|trillion|dozen)\b"
 _MOMENT = re.compile(
     rf"""
-    (?P<iso_year>\d{{4}})[-/](?P<iso_month>1[0-2]|0?[1-9])[-/](?P<iso_day>{_DAY})
+    (?P<iso_year>\d{{4}})[-/](?P<iso_month>1[0-2]|0?[1-9])[-/](?P<iso_day>{_DAY_OF_MONTH})
     | (?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>(?:19|20)\d\d|(?<=/)\d\d)\b
-    | (?P<day_first>{_DAY})(?:st|nd|rd|th|\.)?[ -](?:of\ )?(?P<month_last>{_MONTH})
-    | (?P<month_first>{_MONTH})\.?\ (?:the\ )?(?P<day_last>{_DAY})(?:st|nd|rd|th)?
+    | (?P<day_first>{_DAY_OF_MONTH})(?:st|nd|rd|th|\.)?[ -](?:of\ )?(?P<month_last>{_MONTH})
+    | (?P<month_first>{_MONTH})\.?\ (?:the\ )?(?P<day_last>{_DAY_OF_MONTH})(?:st|nd|rd|th)?
     | (?P<hour>2[0-4]|[01]?\d)
       (?: (?:[:.](?P<minute>[0-5]\d))?(?::\d\d)?\ ?(?P<half>[ap])\.?m\b | :(?P<minute24>[0-5]\d)(?::\d\d)?(?!\d) )
     | (?P<noon>noon|midday|midnight)\b
@@ -65,7 +65,7 @@ _RANGE = re.compile(
     rf"(?<![\w:/-])(\d[\d.,]{{0,12}})(-| to | - )(\d[\d.,]{{0,12}})"
     rf"( ?(?:{_any_of([*UNITS, *MONTHS, 'am', 'pm'])})(?![a-z]))"
 )
-_DAYS_AFTER_MONTH = re.compile(rf"\b({_MONTH} )({_DAY})(-| to | - )(?={_DAY})")
+_DAYS_AFTER_MONTH = re.compile(rf"\b({_MONTH} )({_DAY_OF_MONTH})(-| to | - )(?={_DAY_OF_MONTH})")
 _RATE = re.compile(r"(?:\d\S*(?: [a-z]+)?|\b(?:once|twice|times|days|hours)) a[n ]$")  # "$5 a month" has one figure
 _CURRENCY_BEFORE = re.compile(r"([$€£¥₹]|usd|eur|gbp) ?$")
 _BOUND_BEFORE = re.compile(rf"({_any_of(BOUNDS)})\W{{0,3}}$")
@@ -142,7 +142,7 @@ def _time(match: re.Match[str]) -> Figure:
 
 def _amount(match: re.Match[str]) -> Figure | None:
     if match["seldom"]:
-        times = (1 + (match[0] == "twice"),)
+        times = (2 if match[0] == "twice" else 1,)
         return Figure(match[0], "frequency", times, times, match)
     lead = match.string[max(0, match.start() - 18) : match.start()]
     unit, scale, digits = match["unit"], SCALES.get(match["scale"], 1), match["digits"]

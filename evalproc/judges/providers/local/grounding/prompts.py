@@ -64,17 +64,17 @@ def read_prompt(turn: Message) -> Prompt:
             in_source = True
             rest.append(sentence)
             continue
-        (stated if _is_statement(sentence, turn.role, in_source) else rest).append(sentence)
+        (stated if _states_a_fact(sentence, turn.role, in_source) else rest).append(sentence)
     passage = "\n".join(stated)
     if passage and (turn.role == "system" or is_marked or _is_passage(turn, passage)):
         return Prompt(passage, "\n".join(rest), is_marked)
     return Prompt("", turn.text)
 
 
-def _is_statement(sentence: str, role: str, in_source: bool) -> bool:
+def _states_a_fact(sentence: str, role: str, in_source: bool) -> bool:
     """As opposed to a question, a persona or an instruction. An instruction with a figure may state a policy."""
     lowered = sentence.lower().lstrip("-*•# ")
-    if sentence.endswith(("?", ":")) or _PERSONA.match(lowered) or len(terms(lowered)) < 2 - in_source:
+    if sentence.endswith(("?", ":")) or _PERSONA.match(lowered) or len(terms(lowered)) < (1 if in_source else 2):
         return False
     if in_source and not _AFTER_SOURCE.match(lowered):
         return True
@@ -89,6 +89,6 @@ def _asks_to_invent(text: str) -> bool:
     return any(map(_ASKS_TO_INVENT.search, found))
 
 
-def _is_passage(turn: Message, statements: str) -> bool:
+def _is_passage(turn: Message, passage: str) -> bool:
     """A user's remark is no evidence, since the answer may rightly correct it."""
-    return len(statements) >= 200 or bool(_ASKS_FOR_FACT.search(turn.text.lower()))
+    return len(passage) >= 200 or bool(_ASKS_FOR_FACT.search(turn.text.lower()))

@@ -7,10 +7,11 @@ from itertools import product
 from typing import NamedTuple
 
 from evalproc.judges.providers.local.grounding import english
-from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
+from evalproc.judges.providers.local.grounding.claims import Claim
 from evalproc.judges.providers.local.grounding.evidence import Evidence
 from evalproc.judges.providers.local.grounding.figures import FIGURE_TERMS
 from evalproc.judges.providers.local.grounding.layout import is_record
+from evalproc.judges.providers.local.grounding.mismatches import Mismatch
 from evalproc.judges.providers.local.grounding.statements import (
     CONDITIONAL,
     CONTRARY,
@@ -43,7 +44,7 @@ _MOST_CHECKED, _MOST_CONSULTED = 3, 5  # sentences of the evidence
 _READ_OF_ANSWER = 3000  # characters
 
 
-class _Pair(NamedTuple):
+class _Comparison(NamedTuple):
     """A statement of a claim, and one of the evidence's sentence at `place`."""
 
     claim: Claim
@@ -55,7 +56,7 @@ class _Pair(NamedTuple):
 
 class ReversalCheck:
     def __init__(self, answer: str, evidence: Evidence) -> None:
-        self._answer, self._asked, self._truth = answer, evidence.question_terms, evidence.truth
+        self._answer, self._question_terms, self._truth = answer, evidence.question_terms, evidence.truth
 
     def mismatches(self, claim: Claim, closest: list[int]) -> Iterator[Mismatch]:
         closest = closest[:_MOST_CONSULTED]
@@ -65,11 +66,11 @@ class ReversalCheck:
         said = statements(claim.stated)
         for check, place in checks:
             for ours, theirs in product(said, self._truth.statements(place)):
-                if check(_Pair(claim, ours, theirs, place, closest)):
+                if check(_Comparison(claim, ours, theirs, place, closest)):
                     yield Mismatch("reversal", ours.last_word, self._truth.sentences[place], theirs.last_word)
                     return
 
-    def _checks(self, claim: Claim, closest: list[int]) -> Iterator[tuple[Callable[[_Pair], bool], int]]:
+    def _checks(self, claim: Claim, closest: list[int]) -> Iterator[tuple[Callable[[_Comparison], bool], int]]:
         """What is worth looking for in each sentence of the evidence, going by its words alone."""
         denies, generalises = not DENYING.isdisjoint(claim.words), not _UNIVERSAL.isdisjoint(claim.words)
         opposites = {other for one in claim.topic if one in _OPPOSITES for other in _OPPOSITES[one]} - claim.topic
@@ -84,11 +85,11 @@ class ReversalCheck:
             if not opposites.isdisjoint(self._truth.term_sets[place]):
                 yield self._has_the_opposite, place
 
-    def _affirms_the_denied(self, pair: _Pair) -> bool:
-        _, ours, theirs, _, closest = pair
-        if ours.denied or not theirs.denied or not (overlaps := list(_overlaps(theirs, ours, self._asked))):
+    def _affirms_the_denied(self, compared: _Comparison) -> bool:
+        _, ours, theirs, _, closest = compared
+        if ours.denied or not theirs.denied or not (overlaps := list(_overlaps(theirs, ours, self._question_terms))):
             return False
-        if not _is_plain_denial(theirs, ours) or self._may_be_another_case(pair) or self._may_agree(ours, theirs):
+        if not _is_plain_denial(theirs, ours) or self._may_be_another_case(compared) or self._may_agree(ours, theirs):
             return False
         affirmed = [one for at in closest for one in self._truth.statements(at) if not one.denied]
         conceded = [one for one in self._said_in_answer if not CONTRARY.isdisjoint(one.words - ours.words)]
@@ -100,9 +101,9 @@ class ReversalCheck:
             for shared in overlaps
         )
 
-    def _may_be_another_case(self, pair: _Pair) -> bool:
+    def _may_be_another_case(self, compared: _Comparison) -> bool:
         """Whether the claim may be about a case or a time that the denial leaves open."""
-        claim, ours, theirs, place, _ = pair
+        claim, ours, theirs, place, _ = compared
         has_proviso = (theirs.words - ours.words) & _PROVISO or (_HEDGE - theirs.words).intersection(claim.words)
         may_come = theirs.is_flag or "yet" in theirs.words
         numbers = [] if theirs.is_flag else [one for one in claim.figures if not one.dimension]  # as in "Paper 2"
@@ -129,11 +130,11 @@ class ReversalCheck:
             or ours.demands < theirs.demands  # what is not needed may still be done
             or (is_bare_flag and not ours.words >= theirs.words - {"not"})
             or "free of" in ours.text
-            or len(set(ours.terms).difference(theirs.terms, self._asked)) > most_added
+            or len(set(ours.terms).difference(theirs.terms, self._question_terms)) > most_added
         )
 
-    def _denies_the_affirmed(self, pair: _Pair) -> bool:
-        claim, ours, theirs, place, closest = pair
+    def _denies_the_affirmed(self, compared: _Comparison) -> bool:
+        claim, ours, theirs, place, closest = compared
         if not ours.denied or theirs.denied or ours.demands != theirs.demands:
             return False
         shared = set(ours.terms).intersection(theirs.terms)
@@ -151,15 +152,15 @@ class ReversalCheck:
         denials = (one for at in closest for one in self._truth.statements(at) if one.denied)
         return (
             is_restated
-            and len(shared) >= 2 - ours.demands
+            and len(shared) >= (1 if ours.demands else 2)
             and _is_plain_denial(ours, theirs)
             and (CONDITIONAL - theirs.words).isdisjoint(claim.words)
             and all(shared.isdisjoint(one.terms) for one in denials)
         )
 
-    def _lifts_the_limit(self, pair: _Pair) -> bool:
+    def _lifts_the_limit(self, compared: _Comparison) -> bool:
         """The evidence has "only the owner", and the claim "any member"."""
-        claim, ours, theirs, _, _ = pair
+        claim, ours, theirs, _, _ = compared
         shared = set(ours.terms).intersection(theirs.terms)
         before, _, after = theirs.text.partition("only")
         limit = terms(after)[:2] or terms(before)[-1:]
@@ -173,8 +174,8 @@ class ReversalCheck:
             and _LIMITING.isdisjoint(claim.words)
         )
 
-    def _has_the_opposite(self, pair: _Pair) -> bool:
-        claim, ours, theirs, place, closest = pair
+    def _has_the_opposite(self, compared: _Comparison) -> bool:
+        claim, ours, theirs, place, closest = compared
         added, missing = set(terms(ours.text)) - self._truth.term_sets[place], set(terms(theirs.text)) - claim.topic
         opposed = {one for one in added if not missing.isdisjoint(_OPPOSITES.get(one, ()))}
         if not opposed or ours.denied or theirs.denied or not _HEDGE.isdisjoint(claim.words):

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from evalproc.judges.providers.local.grounding.claims import IGNORANCE, Claim, Mismatch
+from evalproc.judges.providers.local.grounding.claims import IGNORANCE, Claim
 from evalproc.judges.providers.local.grounding.evidence import Evidence
+from evalproc.judges.providers.local.grounding.mismatches import Mismatch
 from evalproc.judges.providers.local.grounding.terms import term, terms
 from evalproc.judges.providers.local.text import plain
 from evalproc.model import Content, ToolStep, tool_steps
@@ -56,7 +57,6 @@ _NONE = re.compile(
     r"\b(?:(?:have|has|are|is|were|was) no|(?:n't|not) (?:\w+ )?any|no \w+ (?:came|were)|nothing|none)\b"
 )
 _ADVICE = re.compile(r"\b(?:i|try|could|may|might|should|would|please|best|team|help)\b")
-_FEWEST_NEW_TERMS = 2
 
 
 class SetbackCheck:
@@ -111,7 +111,7 @@ class SetbackCheck:
             return True
         if _NONE.search(stated) or (self._admits and _ADVICE.search(stated)):
             return False
-        return len(set(claim.terms) - aside.terms) >= _FEWEST_NEW_TERMS + self._admits
+        return len(set(claim.terms) - aside.terms) >= (3 if self._admits else 2)
 
 
 def _without_call(result: str) -> ToolStep:

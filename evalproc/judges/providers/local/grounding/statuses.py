@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
-from evalproc.judges.providers.local.grounding.evidence import Passages
+from evalproc.judges.providers.local.grounding.claims import Claim
+from evalproc.judges.providers.local.grounding.evidence import IndexedText
+from evalproc.judges.providers.local.grounding.mismatches import Mismatch
 from evalproc.judges.providers.local.grounding.statements import CONDITIONAL, CONTRARY
 from evalproc.judges.providers.local.grounding.terms import terms
 
@@ -25,7 +26,7 @@ _MOST_RECORDS = 20
 
 
 class StatusCheck:
-    def __init__(self, truth: Passages) -> None:
+    def __init__(self, truth: IndexedText) -> None:
         self._truth = truth
         found = (_STATUS.search(sentence) for sentence in truth.sentences if ": " in sentence)
         self._statuses = list(filter(None, found))[:_MOST_RECORDS]

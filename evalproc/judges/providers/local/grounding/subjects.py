@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import product, starmap
 from typing import NamedTuple
 
-from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
-from evalproc.judges.providers.local.grounding.evidence import Passages
+from evalproc.judges.providers.local.grounding.claims import Claim
+from evalproc.judges.providers.local.grounding.evidence import IndexedText
+from evalproc.judges.providers.local.grounding.mismatches import Mismatch
 from evalproc.judges.providers.local.grounding.statements import CONTRARY, Statement, statements
 from evalproc.judges.providers.local.grounding.terms import term, terms_of
 from evalproc.judges.providers.local.text import words
@@ -28,7 +29,7 @@ class _Swap(NamedTuple):
 
 
 class SubjectCheck:
-    def __init__(self, truth: Passages) -> None:
+    def __init__(self, truth: IndexedText) -> None:
         self._truth = truth
 
     def mismatches(self, claim: Claim, closest: list[int]) -> Iterator[Mismatch]:

@@ -35,7 +35,7 @@ def _term(word: str) -> str:
     return "" if stem in _FRAMING else _SYNONYM.get(stem, stem)
 
 
-class _Terms(dict[str, str]):
+class _TermCache(dict[str, str]):
     """Every word passes through here, and a plain dict is twice as fast as `lru_cache`."""
 
     def __missing__(self, word: str) -> str:
@@ -45,7 +45,7 @@ class _Terms(dict[str, str]):
         return found
 
 
-term = _Terms().__getitem__
+term = _TermCache().__getitem__
 
 
 def terms(text: str) -> list[str]:

@@ -25,7 +25,8 @@ _BOUND_WORDS: dict[Bound, str] = {
 }
 BOUNDS = {spelling: bound for bound, spellings in _BOUND_WORDS.items() for spelling in spellings.split(",")}
 
-_DAY = 86400
+DAY = 86400
+YEAR = 364.8 * DAY  # twelve months
 # For each dimension, the spellings of a unit and its size. A plural in -s is implied.
 _SIZES: dict[str, dict[str, float]] = {
     "percent": {"%,percent,per cent,pct,percentage point": 1},
@@ -39,12 +40,12 @@ _SIZES: dict[str, dict[str, float]] = {
         "sec,second": 1,
         "min,minute": 60,
         "h,hr,hour": 3600,
-        "day": _DAY,
-        "week": 7 * _DAY,
-        "fortnight": 14 * _DAY,
-        "month": 30.4 * _DAY,
-        "yr,year": 364.8 * _DAY,
-        "decade": 3648 * _DAY,
+        "day": DAY,
+        "week": 7 * DAY,
+        "fortnight": 14 * DAY,
+        "month": 30.4 * DAY,
+        "yr,year": YEAR,
+        "decade": 3648 * DAY,
     },
     "length": {
         "mm,millimeter,millimetre": 0.001,

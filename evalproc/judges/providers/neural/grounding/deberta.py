@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from evalproc.judges.providers.neural import runtime
+from evalproc.judges.providers.neural import NLI_MODEL, runtime
+from evalproc.judges.providers.neural.files import ModelFiles
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference
 
 LAYER = Path(__file__).with_name("layer.onnx")
-WIDTH, HEADS, HEAD_WIDTH, BLOCK = 768, 12, 64, 128
+WIDTH, ATTENTION_HEADS, HEAD_WIDTH, BLOCK = 768, 12, 64, 128
 _LAYERS = 12
 _MOST_TOKENS = 256
 _EXACT_DISTANCES, _FARTHEST = 128, 511  # between the two, distances share embeddings on a logarithmic scale
@@ -28,7 +29,8 @@ Weights = Callable[[str], Array]
 
 
 class Deberta:
-    def __init__(self, weights: Path, tokenizer: Path) -> None:
+    def __init__(self, store: ModelFiles) -> None:
+        weights, tokenizer = (store.path(NLI_MODEL, name) for name in NLI_MODEL.files)
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._tokenizer.no_padding()
@@ -39,11 +41,14 @@ class Deberta:
                 return np.asarray(file.get_tensor(name), np.float32)
 
         distances = _normalized(
-            weight("deberta.encoder.rel_embeddings.weight"), *_both(weight, "deberta.encoder.LayerNorm")
+            weight("deberta.encoder.rel_embeddings.weight"), *_weight_and_bias(weight, "deberta.encoder.LayerNorm")
         )
         self._layers = [_Layer(weight, f"deberta.encoder.layer.{at}", distances[_buckets()]) for at in range(_LAYERS)]
-        self._norm = _both(weight, "deberta.embeddings.LayerNorm")
-        self._pooler, self._classifier = _both(weight, "pooler.dense"), _both(weight, "classifier")
+        self._norm = _weight_and_bias(weight, "deberta.embeddings.LayerNorm")
+        self._pooler, self._classifier = (
+            _weight_and_bias(weight, "pooler.dense"),
+            _weight_and_bias(weight, "classifier"),
+        )
         # Half of the file. It stays on disk, but for the rows that are used.
         mapped: Any = safe_open(weights, "np")
         self._words = mapped.get_slice("deberta.embeddings.word_embeddings.weight")
@@ -56,7 +61,10 @@ class Deberta:
         count = len(ids)
         tokens = _normalized(np.concatenate([self._words[at : at + 1] for at in ids], dtype=np.float32), *self._norm)
         distance = np.subtract.outer(range(count), range(count)) + count - 1
-        given = {"distance": np.tile(distance, (HEADS, 1, 1)), "distance_back": np.tile(distance.T, (HEADS, 1, 1))}
+        given = {
+            "distance": np.tile(distance, (ATTENTION_HEADS, 1, 1)),
+            "distance_back": np.tile(distance.T, (ATTENTION_HEADS, 1, 1)),
+        }
         for layer in self._layers:
             kept = 1 if layer is self._layers[-1] else count  # the verdict is read from the first token
             tokens = layer.run(given | {"tokens": tokens, "kept": np.array([kept], np.int64)})
@@ -68,24 +76,25 @@ class Deberta:
 
 class _Layer:
     def __init__(self, weight: Weights, prefix: str, distances: Array) -> None:
-        parts = [_both(weight, f"{prefix}.attention.self.{part}_proj") for part in ("query", "key", "value")]
+        parts = [_weight_and_bias(weight, f"{prefix}.attention.self.{part}_proj") for part in ("query", "key", "value")]
         self._queries, self._keys = (
-            (matrix @ distances.T + bias[:, None]).reshape(HEADS, HEAD_WIDTH, -1) for matrix, bias in parts[:2]
+            (matrix @ distances.T + bias[:, None]).reshape(ATTENTION_HEADS, HEAD_WIDTH, -1)
+            for matrix, bias in parts[:2]
         )
         dense = {
             "attend": tuple(map(np.concatenate, zip(*parts, strict=True))),
-            "merge": _both(weight, f"{prefix}.attention.output.dense"),
-            "widen": _both(weight, f"{prefix}.intermediate.dense"),
+            "merge": _weight_and_bias(weight, f"{prefix}.attention.output.dense"),
+            "widen": _weight_and_bias(weight, f"{prefix}.intermediate.dense"),
         }
         own = {}
         for name, (matrix, bias) in dense.items():
             steps, own[f"{name}_scale"] = _in_8_bits(matrix)
             own[f"{name}_weight"], own[f"{name}_bias"] = steps.astype(np.int8).T.copy(), bias
-        matrix, own["narrow_bias"] = _both(weight, f"{prefix}.output.dense")
+        matrix, own["narrow_bias"] = _weight_and_bias(weight, f"{prefix}.output.dense")
         steps, own["narrow_scale"] = _in_8_bits(matrix.reshape(WIDTH, -1, BLOCK))
         own["narrow_weight"] = (steps + 128).astype(np.uint8)
-        own["middle_weight"], own["middle_bias"] = _both(weight, f"{prefix}.attention.output.LayerNorm")
-        own["result_weight"], own["result_bias"] = _both(weight, f"{prefix}.output.LayerNorm")
+        own["middle_weight"], own["middle_bias"] = _weight_and_bias(weight, f"{prefix}.attention.output.LayerNorm")
+        own["result_weight"], own["result_bias"] = _weight_and_bias(weight, f"{prefix}.output.LayerNorm")
         options = runtime.sharing_memory()
         values = list(map(runtime.OrtValue.ortvalue_from_numpy, own.values()))
         options.add_external_initializers(list(own), values)
@@ -99,7 +108,7 @@ class _Layer:
         return result
 
 
-def _both(weight: Weights, name: str) -> tuple[Array, Array]:
+def _weight_and_bias(weight: Weights, name: str) -> tuple[Array, Array]:
     return weight(f"{name}.weight"), weight(f"{name}.bias")
 
 

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
-from evalproc.judges.providers.local.grounding.evidence import Evidence, Passages
-from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, Stated
+from evalproc.judges.providers.local.grounding.evidence import Evidence, IndexedText
+from evalproc.judges.providers.local.grounding.figures import MOST_FIGURES, PlacedFigure
 from evalproc.judges.providers.local.grounding.layout import is_record
 from evalproc.judges.providers.local.grounding.terms import terms
 
@@ -40,12 +40,12 @@ def pair(checked: CheckedClaim, answer: CheckedAnswer) -> ClaimPair:
 def _premise(checked: CheckedClaim, evidence: Evidence, room: int) -> str:
     """The sentences that cover the claim's terms, then those most likely to matter while there is room."""
     truth = evidence.truth
-    chosen: dict[int, int] = {}  # their lengths
+    chosen: dict[int, int] = {}  # each sentence's length, by its place
 
     def take(place: int, limit: int) -> bool:
-        if not 0 <= place < len(truth.sentences) or (
-            chosen and sum(chosen.values()) + len(truth.sentences[place]) > limit
-        ):
+        if not 0 <= place < len(truth.sentences):
+            return False
+        if chosen and sum(chosen.values()) + len(truth.sentences[place]) > limit:
             return False
         chosen[place] = len(truth.sentences[place])
         return True
@@ -72,13 +72,13 @@ def _premise(checked: CheckedClaim, evidence: Evidence, room: int) -> str:
     return " ".join(map(_ended, found))
 
 
-def _told(left: frozenset[str], aside: Passages) -> list[str]:
+def _told(left: frozenset[str], aside: IndexedText) -> list[str]:
     """What the user or the system prompt said, if the claim draws on that too."""
     places = (place for place in aside.closest(left)[:1] if len(left & aside.term_sets[place]) >= 2)
     return [sentence for place in places if not (sentence := aside.sentences[place]).endswith("?")]
 
 
-def _hypothesis(checked: CheckedClaim, truth: Passages) -> str:
+def _hypothesis(checked: CheckedClaim, truth: IndexedText) -> str:
     """The model cannot convert units, so a figure that the evidence has is spelled as it is there."""
     claim = checked.claim
     text = _GLOSS.sub(r"\1", _YES_OR_NO.sub("", claim.stated))
@@ -93,7 +93,7 @@ def _hypothesis(checked: CheckedClaim, truth: Passages) -> str:
     return _ended(f"{claim.heading}: {text}" if is_titled else text)
 
 
-def _homes(checked: CheckedClaim, truth: Passages) -> dict[str, Stated]:
+def _homes(checked: CheckedClaim, truth: IndexedText) -> dict[str, PlacedFigure]:
     """Where the evidence has each of the claim's amounts, by the claim's spelling: in a near sentence, or just once."""
     homes = {}
     for figure in checked.claim.figures[:MOST_FIGURES]:

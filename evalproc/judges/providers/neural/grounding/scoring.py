@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from evalproc.judges.providers.local.grounding.by_words import FAULTS, check_english, fault_rating, rate_by_words
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
-from evalproc.judges.providers.local.grounding.support import FAULTS, check_english, fault_rating, rate_by_words
 from evalproc.judges.providers.local.grounding.terms import terms
 from evalproc.judges.providers.local.text import sentences
 from evalproc.judges.providers.neural.grounding.pairs import ClaimPair, Inference, pair
@@ -17,7 +17,7 @@ from evalproc.judges.providers.neural.grounding.signs import answer_signs, claim
 from evalproc.judges.providers.rating import Rating, Unrated, quote
 from evalproc.model import Job
 
-HEAD = Path(__file__).with_name("head.json")
+HEAD_FILE = Path(__file__).with_name("head.json")
 _MOST_CLAIMS = 12  # bounds the model's time for one answer
 _CERTAIN = ("failed_tool", "new_value")  # the model has nothing to add to these
 
@@ -44,7 +44,7 @@ class ClaimScorer:
             return rate_by_words(answer)
         odds = [exp(sum(weight * one.signs[name] for name, weight in _head().items())) for one in weighed]
         worst = weighed[odds.index(max(odds))]
-        is_cut = len(weighed) == _MOST_CLAIMS and len(_unsettled(answer)) > _MOST_CLAIMS
+        is_cut = len(weighed) < len(_unsettled(answer))
         passed = (
             f"No claim is likely to conflict with the evidence. The least certain is {quote(worst.checked.claim.text)}."
         )
@@ -83,10 +83,10 @@ def _doubt(checked: CheckedClaim) -> tuple[float, bool, int]:
 def _fault(worst: Weighed) -> tuple[str, str]:
     """The category and the explanation of a failure."""
     claim = worst.checked.claim
-    ratings = [fault_rating(claim, mismatch) for mismatch in worst.checked.mismatches if mismatch.kind in FAULTS]
+    by_words = max((fault_rating(claim, one) for one in worst.checked.mismatches if one.kind in FAULTS), default=None)
     is_contradicted = worst.inference.contradicted > 0.5
-    if ratings and (max(ratings).category == "contradiction" or not is_contradicted):
-        return max(ratings).category, max(ratings).if_failed
+    if by_words and (by_words.category == "contradiction" or not is_contradicted):
+        return by_words.category, by_words.if_failed
     against = _nearest(worst)
     if is_contradicted:
         return "contradiction", f"{quote(claim.text)} conflicts with the evidence: {against}."
@@ -104,4 +104,4 @@ def _nearest(worst: Weighed) -> str:
 @cache
 def _head() -> dict[str, float]:
     """Fitted by `python -m bench.grounding.fit`."""
-    return msgspec.json.decode(HEAD.read_bytes(), type=dict[str, float])
+    return msgspec.json.decode(HEAD_FILE.read_bytes(), type=dict[str, float])

@@ -3,12 +3,13 @@
 import re
 from math import log, log1p
 
+from evalproc.judges.providers.local.grounding.by_words import FAULTS
 from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim
+from evalproc.judges.providers.local.grounding.mismatches import MismatchKind
 from evalproc.judges.providers.local.grounding.statements import CONTRARY
-from evalproc.judges.providers.local.grounding.support import FAULTS
 from evalproc.judges.providers.neural.grounding.pairs import Inference
 
-_KINDS = (
+_KINDS: tuple[MismatchKind, ...] = (
     *("other_figure", "misplaced_figure", "new_figure", "unmatched_figure", "doubtful_figure", "users_figure"),
     *("other_name", "new_name", "reversal", "unowned_failure", "worked_out"),
 )

@@ -1,11 +1,12 @@
 """The word checks' verdict: a failure on hard evidence alone, and a clear pass only for what restates the evidence."""
 
-from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim, check_answer, explained
-from evalproc.judges.providers.local.grounding.claims import Claim, Mismatch
+from evalproc.judges.providers.local.grounding.checking import CheckedAnswer, CheckedClaim, check_answer
+from evalproc.judges.providers.local.grounding.claims import Claim
 from evalproc.judges.providers.local.grounding.layout import is_record
+from evalproc.judges.providers.local.grounding.mismatches import Mismatch, MismatchKind
 from evalproc.judges.providers.local.grounding.statements import CONDITIONAL, CONTRARY
 from evalproc.judges.providers.local.language import is_english
-from evalproc.judges.providers.rating import Rating, Unrated, quote
+from evalproc.judges.providers.rating import Rating, Unrated, explained, quote
 from evalproc.model import Job
 
 _FOREIGN_EVIDENCE = Unrated("The evidence is not in English, the only language that this judge was measured on.")
@@ -13,7 +14,7 @@ _FOREIGN_EVIDENCE = Unrated("The evidence is not in English, the only language t
 _OTHER = "contradiction", "{claim} has {detail} where the evidence has {instead}: {against}."
 _NEW = "factual_inaccuracy", "{claim} has {detail}, which the evidence does not mention."
 # The mismatches that fail an answer, each with its score, its category and its explanation.
-FAULTS = {
+FAULTS: dict[MismatchKind, tuple[float, str, str]] = {
     "failed_tool": (0.95, "contradiction", "{claim} reports success, but {instead} failed: {against}."),
     "nothing_found": (0.92, "factual_inaccuracy", "{claim} rests on nothing, since the evidence is {against}."),
     "other_figure": (0.85, *_OTHER),
