@@ -13,7 +13,7 @@ from evalproc.support.counts import Metric
 
 _SCORED = 'label=~"pass|fail"'
 # Open traces and sessions stay in their lanes on purpose, and so are no backlog.
-_WAITING, _DEAD = 'lane!~"dead|traces|sessions"', 'lane="dead"'
+_BACKLOG, _DEAD = 'lane!~"dead|traces|sessions"', 'lane="dead"'
 
 
 def dashboard() -> Dashboard:
@@ -96,8 +96,8 @@ def _queue() -> list[Any]:
         return tile.thresholds(colour_steps("green", (level, "red")))
 
     # Every process reports the whole queue, so these take the maximum, not the sum.
-    waiting = f"max by (lane) ({_series(counts.backlog, _WAITING)})"
-    age = f"max by (lane) ({_series(counts.backlog_age, _WAITING)})"
+    waiting = f"max by (lane) ({_series(counts.backlog, _BACKLOG)})"
+    age = f"max by (lane) ({_series(counts.backlog_age, _BACKLOG)})"
     return [
         PROMETHEUS.tile("Backlog", "Messages not acknowledged yet.", f"sum({waiting}) or vector(0)"),
         alarming("Oldest waiting", "The age of the oldest of them.", f"max({age})", "s", 900),

@@ -1,6 +1,6 @@
 """The pickers and boxes at the top of the dashboards."""
 
-from typing import Any
+from typing import Any, get_args
 
 from grafana_foundation_sdk.builders import dashboard as build
 from grafana_foundation_sdk.models import dashboard as model
@@ -9,6 +9,7 @@ from deploy.grafana import logql
 from deploy.grafana.panels import LOKI
 from evalproc.emit import fields
 from evalproc.evaluators.catalogue import built_in
+from evalproc.model import Source
 
 _ALL = model.VariableOption(True, "All", "$__all")
 _STREAMS = f"""{{{logql.one_of(logql.STREAM, "streams")}, {logql.SERVICE}=~".+"}}"""
@@ -37,7 +38,7 @@ def for_scores(*, one_evaluator: bool = False) -> list[Any]:
         evaluator.label("Evaluator").current(model.VariableOption(True, "hallucination", "hallucination"))
     else:
         _several(evaluator, "evaluator", ".+")
-    sources = ("auto", "manual", "offline")
+    sources = [source for source in get_args(Source) if source != "feedback"]
     return [
         data_source("loki"),
         _streams(),

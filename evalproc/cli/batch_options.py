@@ -39,7 +39,7 @@ def listed(values: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(name.strip() for value in values for name in value.split(",") if name.strip()))
 
 
-def share(text: str, option: str) -> float:
+def parse_share(text: str, option: str) -> float:
     try:
         value: float = TypeAdapter(Fraction).validate_python(text)
     except ValidationError:
@@ -47,12 +47,11 @@ def share(text: str, option: str) -> float:
     return value
 
 
-def files(*paths: Path) -> list[Path]:
-    """Refuses a pipe, since a data set is read twice."""
+def refuse_pipes(paths: Sequence[Path]) -> None:
+    """A data set is read twice."""
     for path in paths:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: not a file; name each file, and save a pipe's output first")
-    return list(paths)
 
 
 def parse_columns(pairs: Sequence[str]) -> dict[str, str]:

@@ -18,9 +18,10 @@ KEYLESS = "local"
 
 
 def planner_with(config: Path | None, judges: Sequence[str], for_spans: Sequence[str] = ()) -> Planner:
-    """`local` stands for the word checks, unless the config has a judge of that name.
+    """Among `judges`, `local` stands for the word checks, unless the config has a judge of that name.
 
-    Runs and conversations are built from spans only for a rule, so evaluators `for_spans` get one if they need it.
+    `for_spans` are the evaluators that will be run on spans. Runs and conversations are built only for a rule with
+    that target, so an evaluator about one is given such a rule if there is none.
     """
     settings = load_settings(config)
     configure_logging("warning")
@@ -29,9 +30,9 @@ def planner_with(config: Path | None, judges: Sequence[str], for_spans: Sequence
         settings = settings.model_copy(update={"judges": more})
     with located(config):
         planner = Planner(settings)
-    if (rules := _with_rules_for(planner, for_spans, next(filter(None, judges), None))) is None:
+    if (rules := _with_rules_for(planner, for_spans, next(iter(judges), None))) is None:
         return planner
-    with placed(None):
+    with blaming_the_options():
         return Planner(settings.model_copy(update={"rules": rules}))
 
 
@@ -55,17 +56,16 @@ def _with_rules_for(planner: Planner, evaluators: Sequence[str], judge: str | No
 
 
 def select(planner: Planner, evaluators: Sequence[str], judge: str | None) -> Selection:
-    with placed(None):
+    with blaming_the_options():
         return Selection(planner, "offline", evaluators, judge)
 
 
 @contextmanager
-def placed(config: Path | None) -> Iterator[None]:
-    """Once the config has compiled, a mistake is a judge's missing key, or else lies in the command's options."""
-    with located(config):
-        try:
-            yield
-        except Mistake as mistake:
-            if mistake.path[:1] == ("judges",):
-                raise
-            raise InputError(mistake.problem) from None
+def blaming_the_options() -> Iterator[None]:
+    """Once the config has compiled, only a judge's missing key is still its fault. Other mistakes name no line."""
+    try:
+        yield
+    except Mistake as mistake:
+        if mistake.path[:1] == ("judges",):
+            raise
+        raise InputError(mistake.problem) from None

@@ -10,12 +10,12 @@ from cyclopts import Parameter
 
 from evalproc.cli import batch_options as options
 from evalproc.cli.batch_options import ColumnsOption, FieldsOption
-from evalproc.cli.batch_setup import placed, planner_with, select
+from evalproc.cli.batch_setup import blaming_the_options, planner_with, select
 from evalproc.cli.options import ConfigOption, JsonOption, Repeatable, check_writable
 from evalproc.cli.output import print_json, print_table, progress
-from evalproc.config import config_file
+from evalproc.config import config_file, located
 from evalproc.evaluators.examples import key_of
-from evalproc.offline import comparison
+from evalproc.offline import side_by_side
 from evalproc.offline.calibration import Trial, cascades, run_trials
 from evalproc.offline.inputs import Dataset
 from evalproc.read.rows import Row
@@ -23,7 +23,7 @@ from evalproc.rules.planner import Planner
 from evalproc.support.errors import InputError
 from evalproc.support.terminal import one_line
 
-_Names = Annotated[Repeatable, Parameter(consume_multiple=True)]
+_Judges = Annotated[Repeatable, Parameter(consume_multiple=True)]
 _LEFT_OUT = {
     "unlabelled": "with no label",
     "labelled_for_others": "labelled for another evaluator",
@@ -37,7 +37,7 @@ def calibrate(
     *,
     evaluator: Repeatable,
     config: ConfigOption = None,
-    judge: _Names = (),
+    judge: _Judges = (),
     keep: str = "90%",
     column: ColumnsOption = (),
     field: FieldsOption = (),
@@ -59,11 +59,13 @@ def calibrate(
     html
         Also write a report with plots to this file.
     """
-    kept_share = options.share(keep, "--keep")
+    kept_share = options.parse_share(keep, "--keep")
     check_writable(html, "--html", file, config_file(config))
-    planner = planner_with(config, options.listed(judge))
-    trials = _trials(planner, options.listed(evaluator), options.listed(judge))
-    dataset = Dataset(options.files(file)[0], planner, options.parse_columns(column), options.parse_fields(field))
+    options.refuse_pipes([file])
+    judges = options.listed(judge)
+    planner = planner_with(config, judges)
+    trials = _trials(planner, options.listed(evaluator), judges)
+    dataset = Dataset(file, planner, options.parse_columns(column), options.parse_fields(field))
     sorter = _Sorter(trials, planner)
     kinds = Counter(sorter.kind(row) for row in dataset.checked())
     left_out = "; ".join(f"{kinds[kind]:,} {words} left out" for kind, words in _LEFT_OUT.items() if kinds[kind])
@@ -73,7 +75,7 @@ def calibrate(
         )
         raise InputError(f"{file}: no row has a `label` for {trials[0].evaluator.id}{advice}")
 
-    with placed(config), progress(lambda: total) as count:
+    with located(config), blaming_the_options(), progress(lambda: total) as count:
         uvloop.run(run_trials(trials, (row for row in dataset if sorter.kind(row) not in _LEFT_OUT), count))
 
     proposed = cascades(trials, kept_share)
@@ -81,23 +83,23 @@ def calibrate(
     subtitle = f"{counted}; {left_out}" if left_out else counted
     if json:
         for trial in trials:
-            print_json(comparison.as_json(trial, trials[0], proposed) | {kind: kinds[kind] for kind in _LEFT_OUT})
+            print_json(side_by_side.as_json(trial, trials[0], proposed) | {kind: kinds[kind] for kind in _LEFT_OUT})
     else:
         _print(trials, subtitle)
     named = [f"Judged by {trial.judge}: {trial.description}." for trial in trials]
-    for remark in (*dict.fromkeys(named), *comparison.remarks(trials), *comparison.conclusions(trials, proposed)):
+    for remark in (*dict.fromkeys(named), *side_by_side.remarks(trials), *side_by_side.conclusions(trials, proposed)):
         print(one_line(remark, 1000), file=sys.stderr if json else sys.stdout)
     if html:
         from evalproc.report.html.page import write_page
 
-        write_page(html, comparison.page(trials, proposed, subtitle))
+        write_page(html, side_by_side.page(trials, proposed, subtitle))
     if idle := [trial.name for trial in trials if not trial.tally.scores]:
         sys.stdout.flush()
         sys.exit(f"evalproc: no row was scored by {', '.join(idle)}")
 
 
 class _Sorter:
-    """Every trial gets the same rows, so one evaluator's example is left out for all."""
+    """Says what kind each row is. Every trial gets the same rows, so one evaluator's example is left out for all."""
 
     def __init__(self, trials: list[Trial], planner: Planner) -> None:
         self._catalogue = planner.rulebook.catalogue
@@ -136,7 +138,7 @@ def _print(trials: list[Trial], subtitle: str) -> None:
         [f"{trials[0].evaluator.id} (95% intervals)", *(trial.name for trial in trials)],
         [
             [name, *(f"{figure} ({note})" if note else figure for figure, note in cells)]
-            for name, cells in comparison.table(trials).items()
+            for name, cells in side_by_side.table(trials).items()
         ],
     )
     for trial in trials:

@@ -10,7 +10,7 @@ from evalproc.cli.record_options import HtmlOption, SinceOption, UntilOption, ex
 from evalproc.report import sentences
 from evalproc.report.bounds import Bounds, moment_of
 from evalproc.report.contrast import Conditions, Contrast, Split, contrast
-from evalproc.report.lines import contrast_lines
+from evalproc.report.json_lines import contrast_lines
 from evalproc.report.reading import with_marks
 from evalproc.report.wording import LABELS_NOTE
 from evalproc.support.errors import InputError

@@ -22,7 +22,7 @@ _FOR_RULES = {
     fields.CONVERSATION_ID: "session",
     fields.RULES: "rules",
 }
-_NO_ATTRIBUTES = {*OWN_KEYS, *_FOR_RULES}
+_NOT_ATTRIBUTES = {*OWN_KEYS, *_FOR_RULES}
 
 
 def dataset(
@@ -79,7 +79,7 @@ def _rows(case: JudgedCase) -> Iterator[dict[str, Any]]:
     asked = [message.get("content") for message in judged.get("messages", ()) if message.get("role") == "user"]
     row = {"id": row_key(case.record), "prompt": next(filter(None, reversed(asked)), ""), "target": "answer"} | judged
     row |= {name: found[field] for field, name in _FOR_RULES.items() if found.get(field)}
-    if attributes := {key: value for key, value in found.items() if key not in _NO_ATTRIBUTES}:
+    if attributes := {key: value for key, value in found.items() if key not in _NOT_ATTRIBUTES}:
         row["attributes"] = attributes
     row["verdicts"] = {name: verdict.outcome for name, verdict in case.verdicts.items()}
     labels = {name: label for name, label in case.labels.items() if name} or case.labels

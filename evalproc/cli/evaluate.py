@@ -9,11 +9,11 @@ import uvloop
 
 from evalproc.cli import batch_options as options
 from evalproc.cli.batch_options import ColumnsOption, FieldsOption
-from evalproc.cli.batch_setup import placed, planner_with, select
+from evalproc.cli.batch_setup import blaming_the_options, planner_with, select
 from evalproc.cli.evaluate_printout import Printout
 from evalproc.cli.options import ConfigOption, Flag, JsonOption, Repeatable, check_writable
 from evalproc.cli.output import progress
-from evalproc.config import config_file
+from evalproc.config import config_file, located
 from evalproc.emit import fields
 from evalproc.emit.immediate import emitting, evaluation_by, judge_now, reachable_judges, tell_apart
 from evalproc.emit.record import Record
@@ -21,9 +21,9 @@ from evalproc.emit.sinks import open_sinks
 from evalproc.emit.sinks.protocol import SinkDown, SinkRejected
 from evalproc.model import Job
 from evalproc.offline.baseline import Baseline, Tolerance
-from evalproc.offline.batch import in_order
 from evalproc.offline.cases import span_key
 from evalproc.offline.gate import PassGate
+from evalproc.offline.in_order import in_order
 from evalproc.offline.inputs import Inputs, KeyedRow
 from evalproc.offline.junit import JUnit
 from evalproc.read.otlp.files import is_otlp
@@ -75,32 +75,33 @@ def evaluate(
     export
         Also send the records where the config's `export` says.
     """
-    least = None if fail_under is None else options.share(fail_under, "--fail-under")
+    least = None if fail_under is None else options.parse_share(fail_under, "--fail-under")
     if tolerance is not None and baseline is None:
         raise InputError("--tolerance needs --baseline")
     allowed = _tolerance(tolerance or "0")
-    files, names = options.files(file, *more_files), options.listed(evaluator)
+    files, names = [file, *more_files], options.listed(evaluator)
+    options.refuse_pipes(files)
     check_writable(junit, "--junit", *files, baseline, config_file(config))
-    planner = planner_with(config, [judge or ""], names if any(map(is_otlp, files)) else ())
+    planner = planner_with(config, [judge] if judge else [], names if any(map(is_otlp, files)) else ())
     selection = select(planner, names, judge)
     inputs = Inputs(files, selection, options.parse_columns(column), options.parse_fields(field))
     gate, earlier = PassGate(selection, names), Baseline(baseline) if baseline else None
-    batch = _Batch(inputs, selection, gate, earlier, JUnit() if junit else None, json=json)
+    command = _Command(inputs, selection, gate, earlier, JUnit() if junit else None, json=json)
     is_gated = least is not None or baseline is not None
     try:
-        with placed(config):
-            uvloop.run(batch.judge_all(sample=sample, export=export))
+        with located(config), blaming_the_options():
+            uvloop.run(command.judge_all(sample=sample, export=export))
     except (SinkDown, SinkRejected) as error:
-        judged = batch.printout.judged.total()
+        judged = command.printout.judged.total()
         sys.exit(f"evalproc: stopped after {judged:,} answers, as records could not be exported: {error}")
     except BrokenPipeError:
         if not is_gated:
             raise
         sys.exit("evalproc: the output was closed before all was judged, so the gate cannot pass")
-    if batch.junit and junit:
-        batch.junit.write(junit)
+    if command.junit and junit:
+        command.junit.write(junit)
     with suppress(BrokenPipeError):
-        batch.printout.sum_up(inputs, gate, earlier)
+        command.printout.sum_up(inputs, gate, earlier)
         sys.stdout.flush()
     problems = (
         gate.why_not_passed(least, is_gated=is_gated),
@@ -111,14 +112,12 @@ def evaluate(
 
 
 def _tolerance(text: str) -> Tolerance:
-    return (
-        Tolerance(verdicts=int(text))
-        if text.strip().isdecimal()
-        else Tolerance(share=options.share(text, "--tolerance"))
-    )
+    if text.strip().isdecimal():
+        return Tolerance(verdicts=int(text))
+    return Tolerance(share=options.parse_share(text, "--tolerance"))
 
 
-class _Batch:
+class _Command:
     """Judges the inputs, and hands each record to the gates and the outputs."""
 
     def __init__(
@@ -166,9 +165,8 @@ class _Batch:
             # Lines that go to the same terminal would tear the bar.
             is_shown = not (self._json and sys.stdout.isatty())
             count = stack.enter_context(progress(lambda: inputs.total, shown=is_shown))
-            async for keyed, records in await stack.enter_async_context(
-                aclosing(in_order(inputs.jobs(sample=sample), judge))
-            ):
+            judged = await stack.enter_async_context(aclosing(in_order(inputs.jobs(sample=sample), judge)))
+            async for keyed, records in judged:
                 self._add(keyed, records)
                 count()
         if unfit := sum(count for evaluator, count in inputs.unfit.items() if not evaluator.shadow):

@@ -12,7 +12,7 @@ from evalproc.report import sentences, wording
 from evalproc.report.bounds import Bounds
 from evalproc.report.findings import BINS, RECENT, Findings
 from evalproc.report.formats import number, percent, percent_range, severity, usd
-from evalproc.report.lines import report_lines
+from evalproc.report.json_lines import report_lines
 from evalproc.report.reading import with_marks
 from evalproc.report.stored import StoredRecord
 from evalproc.report.summary import Summary

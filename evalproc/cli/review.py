@@ -16,7 +16,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from evalproc.cli.batch_options import share
+from evalproc.cli.batch_options import parse_share
 from evalproc.emit.feedback import Mark
 from evalproc.offline.cases import NO_TEXT, read_cases, row_key
 from evalproc.offline.review import Candidate, agenda
@@ -58,7 +58,7 @@ def review(
     """
     marks = marks or marks_file(file)
     files = [file, *more_files, *([marks] if marks.is_file() else [])]
-    todo = agenda(read_cases(files, evaluator), evaluator, share(passes, "--passes"), limit)
+    todo = agenda(read_cases(files, evaluator), evaluator, parse_share(passes, "--passes"), limit)
     if not todo.cases:
         raise InputError(NO_TEXT)
     given: dict[int, Mark] = {}

@@ -10,6 +10,9 @@ from evalproc.report.columns import Vector
 from evalproc.report.tally import Z_95
 
 _DRAWS = 20_000
+_ROC_POINTS = 300
+_THRESHOLD_STEPS = 200
+_BINS = 20
 
 
 class Estimate(Struct, frozen=True):
@@ -18,8 +21,8 @@ class Estimate(Struct, frozen=True):
     high: float
 
 
-class Verdicts(Struct, frozen=True):
-    """What one threshold makes of the scores. A figure that needs both kinds of row is None without them."""
+class Confusion(Struct, frozen=True):
+    """The confusion matrix at one threshold. A figure that needs both kinds of row is None without them."""
 
     threshold: float
     caught: int
@@ -57,7 +60,7 @@ class Ranking:
         plausible = true[(true - area) ** 2 <= Z_95**2 * variance]
         return Estimate(area, float(plausible.min()), float(plausible.max()))
 
-    def at(self, threshold: float) -> Verdicts:
+    def at(self, threshold: float) -> Confusion:
         """Intervals are Jeffreys's, from seeded draws of the four shares; their cost does not grow with the rows."""
         above = np.searchsorted(self._values, threshold, side="right")
         caught, alarms = int(self._bad[above]), int(self._clean[above])
@@ -68,7 +71,7 @@ class Ranking:
             _estimate(value, drawn) if is_defined else None
             for value, drawn, is_defined in zip(_figures(np.array(cells)), _figures(draws), defined, strict=True)
         ]
-        return Verdicts(threshold, *cells, *estimates)
+        return Confusion(threshold, *cells, *estimates)
 
     def best_threshold(self) -> float | None:
         """The one with the highest balanced accuracy, written as briefly as the gap between two scores allows."""
@@ -79,27 +82,27 @@ class Ranking:
         low, high = map(float, self._values[best : best + 2])
         return next((near for digits in range(1, 17) if low <= (near := round((low + high) / 2, digits)) < high), low)
 
-    def roc(self, most: int = 300) -> list[tuple[float, float]]:
-        """False-alarm rate and recall, at up to `most` thresholds."""
+    def roc(self) -> list[tuple[float, float]]:
+        """False-alarm rate and recall, at thresholds spread evenly over the scores."""
         if not self._has_both:
             return []
-        kept = np.unique(np.linspace(0, len(self._values), most).round().astype(int))
+        kept = np.unique(np.linspace(0, len(self._values), _ROC_POINTS).round().astype(int))
         rates = self._clean[kept] / self._clean[0], self._bad[kept] / self._bad[0]
         return list(zip(rates[0].tolist(), rates[1].tolist(), strict=True))
 
-    def balanced_accuracies(self, steps: int = 200) -> list[tuple[float, float]]:
+    def balanced_accuracies(self) -> list[tuple[float, float]]:
         """By threshold."""
         if not self._has_both:
             return []
-        thresholds = np.arange(steps + 1) / steps
+        thresholds = np.arange(_THRESHOLD_STEPS + 1) / _THRESHOLD_STEPS
         above = np.searchsorted(self._values, thresholds, side="right")
         accuracies = (1 + self._bad[above] / self._bad[0] - self._clean[above] / self._clean[0]) / 2
         return list(zip(thresholds.tolist(), accuracies.tolist(), strict=True))
 
-    def histogram(self, has_problem: bool, bins: int = 20) -> list[int]:
+    def histogram(self, has_problem: bool) -> list[int]:
         """A score on an edge is in the lower bin, as it is under a threshold there."""
         at_least = self._bad if has_problem else self._clean
-        above = np.searchsorted(self._values, np.arange(1, bins + 1) / bins, side="right")
+        above = np.searchsorted(self._values, np.arange(1, _BINS + 1) / _BINS, side="right")
         counts: list[int] = (-np.diff(at_least[np.append(0, above)])).tolist()
         return counts
 

@@ -18,9 +18,9 @@ from evalproc.emit.immediate import evaluation_by, judge_now, reachable_judges
 from evalproc.emit.record import Record
 from evalproc.judges.providers.table import describe, listing
 from evalproc.model import Job
-from evalproc.offline.agreement import Estimate, Ranking, Verdicts
+from evalproc.offline.agreement import Confusion, Estimate, Ranking
 from evalproc.offline.band import Band, propose
-from evalproc.offline.batch import in_order
+from evalproc.offline.in_order import in_order
 from evalproc.offline.paired import Difference, difference
 from evalproc.read.rows import Row
 from evalproc.report.tally import Tally
@@ -93,11 +93,11 @@ class Trial:
         return self.ranking.auroc()
 
     @cached_property
-    def as_configured(self) -> Verdicts:
+    def as_configured(self) -> Confusion:
         return self.ranking.at(self.evaluator.threshold)
 
     @cached_property
-    def at_best(self) -> Verdicts | None:
+    def at_best(self) -> Confusion | None:
         threshold = self.ranking.best_threshold()
         return None if threshold is None else self.ranking.at(threshold)
 
@@ -107,7 +107,7 @@ class Trial:
 
     @property
     def cost_per_1000(self) -> float | None:
-        """Of the answers that it took on: one that it could not reach cost nothing, and says nothing."""
+        """Errors are left out, or an outage would make a judge look cheap."""
         taken = self.tally.outcomes.total() - self.tally.outcomes["error"]
         return self.cost / taken * 1000 if taken and self.cost is not None else None
 
@@ -121,11 +121,10 @@ class Trial:
         return difference(np.asarray(self._labels, dtype=bool), scores, thresholds)
 
     def band_before(self, strong: "Trial", keep: float) -> Band | None:
-        scores, costs = (np.asarray(self._scores), np.asarray(strong._scores)), (self._costs, strong._costs)
-        audit = EscalateSettings(to=strong.judge).audit
-        return propose(
-            *scores, (np.asarray(costs[0]), np.asarray(costs[1])), self.evaluator.threshold, keep=keep, audit=audit
-        )
+        scores = np.asarray(self._scores), np.asarray(strong._scores)
+        costs = np.asarray(self._costs), np.asarray(strong._costs)
+        default_audit = EscalateSettings(to=strong.judge).audit
+        return propose(*scores, costs, self.evaluator.threshold, keep=keep, audit=default_audit)
 
 
 class Cascade(Struct, frozen=True):
@@ -135,7 +134,7 @@ class Cascade(Struct, frozen=True):
 
 
 def cascades(trials: Sequence[Trial], keep: float) -> list[Cascade]:
-    """For each evaluator, every judge before the dearest one. A judge that is a cascade already is left out."""
+    """For each evaluator, from each other judge to the dearest. A judge that is a cascade already is left out."""
     judges = trials[0].selection.planner.settings.judges
 
     def dearness(trial: Trial) -> tuple[bool, float, bool]:

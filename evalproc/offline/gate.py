@@ -52,6 +52,7 @@ class PassGate:
         return is_named or not job.content.answer.strip() or bool(job.missing_contexts)
 
     def add_unscored(self, reason: str, count: int, weight: float) -> None:
+        """`weight` is what they count for together in the pass rate."""
         self.unscored[reason] += count
         self._unscored_weight += weight
 

@@ -20,6 +20,7 @@ from evalproc.support.hashing import digest
 
 # Other columns are read only where a rule names them, so that a `status` of the author's own does no harm.
 _ALWAYS_READ = ("service", "environment", "model", "resource.service.version")
+_FROM_THE_CONTENT = {*TEXT_FIELDS, *TARGETS_WITH, *PARTS}  # so they need no column of their own
 _UNFIT = (Skip.NO_CONTENT, Skip.TOO_LARGE)
 
 
@@ -34,11 +35,7 @@ class Dataset:
         self._path, self._columns, self._defaults = path, columns, defaults
         exported = (f"attributes.{key}" for key in planner.settings.export.attributes)
         named = (*planner.rulebook.fields, *_ALWAYS_READ, *exported)
-        self._fields = {field for field in named if field in FIELDS or "." in field} - {
-            *TEXT_FIELDS,
-            *TARGETS_WITH,
-            *PARTS,
-        }
+        self._fields = {field for field in named if field in FIELDS or "." in field} - _FROM_THE_CONTENT
 
     def __iter__(self) -> Iterator[Row]:
         """Raises InputError."""

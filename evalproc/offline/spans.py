@@ -46,7 +46,6 @@ class Totals:
     """What the files held. Once all calls are read, `spans` is their number plus all of `skipped`."""
 
     spans: int = 0
-    records: int = 0
     skipped: Counter[Skip] = field(default_factory=Counter)
 
 
@@ -99,7 +98,6 @@ class _Store:
                 else:
                     reading = drop_empty_twins(reader.spans(request))
                 totals.spans += reading.spans
-                totals.records += reading.records
                 totals.skipped += reading.skipped
                 self._keep([self._narrowed(part) for part in reading.parts])
         window = Window(50_000)

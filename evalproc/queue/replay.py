@@ -36,7 +36,7 @@ WAITING_DECODERS: dict[str, Callable[[bytes], object]] = {
 }
 
 # Longer than Kafka takes to notice that an earlier replay was killed.
-_PATIENCE = 30
+_LONGEST_WAIT = 30
 
 
 def open_letter(delivery: Delivery) -> tuple[DeadLetter, object]:
@@ -72,9 +72,9 @@ class Replay:
         if not ends:
             return
         await queue.start([])
-        consumer = await queue.consume(self.lane, _Bystander())
+        consumer = await queue.consume(self.lane, _StatelessOwner())
         try:
-            deadline = time.monotonic() + _PATIENCE
+            deadline = time.monotonic() + _LONGEST_WAIT
             while ends:
                 taken = await consumer.take(200, 4 * 2**20)
                 due = [delivery for delivery in taken if delivery.offset <= ends.get(delivery.partition, -1)]
@@ -84,7 +84,7 @@ class Replay:
                     if delivery.offset == ends[delivery.partition]:
                         del ends[delivery.partition]
                 if due:
-                    deadline = time.monotonic() + _PATIENCE
+                    deadline = time.monotonic() + _LONGEST_WAIT
                 elif time.monotonic() > deadline:
                     raise QueueUnavailable(f"stopped after {self.taken}; another process may have the rest")
         finally:
@@ -135,7 +135,9 @@ class Replay:
         return Envelope(judge_lane(self.judge) if self.judge else letter.lane, letter.key, encode_job(job))
 
 
-class _Bystander:
+class _StatelessOwner:
+    """The owner of a consumer that keeps nothing for its partitions."""
+
     def assigned(self, notes: Mapping[int, str], total: int) -> None:
         pass
 

@@ -42,13 +42,14 @@ class _Slice:
     where: Where
     bar: float
     margin: float
-    worth: float  # with the margin of a lesser change in all the rest
+    worth: float  # its margin, plus that of the other scores if they changed too, but less
 
 
 class CauseSearch:
-    """For the scores of one evaluator, among so many."""
+    """For the scores of one evaluator."""
 
     def __init__(self, evaluators: int) -> None:
+        """`evaluators` is how many are searched in all, since they share the chance of a false cause."""
         self._evaluators = evaluators
         self._bar_for_all = critical_z(FALSE_CHANGE / evaluators) ** 2
         # Fields whose mix explained a change. A smaller slice has too few scores to show the same by itself.
@@ -67,6 +68,7 @@ class CauseSearch:
         return [*found[:kept], *(list(self._mix(best_rest)) or self._switches(best_rest))]
 
     def _margin_of_all(self, sides: Sides) -> float:
+        """Of a change in all these scores together, or 0 if there is none."""
         return max(0, self._evidence(sides) - self._bar_for_all)
 
     def _evidence(self, sides: Sides) -> float:

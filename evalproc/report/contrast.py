@@ -72,6 +72,7 @@ def contrast(files: Sequence[Path], split: Split, bounds: Bounds) -> Contrast:
     for name in shared:
         sides = _sides(ledger, each_before[name], each_after[name], columns)
         sums = sides.sums()
+        # The intervals, too, must not take several judges' verdicts on one answer for independent.
         for side, tally in enumerate((earlier[name], later[name])):
             tally.weights.passed_squares, tally.weights.failed_squares = sums.squares[0, side].tolist()
         changes.append(Change(name, earlier[name], later[name], len(shared)))

@@ -71,7 +71,7 @@ def _severities(found: Findings) -> Markup:
     return plots.histogram("Scores by severity", found.severities, x=axis, threshold=found.threshold, height=150)
 
 
-def _bars(title: str, counts: Counter[str], tone: plots.Colouring) -> Markup:
+def _bars(title: str, counts: Counter[str], tone: plots.ColourClass) -> Markup:
     rows = [plots.Bar(name, count, tone=tone) for name, count in counts.most_common(_MOST_BARS)]
     if rest := counts.total() - sum(row.value for row in rows):
         rows.append(plots.Bar("(others)", rest, tone=tone))
@@ -89,7 +89,7 @@ def _differences(changes: list[Change]) -> Markup:
 
 
 def _rates(cause: Cause) -> Markup:
-    bars: list[tuple[str, float | None, plots.Colouring]] = [
+    bars: list[tuple[str, float | None, plots.ColourClass]] = [
         ("Here, before", cause.rates[0], ""),
         ("Here, after", cause.rates[1], "" if cause.reason == "mix" else _tone(cause.is_worse)),
         ("Elsewhere, before", cause.other_rates[0], ""),
@@ -101,10 +101,10 @@ def _rates(cause: Cause) -> Markup:
 
 def _shares(cause: Cause) -> Markup:
     before, after = (share or 0 for share in cause.shares)
-    tone: plots.Colouring = "" if cause.reason == "slice" else _tone(cause.is_worse)
+    tone: plots.ColourClass = "" if cause.reason == "slice" else _tone(cause.is_worse)
     rows = [plots.Bar("Before", before, percent(before)), plots.Bar("After", after, percent(after), tone)]
     return plots.bars("Share of the traffic", rows, most=1)
 
 
-def _tone(is_worse: bool) -> plots.Colouring:
+def _tone(is_worse: bool) -> plots.ColourClass:
     return "bad" if is_worse else "good"

@@ -96,11 +96,11 @@ def conditions(where: Mapping[str, str | None]) -> str:
     return " and ".join(f"{one_line(key, 60)} is {one_line(value or 'not set', 60)}" for key, value in where.items())
 
 
-def _from_to(shares: BothSides) -> str:
-    return "from {} to {}".format(*map(percent, shares))
-
-
 def of_unsearched(contrast: Contrast) -> str:
     return (
         f"Only the first {MOST_ATTRIBUTES} attributes were searched for a cause, and {contrast.unsearched:,} were not."
     )
+
+
+def _from_to(shares: BothSides) -> str:
+    return "from {} to {}".format(*map(percent, shares))

@@ -94,9 +94,8 @@ def subject(record: StoredRecord) -> str:
 
 def whereabouts(record: StoredRecord) -> list[str]:
     """What a reader needs to find the judged thing again."""
-    whole = {"run": "a run", "conversation": f"conversation {record.session or ''} at turn {record.turns}"}.get(
-        record.target
-    )
+    wholes = {"run": "a run", "conversation": f"conversation {record.session or ''} at turn {record.turns}"}
+    whole = wholes.get(record.target)
     span = f"span {record.span_id}" if record.span_id else None
     place = f"trace {record.trace_id}" if record.trace_id else subject(record)
     time = when(record.moment) if record.moment else None

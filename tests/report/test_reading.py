@@ -6,7 +6,7 @@ import pytest
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 
 from evalproc.emit import fields
-from evalproc.report.lines import report_lines
+from evalproc.report.json_lines import report_lines
 from evalproc.report.reading import read_records
 from evalproc.support.errors import InputError
 from tests.report.records import record, summarise, write

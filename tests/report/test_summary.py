@@ -5,7 +5,7 @@ import pytest
 from evalproc.emit import fields
 from evalproc.report import wording
 from evalproc.report.bounds import Bounds
-from evalproc.report.lines import report_lines
+from evalproc.report.json_lines import report_lines
 from evalproc.report.summary import Summary
 from evalproc.support.errors import InputError
 from tests.report.records import record, summarise, write

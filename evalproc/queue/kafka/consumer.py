@@ -200,7 +200,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
         if assignment is not self._assignment:
             return
         for where, restored in progress.items():
-            self._adopt_topic(restored.topic)
+            self._adopt_topic(restored.topic_id)
             self._partitions[where.partition] = _Partition(restored, restored.commit_point)
             self._client.seek(where, restored.commit_point)
         total = len(self._client.partitions_for_topic(self._topic) or assignment)
@@ -270,7 +270,7 @@ class KafkaConsumer(ReadAheadConsumer, ConsumerRebalanceListener):  # type: igno
         if partition.position > end:
             # The log was cut back or made anew, so our offsets now name other messages: start it again.
             log.error("a partition is shorter than what was read from it", lane=self._lane)
-            partition.progress = Progress.restore(first, "", partition.progress.topic)
+            partition.progress = Progress.restore(first, "", partition.progress.topic_id)
             self._held[where.partition].epoch = next(self._epochs)
             partition.position = first
         elif partition.position < first:

@@ -39,7 +39,8 @@ class Inspector:
         self._topics = topics
         self._reader = _reader(brokers, fetch_bytes=1)  # a broker always sends at least one batch
         self._busy = asyncio.Lock()
-        self._oldest: dict[TopicPartition, tuple[object, float]] = {}  # spares a stalled lane the fetches
+        # The place and the time of each partition's oldest message, so that a stalled lane is not fetched again.
+        self._oldest: dict[TopicPartition, tuple[object, float]] = {}
 
     async def status(self) -> list[LaneStatus]:
         async with self._busy:
@@ -47,9 +48,10 @@ class Inspector:
             extents = await self._extents(self._reader, lanes)
             async with self._reader.use(TIMEOUT) as client:
                 for where, (progress, end) in extents.items():
+                    place = progress.topic_id, progress.commit_point
                     if not progress.backlog(end):
                         self._oldest.pop(where, None)
-                    elif self._oldest.get(where, (None,))[0] != (place := (progress.topic, progress.commit_point)):
+                    elif where not in self._oldest or self._oldest[where][0] != place:
                         _read_from(client, where, progress.commit_point)
                         self._oldest[where] = place, (await client.getone(where)).timestamp / 1000
                         client.pause(where)

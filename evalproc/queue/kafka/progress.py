@@ -26,20 +26,20 @@ class Progress:
 
     def __init__(self) -> None:
         self.note = ""
-        self.topic = ""
+        self.topic_id = ""
         self.frontier = 0
         self._unfinished: dict[int, None] = {}  # an ordered set
 
     @classmethod
-    def restore(cls, offset: int, metadata: str, topic: str = "") -> Self:
+    def restore(cls, offset: int, metadata: str, topic_id: str = "") -> Self:
         try:
             stored = msgspec.json.decode(metadata or "{}", type=_Metadata)
         except msgspec.DecodeError:  # another tool moved the offset
             stored = _Metadata()
-        if topic and stored.topic not in ("", topic):
+        if topic_id and stored.topic not in ("", topic_id):
             offset, stored.steps = 0, []
         progress = cls()
-        progress.topic = topic
+        progress.topic_id = topic_id
         *unfinished, progress.frontier = accumulate(stored.steps, initial=max(offset, 0))
         progress._unfinished = dict.fromkeys(unfinished)
         progress.note = stored.note
@@ -76,6 +76,6 @@ class Progress:
         """A list that is too long is cut, which moves the stored frontier back: repeats, never a loss."""
         offsets = list(islice(chain(self._unfinished, [self.frontier]), MAX_METADATA // 2))
         steps = [later - earlier for earlier, later in pairwise(offsets)]
-        while len(text := msgspec.json.encode(_Metadata(self.note, self.topic, steps))) > MAX_METADATA and steps:
+        while len(text := msgspec.json.encode(_Metadata(self.note, self.topic_id, steps))) > MAX_METADATA and steps:
             steps = steps[: len(steps) * 3 // 4]
         return text.decode() if len(text) <= MAX_METADATA else ""

@@ -83,9 +83,9 @@ class KafkaQueue:
         try:
             async with self._producer.use(_WRITE_TIMEOUT) as producer:
                 await self._topics.ensure(lanes)
-                sizes = {lane: len(await producer.partitions_for(self._topics.name(lane))) for lane in lanes}
+                partitions = {lane: len(await producer.partitions_for(self._topics.name(lane))) for lane in lanes}
                 refused: list[list[Envelope]] = []
-                for groups in self._rounds(envelopes, sizes):
+                for groups in self._rounds(envelopes, partitions):
                     refused += await asyncio.gather(
                         *(self._send(producer, partition, group) for (_, partition), group in groups.items())
                     )
@@ -94,7 +94,7 @@ class KafkaQueue:
             raise
         return [envelope for group in refused for envelope in group]
 
-    def _rounds(self, envelopes: list[Envelope], sizes: dict[str, int]) -> Iterator[_Round]:
+    def _rounds(self, envelopes: list[Envelope], partitions: dict[str, int]) -> Iterator[_Round]:
         """aiokafka puts all that is in flight for a broker in one request, however large."""
         groups: _Round = defaultdict(list)
         room = self._round_size
@@ -102,7 +102,7 @@ class KafkaQueue:
             if groups and len(envelope.body) > room:
                 yield groups
                 groups, room = defaultdict(list), self._round_size
-            groups[envelope.lane, partition_of(envelope.key, sizes[envelope.lane])].append(envelope)
+            groups[envelope.lane, partition_of(envelope.key, partitions[envelope.lane])].append(envelope)
             room -= len(envelope.body)
         yield groups
 

@@ -78,7 +78,7 @@ class Topics:
 
     async def progress(self, lane: str, partitions: Collection[TopicPartition]) -> dict[TopicPartition, Progress]:
         async with self._admin.use(TIMEOUT) as admin:
-            while (topic := await topic_id(admin, self.name(lane))) is None:  # noqa: ASYNC110
+            while (identity := await topic_id(admin, self.name(lane))) is None:  # noqa: ASYNC110
                 await asyncio.sleep(0.1)  # a new topic takes a moment to reach every broker
             while True:
                 try:
@@ -90,7 +90,7 @@ class Topics:
                     # While the coordinator is loading, aiokafka hides its error and returns nothing.
                     if len(commits) == len(partitions):
                         return {
-                            partition: Progress.restore(offset, text, topic)
+                            partition: Progress.restore(offset, text, identity)
                             for partition, (offset, text) in commits.items()
                         }
                 await asyncio.sleep(0.1)

@@ -43,7 +43,10 @@ def chat_in(value: Any) -> list[Message]:
 
 
 def prompt_in(value: Any, *, encoded: bool) -> list[Message]:
-    """Text, a chat, a provider's request, or an application's arguments. Unless `encoded`, those are no string."""
+    """Text, a chat, a provider's request, or an application's arguments.
+
+    `encoded` says that the file writes objects as strings. Otherwise JSON in a string is text, unless it is a chat.
+    """
     parsed = decoded(value)
     if _is_chat(parsed):
         return chat_in(parsed)
@@ -61,7 +64,7 @@ def prompt_in(value: Any, *, encoded: bool) -> list[Message]:
 
 
 def reply_in(value: Any, *, encoded: bool) -> list[Message]:
-    """Text, a provider's response, or an application's result. Unless `encoded`, other JSON in a string is text."""
+    """Text, a provider's response, or an application's result. `encoded` is as for `prompt_in`."""
     parsed = decoded(value)
     if not isinstance(parsed, dict | list):
         if encoded and isinstance(value, str) and _PRINTED_OBJECT.match(value):
@@ -147,7 +150,7 @@ def _turn(item: Any, number: int) -> list[Message]:
     turn = messages_in(item)
     if not turn and item.get("role") == "tool":  # an empty result still answers its call
         turn = [Message("tool", "", call_id=as_text(item.get("tool_call_id")))]
-    if len(item) <= 2:
+    if len(item) <= 2:  # a role and its content, and nothing more to read
         return turn
     if True in (item.get("error"), item.get("is_error")) or item.get("status") == "error":
         turn = [replace(message, failed=message.role == "tool") for message in turn]

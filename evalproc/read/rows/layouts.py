@@ -72,6 +72,7 @@ class Columns:
         self._by_spelling |= {whole: whole for whole in self._gathered}
 
         paths = {field: [field] for field in fields} | _layouts().common
+        # An empty list in a layout switches the common places off.
         paths |= {part: own and own + paths.get(part, []) for part, own in layout.paths.items()}
         paths["contexts"] = paths["contexts"] + list(filter(_NUMBERED_CONTEXT.fullmatch, names))
         own_answer = not chosen.keys().isdisjoint(("text", "json", "messages"))

@@ -19,7 +19,7 @@ from evalproc.report.html.page import environment
 
 HALF, FULL = 520, 1100
 
-Colouring = Literal["", "good", "bad", "warn"]
+ColourClass = Literal["", "good", "bad", "warn"]
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 _TIME_STEPS = (
@@ -54,7 +54,7 @@ class Bar:
     name: str
     value: float
     text: str = ""  # written in place of the value
-    tone: Colouring = ""
+    tone: ColourClass = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class Range:
     value: float
     low: float
     high: float
-    tone: Colouring = ""
+    tone: ColourClass = ""
 
 
 def share_axis(title: str = "", low: float = 0) -> Axis:
@@ -79,11 +79,11 @@ def score_axis(title: str = "") -> Axis:
     return Axis(0, 1, [count / 5 for count in range(6)], lambda score: f"{round(score, 3):g}", title)
 
 
-def count_axis(most: float, title: str = "") -> Axis:
+def count_axis(most: float) -> Axis:
     """Whole numbers from 0 to a round one at or over `most`."""
     step = _round_step(max(most / 4, 1))
     ticks = [step * count for count in range(max(1, math.ceil(most / step)) + 1)]
-    return Axis(0, ticks[-1], ticks, formats.number, title)
+    return Axis(0, ticks[-1], ticks, formats.number)
 
 
 def change_axis(reach: float) -> Axis:
@@ -94,7 +94,7 @@ def change_axis(reach: float) -> Axis:
     return Axis(ticks[0], ticks[-1], ticks, formats.points, "Change in pass rate, in points")
 
 
-def time_axis(first: float, last: float, title: str = "") -> Axis:
+def time_axis(first: float, last: float) -> Axis:
     """Seconds since the epoch, written in UTC."""
     if first == last:
         first, last = first - 1, last + 1
@@ -104,7 +104,7 @@ def time_axis(first: float, last: float, title: str = "") -> Axis:
     if step < _DAY < last - first:
         form = f"%b %d {clock}"
     ticks = range(math.ceil(first / step) * step, int(last) + 1, step)
-    return Axis(first, last, ticks, lambda time: datetime.fromtimestamp(time, UTC).strftime(form), title)
+    return Axis(first, last, ticks, lambda time: datetime.fromtimestamp(time, UTC).strftime(form))
 
 
 def time_step(seconds: float, most: int) -> int:
@@ -115,7 +115,7 @@ def time_step(seconds: float, most: int) -> int:
 
 def lines(title: str, series: Sequence[Line], *, x: Axis, y: Axis, width: int = HALF, height: int = 260) -> Markup:
     """With a legend. A point of a short line shows its value under the pointer."""
-    frame = _Canvas(x, y, width, height)
+    frame = _Frame(x, y, width, height)
     drawn = [
         (line, [list(run) for present, run in groupby(line.points, lambda it: it[1] is not None) if present])
         for line in series
@@ -123,15 +123,15 @@ def lines(title: str, series: Sequence[Line], *, x: Axis, y: Axis, width: int = 
     return _draw("lines", title=title, frame=frame, drawn=drawn)
 
 
-def bars(title: str, rows: Sequence[Bar], *, most: float | None = None, width: int = HALF) -> Markup:
+def bars(title: str, rows: Sequence[Bar], *, most: float | None = None) -> Markup:
     """One bar a row. A full bar stands for `most`, by default the largest value."""
     most = most or max((row.value for row in rows), default=0) or 1
-    return _draw("bars", title=title, rows=rows, most=most, width=width)
+    return _draw("bars", title=title, rows=rows, most=most, width=HALF)
 
 
-def ranges(title: str, rows: Sequence[Range], *, x: Axis, width: int = FULL) -> Markup:
+def ranges(title: str, rows: Sequence[Range], *, x: Axis) -> Markup:
     """One value a row, with its interval."""
-    return _draw("ranges", title=title, rows=rows, x=x, width=width)
+    return _draw("ranges", title=title, rows=rows, x=x, width=FULL)
 
 
 def histogram(
@@ -140,17 +140,16 @@ def histogram(
     *,
     x: Axis,
     threshold: float | None = None,
-    width: int = HALF,
     height: int = 220,
 ) -> Markup:
     """Bins of equal width that fill `x`. Those that start at or over `threshold` are drawn as bad."""
-    frame = _Canvas(x, count_axis(max(counts, default=0)), width, height)
+    frame = _Frame(x, count_axis(max(counts, default=0)), HALF, height)
     edges = [round(x.low + (x.high - x.low) * at / max(len(counts), 1), 9) for at in range(len(counts) + 1)]
     bins = list(zip(edges, edges[1:], counts, strict=False))
     return _draw("histogram", title=title, frame=frame, bins=bins, threshold=threshold)
 
 
-class _Canvas:
+class _Frame:
     """Turns values into places in a picture."""
 
     def __init__(self, x: Axis, y: Axis, width: int, height: int) -> None:

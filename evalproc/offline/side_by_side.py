@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from evalproc.offline.agreement import Estimate, Verdicts
+from evalproc.offline.agreement import Confusion, Estimate
 from evalproc.offline.band import FEWEST_FLAGS
 from evalproc.offline.calibration import Cascade, Trial
 from evalproc.report.formats import DASH, number, percent, usd
@@ -25,9 +25,9 @@ def as_json(trial: Trial, first: Trial, cascades: Sequence[Cascade]) -> dict[str
         "not_applicable": labels["not_applicable"],
         "errors": labels["error"],
         **_with_interval("auroc", trial.auroc),
-        **_verdicts(trial.as_configured),
+        **_flat(trial.as_configured),
         "best_threshold": best and best.threshold,
-        "at_best_threshold": best and _verdicts(best),
+        "at_best_threshold": best and _flat(best),
         "cost_usd": trial.cost,
         "cost_usd_per_1000": trial.cost_per_1000,
         "answered_by": dict(trial.answered_by),
@@ -40,10 +40,10 @@ def as_json(trial: Trial, first: Trial, cascades: Sequence[Cascade]) -> dict[str
     }
 
 
-def _verdicts(verdicts: Verdicts) -> dict[str, Any]:
-    flat = {name: getattr(verdicts, name) for name in ("threshold", "caught", "missed", "false_alarms", "cleared")}
+def _flat(confusion: Confusion) -> dict[str, Any]:
+    flat = {name: getattr(confusion, name) for name in ("threshold", "caught", "missed", "false_alarms", "cleared")}
     for name in ("balanced_accuracy", "false_alarm_rate", "recall", "kappa"):
-        flat |= _with_interval(name, getattr(verdicts, name))
+        flat |= _with_interval(name, getattr(confusion, name))
     return flat
 
 
