@@ -238,7 +238,7 @@ class Fragment(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
     trace_id: bytes
     span_id: bytes
-    response_id: str = ""
+    response_id: str = ""  # names the call when there is no span id
     time_ns: int = 0  # orders the fragments of one call
     position: int = 0  # breaks ties in time
     content: Content = Content()

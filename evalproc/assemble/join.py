@@ -1,13 +1,13 @@
 """Puts a call together with its log records and its trace's documents."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
 from msgspec.structs import replace
 
-from evalproc.model import Call, Content, Fragment, Message, Retrieval, ToolCall
+from evalproc.model import Call, Content, Fragment, Message, Part, Retrieval, ToolCall
 from evalproc.read.messages.draft import LOST_TOOL_CALL
 from evalproc.read.messages.notes import without_notes
 
@@ -45,9 +45,19 @@ def fragment_key(part: Fragment) -> bytes:
     return part.span_id or part.response_id.encode()
 
 
+def by_call(parts: Iterable[Part]) -> Iterable[list[Fragment]]:
+    """The fragments among the parts, each call's together."""
+    found: dict[tuple[bytes, bytes], list[Fragment]] = {}
+    for part in parts:
+        if isinstance(part, Fragment):
+            found.setdefault((part.trace_id, fragment_key(part)), []).append(part)
+    return found.values()
+
+
 def call_keys(call: Call) -> tuple[bytes, ...]:
-    origin = call.origin
-    return (origin.span_id, origin.response_id.encode()) if origin.response_id else (origin.span_id,)
+    """Those of its fragments, each once."""
+    span_id, response_id = call.origin.span_id, call.origin.response_id.encode()
+    return (span_id, response_id) if response_id and response_id != span_id else (span_id,)
 
 
 def with_fragments(call: Call, fragments: Sequence[Fragment]) -> Call:

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left, insort
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from heapq import heappop, heappush
-from itertools import chain, count
+from itertools import count
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -23,12 +23,7 @@ from evalproc.model import Call, Fragment, Fragments, Piece, Retrieval
 
 T = TypeVar("T")
 
-
-def _place_of(piece: Piece) -> tuple[bytes, tuple[bytes, ...]]:
-    """Its trace id, and the keys that name its call there."""
-    if isinstance(piece, tuple):
-        return piece[0].trace_id, (fragment_key(piece[0]),)
-    return (piece.origin.trace_id, call_keys(piece)) if isinstance(piece, Call) else (piece.trace_id, ())
+_NEVER = float("-inf")
 
 
 class Released(Struct, Generic[T]):
@@ -37,41 +32,47 @@ class Released(Struct, Generic[T]):
     """Of the pieces that are no longer held: to be acknowledged once `calls` are queued."""
 
 
-class _Held(Struct, Generic[T], gc=False):
-    piece: Piece
-    trace_id: bytes
-    token: T
-    size: int
-    deadline: float
-    keys: tuple[bytes, ...]  # of the slots that it is in
-    check_due: bool = False  # for a call: a look at it is scheduled, besides its deadline
-    extended: bool = False  # for a piece: it was kept past its time for a call that waits
-
-
 class _Slot(Struct, gc=False):
-    """The fragments of one call, and the call: more than once if it was resent."""
+    """The fragments of one call, and the call: more than once if it was resent. Both go by their serials."""
 
+    key: bytes
     fragments: dict[int, Fragments] = {}
     calls: dict[int, None] = {}
-    touched: float = float("-inf")
+    touched: float = _NEVER
 
 
 class _Trace(Struct, gc=False):
+    id: bytes
     slots: dict[bytes, _Slot] = {}
     calls: dict[int, None] = {}
     retrievals: list[Retrieval] = []  # by start
     lacking_documents: list[tuple[int, int]] = []  # a heap, latest end first
-    touched: float = float("-inf")  # by a retrieval
+    touched: float = _NEVER  # by a retrieval
 
     def slot(self, key: bytes) -> _Slot:
-        return self.slots.get(key) or self.slots.setdefault(key, _Slot())
+        return self.slots.get(key) or self.slots.setdefault(key, _Slot(key))
+
+
+class _Held(Struct, Generic[T], gc=False):
+    piece: Piece
+    trace: _Trace
+    slots: tuple[_Slot, ...]  # those that it is in
+    token: T
+    size: int
+    deadline: float
+    check_due: bool = False  # for a call: a look at it is scheduled, besides its deadline
+    extended: bool = False  # for another piece: it was kept past its time for a call that waits
+
+    def users(self) -> Collection[int]:
+        """The calls that could use a piece that is no call."""
+        return self.slots[0].calls if self.slots else self.trace.calls
 
 
 class Joiner(Generic[T]):
     """Each call that is added comes out once. Times are those at which the pieces were queued."""
 
     def __init__(self, settings: JoinSettings, wants_retrieval: Callable[[Call], bool]) -> None:
-        self._settings = settings
+        self._wait, self._keep, self._settle = settings.wait, settings.keep, settings.settle
         self._wants_retrieval = wants_retrieval
         self._held: OrderedDict[int, _Held[T]] = OrderedDict()
         self._traces: dict[bytes, _Trace] = {}
@@ -83,28 +84,30 @@ class Joiner(Generic[T]):
         return len(self._held)
 
     def add(self, piece: Piece, token: T, size: int, now: float) -> None:
-        serial, (trace_id, keys) = next(self._serials), _place_of(piece)
-        longest = self._settings.wait if isinstance(piece, Call) else self._settings.keep
-        self._held[serial] = _Held(piece, trace_id, token, size, now + longest, keys)
+        serial = next(self._serials)
         self.size += size
-        heappush(self._timers, (now + longest, serial))
-        trace = self._traces.get(trace_id) or self._traces.setdefault(trace_id, _Trace())
-        if isinstance(piece, Call):
-            trace.calls[serial] = None
-            for key in keys:
-                trace.slot(key).calls[serial] = None
-            self._check_at(now + self._settings.settle, serial)
-        elif isinstance(piece, tuple):
-            slot = trace.slot(keys[0])
-            slot.fragments[serial] = piece
-            slot.touched = now
+        if isinstance(piece, tuple):
+            trace = self._trace(piece[0].trace_id)
+            slot = trace.slot(fragment_key(piece[0]))
+            slot.fragments[serial], slot.touched = piece, now
+            self._hold(serial, _Held(piece, trace, (slot,), token, size, now + self._keep))
             for call in slot.calls:
-                self._check_at(now + self._settings.settle, call)
+                self._check_at(now + self._settle, call)
+        elif isinstance(piece, Call):
+            trace = self._trace(piece.origin.trace_id)
+            trace.calls[serial] = None
+            slots = tuple(map(trace.slot, call_keys(piece)))
+            for slot in slots:
+                slot.calls[serial] = None
+            self._hold(serial, _Held(piece, trace, slots, token, size, now + self._wait))
+            self._check_at(now + self._settle, serial)
         else:
+            trace = self._trace(piece.trace_id)
             insort(trace.retrievals, piece, key=by_start)
             trace.touched = now
+            self._hold(serial, _Held(piece, trace, (), token, size, now + self._keep))
             while trace.lacking_documents and -trace.lacking_documents[0][0] >= piece.start_ns:
-                self._check_at(now + self._settings.settle, heappop(trace.lacking_documents)[1])
+                self._check_at(now + self._settle, heappop(trace.lacking_documents)[1])
 
     def due(self, now: float) -> Released[T]:
         released: Released[T] = Released()
@@ -115,10 +118,10 @@ class Joiner(Generic[T]):
             if not isinstance(held.piece, Call):
                 self._expire(serial, held, released)
             elif time >= held.deadline:
-                self._release(serial, released)
+                self._release(serial, _with_text(held), released)
             else:
                 held.check_due = False
-                self._check(serial, held.piece, time, released)
+                self._check(serial, held, time, released)
         return released
 
     def shed(self, bytes_to_free: int) -> Released[T]:
@@ -130,59 +133,55 @@ class Joiner(Generic[T]):
             self._timers = sorted(timer for timer in self._timers if timer[1] in self._held)
         return released
 
+    def _trace(self, trace_id: bytes) -> _Trace:
+        return self._traces.get(trace_id) or self._traces.setdefault(trace_id, _Trace(trace_id))
+
+    def _hold(self, serial: int, held: _Held[T]) -> None:
+        self._held[serial] = held
+        heappush(self._timers, (held.deadline, serial))
+
     def _check_at(self, time: float, serial: int) -> None:
         held = self._held.get(serial)
         if held and not held.check_due and time < held.deadline:
             held.check_due = True
             heappush(self._timers, (time, serial))
 
-    def _check(self, serial: int, call: Call, time: float, released: Released[T]) -> None:
+    def _check(self, serial: int, held: _Held[T], time: float, released: Released[T]) -> None:
         """Releases a call that looks complete, once no piece has come for a while."""
-        held, settle = self._held[serial], self._settings.settle
-        trace = self._traces[held.trace_id]
-        quiet_at = max([trace.slots[key].touched for key in held.keys]) + settle
-        if quiet_at > time:
-            self._check_at(quiet_at, serial)
-            return
-        joined = self._with_text(call, held)
-        if needs_logs(joined) or (joined is not call and joined.content.messages[-1].role == "assistant"):
+        for slot in held.slots:
+            if slot.touched + self._settle > time:
+                self._check_at(slot.touched + self._settle, serial)
+                return
+        trace, call = held.trace, _with_text(held)
+        if needs_logs(call) or (call is not held.piece and call.content.messages[-1].role == "assistant"):
             return  # a request does not end with the model's turn, so a later one is on its way
-        if joined.retrieved or not self._wants_retrieval(joined):
-            self._release(serial, released, joined)
+        if call.retrieved or not self._wants_retrieval(call):
+            self._release(serial, call, released)
         elif not count_before(call, trace.retrievals):
             heappush(trace.lacking_documents, (-call.origin.end_ns, serial))
-        elif trace.touched + settle > time:
-            self._check_at(trace.touched + settle, serial)
+        elif trace.touched + self._settle > time:
+            self._check_at(trace.touched + self._settle, serial)
         else:
-            self._release(serial, released, joined)
+            self._release(serial, call, released)
 
-    def _with_text(self, call: Call, held: _Held[T]) -> Call:
-        if not needs_logs(call):
-            return call
-        found: list[Fragment] = []
-        for key in held.keys:
-            found += chain.from_iterable(self._traces[held.trace_id].slots[key].fragments.values())
-        return with_fragments(call, found)
-
-    def _release(self, serial: int, released: Released[T], joined: Call | None = None) -> None:
-        held = self._held[serial]
-        assert isinstance(held.piece, Call)
-        trace = self._traces[held.trace_id]
-        released.calls.append(with_documents(joined or self._with_text(held.piece, held), trace.retrievals))
+    def _release(self, serial: int, call: Call, released: Released[T]) -> None:
+        """`call` is the held one, with its text."""
+        held = self._let_go(serial, released)
+        trace = held.trace
+        released.calls.append(with_documents(call, trace.retrievals))
         del trace.calls[serial]
-        for key in set(held.keys):
-            slot = trace.slots[key]
+        for slot in held.slots:
             del slot.calls[serial]
             if not slot.calls:
-                del trace.slots[key]
+                del trace.slots[slot.key]
                 for fragments in slot.fragments:
                     self._let_go(fragments, released)
-        self._let_go(serial, released)
+        self._forget_if_empty(trace)
 
     def _expire(self, serial: int, held: _Held[T], released: Released[T]) -> None:
-        if self._users(held) and not held.extended:
+        if held.users() and not held.extended:
             held.extended = True
-            held.deadline += self._settings.wait
+            held.deadline += self._wait
             heappush(self._timers, (held.deadline, serial))
         else:
             self._discard(serial, released)
@@ -190,32 +189,41 @@ class Joiner(Generic[T]):
     def _stop_waiting(self, serial: int, released: Released[T]) -> None:
         """Calls that could use the piece leave with it, not later without it."""
         held = self._held[serial]
-        for call in [serial] if isinstance(held.piece, Call) else list(self._users(held)):
-            self._release(call, released)
+        for call in [serial] if isinstance(held.piece, Call) else list(held.users()):
+            self._release(call, _with_text(self._held[call]), released)
         if serial in self._held:
             self._discard(serial, released)
 
-    def _users(self, held: _Held[T]) -> Iterable[int]:
-        trace = self._traces[held.trace_id]
-        return trace.slots[held.keys[0]].calls if held.keys else trace.calls
-
     def _discard(self, serial: int, released: Released[T]) -> None:
         """For a piece that is no call."""
-        held = self._held[serial]
-        trace = self._traces[held.trace_id]
+        held = self._let_go(serial, released)
+        trace = held.trace
         if isinstance(held.piece, Retrieval):
             del trace.retrievals[bisect_left(trace.retrievals, by_start(held.piece), key=by_start)]
-        for key in held.keys:
-            slot = trace.slots[key]
+        for slot in held.slots:
             del slot.fragments[serial]
             if not (slot.fragments or slot.calls):
-                del trace.slots[key]
-        self._let_go(serial, released)
+                del trace.slots[slot.key]
+        self._forget_if_empty(trace)
 
-    def _let_go(self, serial: int, released: Released[T]) -> None:
+    def _let_go(self, serial: int, released: Released[T]) -> _Held[T]:
         held = self._held.pop(serial)
         self.size -= held.size
         released.tokens.append(held.token)
-        trace = self._traces.get(held.trace_id)
-        if trace and not (trace.slots or trace.retrievals):
-            del self._traces[held.trace_id]
+        return held
+
+    def _forget_if_empty(self, trace: _Trace) -> None:
+        if not (trace.slots or trace.retrievals):
+            del self._traces[trace.id]
+
+
+def _with_text(held: _Held[T]) -> Call:
+    call = held.piece
+    assert isinstance(call, Call)
+    if not needs_logs(call):
+        return call
+    found: list[Fragment] = []
+    for slot in held.slots:
+        for fragments in slot.fragments.values():
+            found += fragments
+    return with_fragments(call, found)

@@ -194,9 +194,9 @@ def _fragment(record: LogRecord, name: str, ties: dict[tuple[bytes, int], int]) 
     else:
         spring.read_log_line(draft, record.body.string_value)
     content = draft.content()
-    if len(span_id := record.span_id) != 8 or span_id == _NO_SPAN:
-        span_id = b""
-    response_id = attributes.text("gen_ai.response.id")
+    span_id, response_id = record.span_id, ""
+    if len(span_id) != 8 or span_id == _NO_SPAN:
+        span_id, response_id = b"", attributes.text("gen_ai.response.id")
     if not (content.messages or draft.has_reply) or not (span_id or response_id):
         return None
     time_ns = time_of(record.time_unix_nano or record.observed_time_unix_nano)

@@ -7,12 +7,12 @@ from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsSer
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from evalproc.assemble.empty_twins import drop_empty_twins
+from evalproc.assemble.join import by_call
 from evalproc.assemble.run_parts import for_run
 from evalproc.model import Call, Part, Skip, trace_of
 from evalproc.queue.protocol import Queue
 from evalproc.read.reader import Reading
 from evalproc.rules.planner import Planner
-from evalproc.service.intake.batch import Batch
 from evalproc.service.intake.routing import Router
 from evalproc.support import counts
 from evalproc.support.unblocking import unblocking
@@ -30,13 +30,22 @@ class Admission:
 
         `size` is that of the request's body.
         """
-        reading, batch = await self._admit(self.planner, request, size)
+        router = Router(self.planner)
+        reading, run_parts = await unblocking(size > _LONG_TO_READ, _read_spans, router.planner, request)
+        batch = router.batch
+        batch.skipped.update(reading.skipped)
+        await router.each(reading.parts, router.arrived)
+        await self._store(router, run_parts)
         counts.spans_received.add(amount=reading.spans)
         counts.calls_received.add(amount=reading.spans - batch.skipped[Skip.NOT_A_CALL])
         return batch.skipped
 
     async def logs(self, request: ExportLogsServiceRequest, size: int = 0) -> None:
-        reading, _ = await self._admit(self.planner, request, size)
+        router = Router(self.planner)
+        reading, run_parts = await unblocking(size > _LONG_TO_READ, _read_logs, router.planner, request)
+        if router.planner.rulebook.judges_calls:
+            await router.each(by_call(reading.parts), router.logged)
+        await self._store(router, run_parts)
         counts.logs_received.add(amount=reading.records)
 
     async def joined(self, calls: Sequence[Call]) -> None:
@@ -55,32 +64,28 @@ class Admission:
         except Exception:  # the call stops waiting, and `joined` reports it
             return False
 
-    async def _admit(
-        self, planner: Planner, request: ExportTraceServiceRequest | ExportLogsServiceRequest, size: int
-    ) -> tuple[Reading, Batch]:
-        reading, run_parts = await unblocking(size > _LONG_TO_READ, _read, planner, request)
-        router = Router(planner)
-        router.batch.skipped.update(reading.skipped)
-        await router.each(reading.parts, router.arrived)
+    async def _store(self, router: Router, run_parts: list[Part]) -> None:
         if run_parts:
-            await router.each(run_parts, partial(router.for_trace, checks=planner.rulebook.run_checks), counted=False)
+            for_trace = partial(router.for_trace, checks=router.planner.rulebook.run_checks)
+            await router.each(run_parts, for_trace, counted=False)
         await router.bundle()
         await router.batch.store(self._queue.intake)
-        return reading, router.batch
 
 
-def _read(
-    planner: Planner, request: ExportTraceServiceRequest | ExportLogsServiceRequest
-) -> tuple[Reading, list[Part]]:
-    """With the parts that runs need."""
-    rates = planner.rulebook.rates
-    if isinstance(request, ExportLogsServiceRequest):
-        reading = planner.reader.logs(request, rates.of_spans)
-    else:
-        reading = drop_empty_twins(planner.reader.spans(request, rates.of_spans))
-    run_parts = []
-    if planner.rulebook.judges_runs:
-        run_parts = for_run([part for part in reading.parts if rates.may_sample_run(trace_of(part))])
+def _read_spans(planner: Planner, request: ExportTraceServiceRequest) -> tuple[Reading, list[Part]]:
+    reading = drop_empty_twins(planner.reader.spans(request, planner.rulebook.rates.of_spans))
+    run_parts = _run_parts(planner, reading)
     if planner.calls_inherit:
         reading.parts = planner.inheritance.within_request(reading.parts)
     return reading, run_parts
+
+
+def _read_logs(planner: Planner, request: ExportLogsServiceRequest) -> tuple[Reading, list[Part]]:
+    reading = planner.reader.logs(request, planner.rulebook.rates.of_spans)
+    return reading, _run_parts(planner, reading)
+
+
+def _run_parts(planner: Planner, reading: Reading) -> list[Part]:
+    if not planner.rulebook.judges_runs:
+        return []
+    return for_run([part for part in reading.parts if planner.rulebook.rates.may_sample_run(trace_of(part))])

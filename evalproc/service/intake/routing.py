@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import structlog
 
-from evalproc.assemble.join import fragment_key, needs_logs
+from evalproc.assemble.join import needs_logs
 from evalproc.model import Bundle, Call, Evaluator, Fragment, Node, Part, Retrieval, Run, Skip, trace_of
 from evalproc.queue.codec import encode_bundle, encode_piece, encode_turn
 from evalproc.queue.protocol import PARTS, SESSIONS, TRACES, Envelope
@@ -34,7 +34,6 @@ class Router:
         self.batch = Batch()
         self.planner = planner
         self._by_trace: dict[bytes, list[Part]] = {}
-        self._by_call: dict[tuple[bytes, bytes], list[Fragment]] = {}  # under its trace id and its key there
 
     async def each(self, items: Iterable[T], route: Callable[[T], Awaitable[object]], *, counted: bool = True) -> None:
         """One bad span never costs the rest of its batch."""
@@ -51,19 +50,20 @@ class Router:
         await for_each(items, guarded, side_by_side=self.planner.may_wait)
 
     async def arrived(self, part: Part) -> None:
+        """For what a span gave."""
         planner = self.planner
-        rulebook = planner.rulebook
         if isinstance(part, Call):
             await self._call(part, joined=False)
         elif isinstance(part, Node):
             await self._for_calls_below(part)
-        elif not rulebook.judges_calls:
-            return
-        elif isinstance(part, Fragment):
-            fragment = await planner.portable(part, rulebook.call_checks)
-            self._by_call.setdefault((part.trace_id, fragment_key(part)), []).append(fragment)
-        elif rulebook.uses_retrieval:
+        elif isinstance(part, Retrieval) and planner.rulebook.judges_calls and planner.rulebook.uses_retrieval:
             self.batch.pieces.append(Envelope(PARTS, part.trace_id, encode_piece(await planner.portable(part))))
+
+    async def logged(self, fragments: list[Fragment]) -> None:
+        """For the log records of one call."""
+        checks = self.planner.rulebook.call_checks
+        portable = [await self.planner.portable(fragment, checks) for fragment in fragments]
+        await self._bundle(PARTS, fragments[0].trace_id, portable, _encode_fragments)
 
     async def joined(self, call: Call) -> None:
         """For a call that has waited for its log records and documents."""
@@ -75,9 +75,8 @@ class Router:
 
     async def bundle(self) -> None:
         """Once all of a request's parts are routed."""
-        if self._by_trace or self._by_call:
+        if self._by_trace:
             await for_each(self._by_trace.items(), self._bundle_trace, side_by_side=False)
-            await for_each(self._by_call.values(), self._bundle_fragments, side_by_side=False)
 
     async def complete(self, subject: Call) -> Skip | None:
         """For a call or a conversation that waits for nothing more."""
@@ -103,9 +102,6 @@ class Router:
 
     def _bundle_trace(self, trace: tuple[bytes, list[Part]]) -> Awaitable[None]:
         return self._bundle(TRACES, *trace, _encode_parts)
-
-    def _bundle_fragments(self, fragments: list[Fragment]) -> Awaitable[None]:
-        return self._bundle(PARTS, fragments[0].trace_id, fragments, lambda some: encode_piece(tuple(some)))
 
     async def _bundle(self, lane: str, trace_id: bytes, parts: list[P], encode: Callable[[list[P]], bytes]) -> None:
         limit = min(_BUNDLE_BYTES, self.planner.settings.queue.max_message_size)
@@ -165,6 +161,10 @@ def _encode_parts(parts: list[Part]) -> bytes:
     for part in parts:
         by_field.setdefault(_BUNDLE_FIELDS[type(part)], []).append(part)
     return encode_bundle(Bundle(**by_field))
+
+
+def _encode_fragments(fragments: list[Fragment]) -> bytes:
+    return encode_piece(tuple(fragments))
 
 
 def _in_bodies(parts: list[P], encode: Callable[[list[P]], bytes], limit: int) -> list[bytes]:
