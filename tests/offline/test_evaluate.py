@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from evalproc.model import Content, Job
-from evalproc.offline import batch
+from evalproc.offline import in_order
 from tests.support import spans
 from tests.support.service import EVALPROC, json_lines, write_config
 from tests.support.sink import BAD_DATA
@@ -136,8 +136,8 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
 
 @pytest.mark.parametrize(("answer", "most"), [("short", 8), ("long" * 1000, 3)], ids=["count", "bytes"])
 async def test_only_so_much_is_read_ahead(monkeypatch, answer, most):
-    monkeypatch.setattr(batch, "MAX_ANSWERS", 8)
-    monkeypatch.setattr(batch, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(in_order, "MAX_ANSWERS", 8)
+    monkeypatch.setattr(in_order, "MAX_BYTES", 10_000)
     read = []
 
     async def planned():
