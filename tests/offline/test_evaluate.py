@@ -148,7 +148,7 @@ async def test_only_so_much_is_read_ahead(monkeypatch, answer, most):
     async def judge(*_):
         return []
 
-    ahead = {number: len(read) - number async for number, _ in batch.in_order(planned(), judge)}
+    ahead = {number: len(read) - number async for number, _ in in_order.in_order(planned(), judge)}
     assert list(ahead) == list(range(50))
     assert max(ahead.values()) == most
 
