@@ -2,7 +2,7 @@
 
 import argparse
 
-from bench import interfaces, limits, masking, pipeline, records, size, streams
+from bench import interfaces, limits, masking, pipeline, records, responsiveness, size, streams
 from bench.stand_ins import stand_ins
 
 MEASURES = {
@@ -19,7 +19,8 @@ MEASURES = {
         streams.runs,
         streams.conversations,
         streams.conversation_bytes,
-        streams.loop_holding,
+        responsiveness.loop_holding,
+        responsiveness.under_the_models,
         records.with_content,
         records.reports,
         records.causes,

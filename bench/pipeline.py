@@ -11,6 +11,7 @@ from bench.driving import cpu_seconds, encoded, running, wait_for_records
 from bench.peers import measure_peer
 from bench.workload import BATCH_SPANS, batches
 from evalproc.evaluators.catalogue import built_in
+from tests.faults.driver import send_until_acknowledged
 from tests.support.kafka import Kafka
 from tests.support.tools import wait_for
 
@@ -199,7 +200,8 @@ def soak(stand_ins, minutes=20, rate=500):
         process, started = psutil.Process(service.process_ids[0]), time.monotonic()
         for number, body in enumerate(encoded(batches(minutes * 60 * rate))):
             time.sleep(max(0, started + number * 100 / rate - time.monotonic()))
-            service.send([body])
+            # Every two minutes the connection is renewed, and a request may be told to come again.
+            send_until_acknowledged(lambda again, timeout: service.send([again]), body)
             samples.append(process.memory_info().rss / 1e6)
         wait_for_records(stand_ins, minutes * 60 * rate * 3)
     size = len(samples) // 4

@@ -4,12 +4,10 @@ import asyncio
 import json
 import os
 import tempfile
-import threading
 import time
 from copy import deepcopy
 from pathlib import Path
 
-import httpx
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
 from bench.driving import encoded, running, wait_for_records
@@ -186,31 +184,3 @@ def conversation_bytes(stand_ins):
         f"{len(chats)} conversations against their {calls:,} calls",
         f"1/{sent[0] / sent[1]:.1f} of the bytes to the judge",
     )
-
-
-def _customers(size, start=0):
-    rows = range(start, start + size // 75)
-    return "".join(
-        f"Customer {it}, user{it}@example.com, +44 20 7946 {it % 10**4:04}, 4111 1111 1111 1111\n" for it in rows
-    )
-
-
-def loop_holding(stand_ins, size=30 * 10**6):
-    """The longest that /healthz takes to answer, while a request of customer lists is masked."""
-    shapes = {
-        "in 3,000 spans": lambda: [llm_span(system=_customers(size // 3000, it * 200)) for it in range(3000)],
-        "in 16 spans": lambda: [llm_span(system=_customers(size // 16)) for _ in range(16)],
-        "in one tool's result": lambda: [
-            span("execute_tool", {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.call.result": _customers(size)})
-        ],
-    }
-    config = stand_ins.config() | {"rules": [{}, RUNS]}
-    for name, spans in shapes.items():
-        bodies, waits = list(encoded([request(spans())])), []
-        with running(config, "receiver") as service, httpx.Client(base_url=service.services[0].url) as client:
-            sender = threading.Thread(target=service.send, args=[bodies])
-            sender.start()
-            while sender.is_alive():
-                waits.append(client.get("/healthz", timeout=60).elapsed.total_seconds())
-                time.sleep(0.01)
-        yield f"Health check during 30 MB of customer lists {name}", f"at most {max(waits) * 1000:.0f} ms"

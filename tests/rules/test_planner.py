@@ -1,5 +1,6 @@
 from msgspec import structs
 
+from evalproc.assemble.join import with_fragments
 from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.model import Content, Fragment, Message, Skip
 from evalproc.queue.codec import decode_piece, encode_job, encode_piece
@@ -98,3 +99,32 @@ async def test_a_password_is_masked_between_a_row_and_its_context():
         job = await job_for(planner, call_with({"prompt": prompt, "attributes.facts": facts}, b""))
         assert job.contexts
         assert b"tulip" not in encode_job(job)
+
+
+async def joined_job(receiver, joiner, *contents):
+    """The job of a call whose log records one process took, and another joined."""
+    call = await receiver.portable(structs.replace(call_with({}), content=Content()))
+    fragments = [
+        await receiver.portable(Fragment(trace_id=call.origin.trace_id, span_id=b"s" * 8, time_ns=at, content=content))
+        for at, content in enumerate(contents)
+    ]
+    return await job_for(joiner, with_fragments(decode_piece(encode_piece(call)), fragments))
+
+
+async def test_an_address_that_is_split_over_two_log_records_is_masked_once_they_meet():
+    pieces = Content((Message("user", "Who?"),)), Content(answer="Ask ann.lee@co"), Content(answer="rp.test now.")
+    job = await joined_job(planner_for(), planner_for(), *pieces)
+    assert PLACEHOLDER.sub("_", job.content.answer) == "Ask _ now."
+
+
+async def test_log_records_that_waited_under_other_settings_are_masked_again():
+    pieces = Content((Message("user", "Is ORD-12345 late?"),)), Content(answer=f"Ask {ADDRESS}.")
+    job = await joined_job(planner_for(), planner_for(mask={"patterns": {"order": r"ORD-\d+"}}), *pieces)
+    assert PLACEHOLDER.sub("_", f"{job.content.prompt} {job.content.answer}") == "Is _ late? Ask _."
+
+
+async def test_a_joined_call_is_not_searched_again_under_the_same_settings(monkeypatch):
+    joiner = planner_for()
+    monkeypatch.setattr(joiner.masker, "content", None)
+    job = await joined_job(planner_for(), joiner, Content((Message("user", ADDRESS),)), Content(answer="Noted."))
+    assert PLACEHOLDER.fullmatch(job.content.prompt)
