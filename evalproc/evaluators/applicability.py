@@ -4,8 +4,6 @@ from msgspec import Struct
 
 from evalproc.model import Evaluator, Job
 
-EMPTY_ANSWER = "The answer is empty."
-
 
 class Lacks(Struct, frozen=True, gc=False):
     """What a job is without."""
@@ -35,7 +33,7 @@ def why_not(lacks: Lacks, evaluator: Evaluator) -> str | None:
     if evaluator.checks:
         return None
     if about == "answer" and lacks.answer:
-        return EMPTY_ANSWER
+        return "The answer is empty."
     if evaluator.needs_context and lacks.contexts:
         return f"A context was not found: {', '.join(lacks.contexts)}."
     if (about == "prompt" or "prompt" in evaluator.needs) and lacks.prompt:

@@ -15,16 +15,19 @@ from evalproc.support.terminal import one_line
 
 BY_CODE = Attribution(provider="code", cost_usd=0.0)
 
-_FIND_PROBLEM: dict[str, Callable[[str, Content], str | None]] = {
+_ON_TEXT = {
     "max_length": text_checks.max_length,
     "regex": text_checks.regex,
     "not_regex": text_checks.not_regex,
     "json_schema": text_checks.json_schema,
+}
+_ON_STEPS = {
     "tools": step_checks.tools,
     "max_steps": step_checks.max_steps,
     "looping": step_checks.looping,
     "tool_errors": step_checks.tool_errors,
 }
+_FIND_PROBLEM: dict[str, Callable[[str, Content], str | None]] = {**_ON_TEXT, **_ON_STEPS}
 _SETTINGS = [kind for kind in (*_FIND_PROBLEM, "python") if kind in CheckSettings.__annotations__]
 
 
@@ -58,7 +61,7 @@ class Checks:
         for check in evaluator.checks:
             if check.kind == "python":
                 read |= {"messages" if name == "steps" else name for name in self._functions.extras(check.argument)}
-            elif _FIND_PROBLEM[check.kind].__module__ == step_checks.__name__:
+            elif check.kind in _ON_STEPS:
                 read.add("messages")
         return frozenset(read - {"expected"})
 

@@ -35,9 +35,10 @@ def load_examples(
     by_label: dict[bool, dict[str, Example]] = {True: {}, False: {}}
     try:
         for example in _labelled(evaluator, file, Masker(mask)):
-            if _size(example) <= room and len(alike := by_label[example.has_problem]) < MOST_EXAMPLES:
+            alike = by_label[example.has_problem]
+            if _size(example) <= room and len(alike) < MOST_EXAMPLES:
                 alike[example.key] = example
-            if all(len(alike) == MOST_EXAMPLES for alike in by_label.values()):
+            if min(map(len, by_label.values())) == MOST_EXAMPLES:
                 break
     except InputError as error:
         raise Mistake(path, str(error)) from None

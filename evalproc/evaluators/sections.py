@@ -4,8 +4,8 @@ from evalproc.model import WHOLES, Job, Message
 
 RoleText = tuple[str, str]  # a role and its text
 
-# Prose has about four bytes a token. Limits assume three, which also covers code and most other scripts.
-BYTES_PER_TOKEN = 3
+USUAL_BYTES_PER_TOKEN = 4  # of prose, for estimates
+BYTES_PER_TOKEN = 3  # for limits, which must also hold for code and most other scripts
 
 _WORTH_A_REFERENCE = 80  # characters
 _MOST_SEARCHED = 20_000_000  # characters of messages, times the passages looked for in them

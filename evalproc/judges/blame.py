@@ -33,7 +33,7 @@ class Blame:
         self._test: asyncio.Task[None] | None = None
         self._next_test = 0.0
         self._passed_test = -math.inf
-        self._in_doubt = 0  # jobs that wait to see how others fare
+        self._watching = 0  # jobs that wait to see how others fare
         self._last_crowded = -math.inf  # when many had failed alike
 
     async def is_final(self, errand: Errand, fault: JobFault) -> bool:
@@ -52,14 +52,14 @@ class Blame:
         if gate.outage or errand.sent_in_outage:
             self._last_crowded = errand.last_failed
             return False
-        self._in_doubt += 1
-        if self._in_doubt >= SPOILT_BEFORE_PAUSE:
+        self._watching += 1
+        if self._watching >= SPOILT_BEFORE_PAUSE:
             self._last_crowded = errand.last_failed
         try:
             with interruptible():
                 await asyncio.sleep(TIME_TO_FAIL_ALIKE)
         finally:
-            self._in_doubt -= 1
+            self._watching -= 1
         # The gate alone does not tell: a late reply from before an outage opens it again.
         return not gate.outage and max(gate.last_success, self._last_crowded) < errand.last_failed
 

@@ -17,8 +17,8 @@ class Errand:
     time_left: float | None = None  # before it does
     timer: asyncio.Timeout | None = None  # runs out then
     chance: float | None = None  # at which the budget took it
-    size: int = 0
-    reduced: bool = False
+    size: int = 0  # in bytes, as the judge reads it
+    reduced: bool = False  # to fit the judge
     cost: float | None = None
     in_doubt: bool = False  # the last request got no reply, and may be billed all the same
     first_sent: float | None = None
@@ -29,7 +29,7 @@ class Errand:
     sent_in_outage: bool = False
     bad_replies: int = 0
     outages: int = 0
-    strikes: int = 0
+    strikes: int = 0  # for failures while the judge worked for others
 
 
 class OverBudget(Exception):

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evalproc.config import Settings
-from evalproc.config.judges import EscalateSettings, JudgeSettings
+from evalproc.config.judges import EscalateSettings
 from evalproc.evaluators.applicability import Lacks, lacks_of, why_not
 from evalproc.evaluators.catalogue import Catalogue, built_in
 from evalproc.evaluators.checks import Checks
@@ -127,7 +127,7 @@ class Evaluation:
         judge = self._judges[judge_name]
         labelled = [Evaluator(id=name, custom=True) for name in judge.settings.labels]
         candidates = [*(entry.evaluator for entry in built_in().values()), *labelled]
-        asked = _asked(judge.settings, candidates)
+        asked = table.asked(judge.settings, candidates)
         if not asked:
             return "it serves no evaluator"
         try:
@@ -264,13 +264,9 @@ def _plan(judge: Judge, evaluators: tuple[Evaluator, ...], lacks: Lacks) -> _Pla
     return _Plan(
         inapplicable=tuple(NotApplicable(each, why, judge.unasked) for each, why in reasons.items()),
         checks=tuple(each for each in applicable if each.checks),
-        asked=_asked(judge.settings, applicable),
+        asked=table.asked(judge.settings, applicable),
         unserved=tuple(each for each in applicable if not table.serves(judge.settings, each)),
     )
-
-
-def _asked(judge: JudgeSettings, evaluators: Iterable[Evaluator]) -> tuple[Evaluator, ...]:
-    return tuple(each for each in evaluators if not each.checks and table.serves(judge, each))
 
 
 def _onward(job: Job, judge: str, evaluators: tuple[Evaluator, ...], earlier: tuple[Outcome, ...]) -> Job:

@@ -95,7 +95,7 @@ class Judge:
 
     async def aclose(self) -> None:
         await self._blame.aclose()
-        self._gate.close()
+        self._gate.stop_timer()
         await self._provider.aclose()
 
     async def _in_time(self, errand: Errand) -> Reply:

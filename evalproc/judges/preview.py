@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from evalproc.config.judges import JudgeSettings
 from evalproc.evaluators.applicability import lacks_of, why_not
-from evalproc.evaluators.sections import BYTES_PER_TOKEN
+from evalproc.evaluators.sections import BYTES_PER_TOKEN, USUAL_BYTES_PER_TOKEN
 from evalproc.judges.limits import fitting
 from evalproc.judges.protocol import JobFault
 from evalproc.judges.providers import table
@@ -39,17 +39,17 @@ class TokenEstimator:
         """About how many input tokens the job would be billed for."""
         with suppress(JobFault):
             if self._wire and (sent := _as_sent(self._judge, job)):
-                return len(msgspec.json.encode(self._wire.request(sent))) // 4
+                return len(msgspec.json.encode(self._wire.request(sent))) // USUAL_BYTES_PER_TOKEN
         return 0
 
 
 def _as_sent(judge: JudgeSettings, job: Job) -> Job | None:
     """The job as its judge would get it, or None if no request would be made. Raises JobFault."""
     lacks = lacks_of(job)
-    asked = [it for it in job.evaluators if not (it.checks or why_not(lacks, it)) and table.serves(judge, it)]
+    asked = table.asked(judge, (each for each in job.evaluators if not why_not(lacks, each)))
     if not asked:
         return None
-    job = replace(job, evaluators=tuple(asked))
+    job = replace(job, evaluators=asked)
     tokens = table.max_input_tokens(judge)
     return fitting.fit(job, tokens * BYTES_PER_TOKEN) if tokens else job
 

@@ -10,12 +10,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from evalproc.evaluators import prompt
-from evalproc.evaluators.sections import sections
+from evalproc.evaluators.sections import USUAL_BYTES_PER_TOKEN, sections
 from evalproc.judges.protocol import JobFault
 from evalproc.model import WHOLES, Content, Job, Message, prompt_at, without_old_turns
 
 _FENCE = 64  # the two tags around a text, at their longest
-_NOTES = 480
+_NOTES = 480  # bytes, for those that follow the texts
 _SHORTEST_RESULT = 240  # bytes, while what the user and the assistant said can still be cut instead
 _SHORTEST_TEXT = 48
 _GAP = "[…]"
@@ -43,7 +43,7 @@ def least_size(job: Job) -> int:
 
 
 def likely_tokens(job: Job) -> int:
-    return size(job) // 4
+    return size(job) // USUAL_BYTES_PER_TOKEN
 
 
 def _weight(message: Message) -> int:

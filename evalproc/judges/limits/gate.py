@@ -64,6 +64,8 @@ class _Pace:
 
 
 class Gate:
+    """An `outage` is what the log and the metrics tell. It closes the gate, unless one job alone may be its cause."""
+
     def __init__(self, name: str, judge: JudgeSettings, most: int, *, waits: bool) -> None:
         self.outage: JudgeDown | None = None
         self.last_success = -math.inf  # when the latest request that got an answer started
@@ -79,9 +81,9 @@ class Gate:
         self._lines: list[deque[tuple[asyncio.Future[float], int]]] = [deque() for _ in Precedence]
         self._timer: asyncio.TimerHandle | None = None
         self._failing: set[object] = set()  # up to two of the jobs that failed since the last success
-        self._streak = 0
+        self._streak = 0  # requests that failed since then
         self._spoilt: set[object] = set()  # jobs that got an unusable reply since the last success
-        self._closed = False
+        self._closed = False  # only probes get through
         self._probe: float | None = None  # when the probe in flight started
         self._failed_probes = 0
         self._next_probe = 0.0
@@ -191,7 +193,7 @@ class Gate:
         is_lasting = self.outage.cause in _LASTING or self._held_until - monotonic() > _MAX_RETRY_AFTER
         return self.outage if is_lasting or self._failed_probes >= _MAX_PROBES else None
 
-    def close(self) -> None:
+    def stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
 
@@ -210,7 +212,7 @@ class Gate:
             self._probe, self._next_probe = now, now + LONGEST_WAIT
 
     def _dispatch(self) -> None:
-        self.close()
+        self.stop_timer()
         for precedence in _PROBING_ORDER if self._closed else Precedence:
             line = self._lines[precedence]
             while line:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -130,10 +131,8 @@ class _KeyFile:
         self._key = _read_key(file)
 
     def __call__(self) -> str:
-        try:
+        with suppress(OSError, ValueError):  # it is being replaced
             self._key = _read_key(self._file)
-        except (OSError, ValueError):
-            return self._key  # it is being replaced
         return self._key
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -118,6 +119,11 @@ def serves(judge: JudgeSettings, evaluator: Evaluator) -> bool:
         return evaluator.id in offered and not evaluator.custom
     module, _ = _code(judge)
     return bool(module.serves(judge, evaluator))
+
+
+def asked(judge: JudgeSettings, evaluators: Iterable[Evaluator]) -> tuple[Evaluator, ...]:
+    """Those that would go into a request to this judge."""
+    return tuple(each for each in evaluators if not each.checks and serves(judge, each))
 
 
 def cascade_serves(settings: Settings, judge_name: str, evaluator: Evaluator) -> bool:

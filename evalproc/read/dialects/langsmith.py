@@ -9,14 +9,15 @@ from evalproc.read.messages.loose_json import parse
 _KINDS = {"llm": Kind.CALL, "embedding": Kind.EMBEDDING, "retriever": Kind.RETRIEVAL}
 
 
-def _json(span: Span, key: str) -> Any:
+def _value(span: Span, key: str) -> Any:
+    """It may write its JSON as bytes."""
     value = span.get(key)
     return value.decode(errors="replace") if type(value) is bytes else value
 
 
 def _read(draft: Draft, span: Span) -> None:
-    draft.read_input(_json(span, "gen_ai.prompt"))
-    draft.read_output(_json(span, "gen_ai.completion"))
+    draft.read_input(_value(span, "gen_ai.prompt"))
+    draft.read_output(_value(span, "gen_ai.completion"))
     if provider := span.text("langsmith.metadata.ls_provider"):  # `gen_ai.system` is only a guess
         draft.facts["provider"] = provider
 
@@ -25,18 +26,18 @@ def _work(span: Span) -> Work:
     failed = bool(span.events(("exception",)))  # its status is OK all the same
     if span.text("langsmith.span.kind") != "tool":
         return Work("other", failed=failed)
-    result = _json(span, "gen_ai.completion")
+    result = _value(span, "gen_ai.completion")
     if type(result) is str and type(fields := parse(result)[0]) is dict and fields.keys() == {"output"}:
         result = fields["output"]
     name = span.text("gen_ai.tool.name") or span.proto.name
-    return Work("tool", name, _json(span, "gen_ai.prompt"), result, span.text("gen_ai.tool.call.id"), failed)
+    return Work("tool", name, _value(span, "gen_ai.prompt"), result, span.text("gen_ai.tool.call.id"), failed)
 
 
 DIALECT = Dialect(
     marks=("langsmith.span.kind",),
     kind=kind_by("langsmith.span.kind", _KINDS),
     read=_read,
-    documents=lambda span: _json(span, "gen_ai.completion"),
+    documents=lambda span: _value(span, "gen_ai.completion"),
     work=_work,
     facts={
         "model": ("langsmith.metadata.ls_model_name",),
