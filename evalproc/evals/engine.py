@@ -113,6 +113,8 @@ def current_answer(
     for name, value in (("prompt", prompt), ("expected", expected)):
         if not isinstance(value, str | None):
             raise InputError(f"`{name}` must be a string, not {type(value).__name__}")
+    if isinstance(contexts, bytes) or not isinstance(contexts, Iterable | None):
+        raise InputError(f"`contexts` must be a string or a list of them, not {type(contexts).__name__}")
     passages = () if contexts is None else [contexts] if isinstance(contexts, str | Mapping) else contexts
     texts = [_encodable(str(passage)) for passage in passages if passage is not None]
     row = row_of(text and _encodable(text), _encodable(prompt or ""), chat, texts, _encodable(expected or ""))

@@ -89,6 +89,12 @@ def test_a_failure_raises_and_emits_no_score(judge, openai, emitted, fault, erro
     assert judge.key not in str(raised.value)
 
 
+@pytest.mark.parametrize("contexts", [b"Refunds take 14 days.", ROOT / "policy.md"], ids=["bytes", "a path"])
+def test_contexts_that_are_no_text_are_refused(contexts):
+    with pytest.raises(ValueError, match="`contexts`"):
+        evals.Hallucination("local").measure(text="Refunds take 30 days.", contexts=contexts)
+
+
 def test_what_cannot_be_checked_is_no_pass():
     detector = evals.Hallucination("local")
     unchecked = detector.measure(text="Refunds take 30 days.")
