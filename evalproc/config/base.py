@@ -31,6 +31,8 @@ class Section(BaseModel):
 
 
 def _seconds(value: Any) -> Any:
+    if isinstance(value, int | float) and value < 0:
+        raise ValueError("a duration cannot be negative")
     if not isinstance(value, str):
         return value
     spelled = value.lower().replace(" ", "")
@@ -54,7 +56,8 @@ def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
     return folder / path.expanduser()
 
 
-Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_seconds)]
+# It has no `ge`, which would replace that of a setting.
+Seconds = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_seconds)]
 Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_fraction)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 ConfigPath = Annotated[Path, AfterValidator(_from_config_folder)]

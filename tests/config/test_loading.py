@@ -1,9 +1,10 @@
 import textwrap
 
 import pytest
+from pydantic import ValidationError
 
 from evalproc.cli.setup import load_planner
-from evalproc.config import load_settings
+from evalproc.config import Settings, load_settings
 from evalproc.support.errors import InputError
 
 
@@ -173,3 +174,30 @@ def test_kafkas_tls_is_switched_like_any_flag(write, flag, is_on):
 def test_an_empty_variable_is_not_called_unset(write, monkeypatch):
     monkeypatch.setenv("BLANK", "")
     assert "the variable BLANK is empty" in message_for(write("export:\n  endpoint: ${env:BLANK}"))
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "bound"),
+    [
+        ("receiver.max_connection_age", "300ms", "greater than or equal to 1"),
+        ("receiver.max_connection_age", "2d", "less than or equal to 86400"),
+        ("receiver.max_request_size", "0", "greater than 0"),
+        ("receiver.max_request_size", "2GiB", "less than 2147483648"),
+        ("queue.dead_retention", "0", "greater than or equal to 1"),
+        ("queue.kafka.retention", "0s", "greater than or equal to 1"),
+        ("queue.kafka.parts_retention", "0.5", "greater than or equal to 1"),
+        ("queue.max_message_size", "1GiB", "less than or equal to 536870912"),
+        ("queue.sqlite.max_size", "0B", "greater than 0"),
+        ("queue.sqlite.max_dead_size", "0", "greater than 0"),
+        ("log.summary_interval", "0", "greater than 0"),
+    ],
+)
+def test_a_duration_or_size_keeps_to_its_own_bounds(write, key, value, bound):
+    text = "".join(f"{'  ' * depth}{name}:\n" for depth, name in enumerate(key.split(".")))
+    assert f"{key}: should be {bound}" in message_for(write(f"{text.rstrip()} {value}"))
+
+
+@pytest.mark.parametrize("seconds", [-1, float("nan"), float("inf")])
+def test_a_duration_given_as_a_number_is_finite_and_not_negative(seconds):
+    with pytest.raises(ValidationError):
+        Settings.model_validate({"join": {"wait": seconds}})
