@@ -7,10 +7,11 @@ before it. After a restart they are all delivered again, and the groups close as
 
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from evalproc.config.reading import JoinSettings
 from evalproc.model import Origin
@@ -19,21 +20,19 @@ MAX_GROUP_BYTES = 64 * 2**20
 """All of a group's messages are in memory while it is judged."""
 
 
-@dataclass(slots=True)
-class Closing:
+class Closing(Struct, gc=False):
     """The messages of a trace or session that is to be judged."""
 
     receipts: list[int]
     size: int
     cut: bool  # a limit ended the wait
-    earlier: list[int] = field(default_factory=list)  # of a trace that has closed before
+    earlier: list[int] = []  # of a trace that has closed before
     judged: tuple[Origin, ...] = ()  # the roots of its runs then, or a call of a run that had none
 
 
-@dataclass(slots=True)
-class Release:
-    closings: list[Closing] = field(default_factory=list)
-    finished: list[int] = field(default_factory=list)  # to be acknowledged once the closings' jobs are queued
+class Release(Struct):
+    closings: list[Closing] = []
+    finished: list[int] = []  # to be acknowledged once the closings' jobs are queued
 
 
 class Watermark(NamedTuple):

@@ -3,15 +3,33 @@
 from collections.abc import Sequence
 from math import inf
 
+from msgspec import Struct
+
 from evalproc.assemble import join
 from evalproc.assemble.ancestry import Ancestry, is_entry
 from evalproc.assemble.groups import MAX_GROUP_BYTES, Closing, Group, Holder, Watermark
-from evalproc.assemble.tree import CLOCK_SLACK_NS
+from evalproc.assemble.tree import CLOCK_SLACK_NS, Spanned
 from evalproc.config.reading import JoinSettings
 from evalproc.model import Bundle, Origin, Run
 
 _TRACE_WEIGHT, _SPAN_WEIGHT, _RECEIPT_WEIGHT = 1500, 480, 40
 _MOST_JUDGED = 256
+
+
+class _Arrivals(Struct, gc=False):
+    """What has come since a trace last closed."""
+
+    receipts: list[int] = []
+    passing: list[int] = []  # of waiting calls, which nothing needs once they are judged
+    passing_size: int = 0
+    spans: int = 0
+    run_calls: list[Origin] = []
+    latest: Origin | None = None  # of those, the one that ended last
+    asks_for_tools: bool = False  # whether it does
+    unrooted: list[Origin] = []
+    # A call's key, with whether it is the reply that is meant, or any text.
+    textless: list[list[tuple[bytes, bool]]] = []
+    logged: set[tuple[bytes, bool]] = set()
 
 
 class _Trace(Group):
@@ -32,13 +50,12 @@ class _Trace(Group):
         if bundle.waiting:
             since.passing.append(receipt)
             since.passing_size += size
-        calls = [call.origin for call in (*bundle.waiting, *bundle.calls)]
-        if calls:
-            since.unrooted += calls
+        for call in (*bundle.waiting, *bundle.calls):
+            since.unrooted.append(call.origin)
             self._first = min(self._first, now)
-        for origin in (*calls, *[node.origin for node in bundle.nodes]):
-            since.origins.append(origin)
-            self._ancestry.add(origin)
+        for span in spans_in(bundle):
+            since.spans += 1
+            self._ancestry.add(span.origin)
         for call in bundle.calls:
             since.run_calls.append(call.origin)
             if since.latest is None or call.origin.end_ns >= since.latest.end_ns:
@@ -63,7 +80,7 @@ class _Trace(Group):
         return self._kept + self._since.receipts
 
     def is_full(self, settings: JoinSettings) -> bool:
-        return max(len(self._since.origins), len(self._since.receipts)) > settings.max_spans
+        return max(self._since.spans, len(self._since.receipts)) > settings.max_spans
 
     def quiet_at(self, settings: JoinSettings) -> float:
         since = self._since
@@ -87,8 +104,9 @@ class _Trace(Group):
     def close(self, settings: JoinSettings, finished: list[int], *, cut: bool) -> Closing:
         since, self._since = self._since, _Arrivals()
         closing = Closing(since.receipts, self.size, cut, self._kept, self._judged)
-        roots = dict.fromkeys(self._ancestry.root_of(call) or since.run_calls[0] for call in since.run_calls)
-        self._judged = (*self._judged, *[root for root in roots if root not in self._judged])[-_MOST_JUDGED:]
+        if since.run_calls:
+            roots = [self._ancestry.root_of(call) or since.run_calls[0] for call in since.run_calls]
+            self._judged = tuple(dict.fromkeys((*self._judged, *roots)))[-_MOST_JUDGED:]
         passing = set(since.passing)
         finished += since.passing
         self.size -= since.passing_size
@@ -102,34 +120,8 @@ class _Trace(Group):
         return closing
 
 
-class _Arrivals:
-    """What has come since a trace last closed."""
-
-    __slots__ = (
-        "asks_for_tools",
-        "latest",
-        "logged",
-        "origins",
-        "passing",
-        "passing_size",
-        "receipts",
-        "run_calls",
-        "textless",
-        "unrooted",
-    )
-
-    def __init__(self) -> None:
-        self.receipts: list[int] = []
-        self.passing: list[int] = []  # of waiting calls, which nothing needs once they are judged
-        self.passing_size = 0
-        self.origins: list[Origin] = []
-        self.run_calls: list[Origin] = []
-        self.latest: Origin | None = None  # of those, the one that ended last
-        self.asks_for_tools = False  # whether it does
-        self.unrooted: list[Origin] = []
-        # A call's key, with whether it is the reply that is meant, or any text.
-        self.textless: list[list[tuple[bytes, bool]]] = []
-        self.logged: set[tuple[bytes, bool]] = set()
+def spans_in(bundle: Bundle) -> tuple[Spanned, ...]:
+    return (*bundle.waiting, *bundle.calls, *bundle.nodes)
 
 
 class Traces(Holder[_Trace]):

@@ -9,8 +9,7 @@ from msgspec import structs
 from evalproc.assemble.ancestry import Family
 from evalproc.assemble.groups import Closing, Watermark
 from evalproc.assemble.sessions import Sessions
-from evalproc.assemble.traces import Traces, is_new
-from evalproc.assemble.tree import Spanned
+from evalproc.assemble.traces import Traces, is_new, spans_in
 from evalproc.config import Settings
 from evalproc.model import Bundle, Part, Run
 from evalproc.queue.codec import decode_bundle, decode_turn
@@ -37,10 +36,6 @@ def intake_loops(settings: Settings, admission: Admission, queue: Queue, pulses:
     ]
 
 
-def _spans(bundle: Bundle) -> tuple[Spanned, ...]:
-    return (*bundle.waiting, *bundle.calls, *bundle.nodes)
-
-
 class TraceLane(HoldingLane[Bundle, Traces]):
     lane = TRACES
     resting_room = 0.5  # any busy service fills it
@@ -61,7 +56,7 @@ class TraceLane(HoldingLane[Bundle, Traces]):
     async def _judge(self, router: Router, closing: Closing, messages: list[Bundle], earlier: list[Bundle]) -> None:
         planner = router.planner
         if waiting := [call for bundle in messages for call in bundle.waiting]:
-            family = Family(chain.from_iterable(map(_spans, (*earlier, *messages))))
+            family = Family(chain.from_iterable(map(spans_in, (*earlier, *messages))))
             calls = (planner.inheritance.completed(call, family, final=True) for call in waiting)
             await router.each(calls, router.complete)
         if planner.rulebook.judges_runs and any(bundle.calls for bundle in messages):
