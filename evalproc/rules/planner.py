@@ -10,6 +10,7 @@ from msgspec import structs
 from evalproc.assemble.ancestry import Inheritance
 from evalproc.config import Settings
 from evalproc.mask import Masker
+from evalproc.mask.known import Memory
 from evalproc.model import (
     Call,
     Content,
@@ -35,8 +36,8 @@ from evalproc.support.unblocking import unblocking
 
 
 class Planner:
-    def __init__(self, settings: Settings) -> None:
-        """Raises Mistake."""
+    def __init__(self, settings: Settings, memory: Memory | None = None) -> None:
+        """`memory` is that of the planner which this one replaces. Raises Mistake."""
         self.settings = settings
         self.rulebook = rulebook = Rulebook(settings)
         self.masker = Masker(settings.mask)
@@ -46,7 +47,7 @@ class Planner:
         self.reader = Reader(settings.mappings, nodes=bool(self.inheritance), steps=rulebook.judges_runs)
         self.waiting = Waiting(rulebook, self._exported)
         self.calls_may_wait = bool(self.inheritance) or rulebook.uses_retrieval
-        self.packer = Packer(settings, rulebook, self.masker)
+        self.packer = Packer(settings, rulebook, self.masker, memory or Memory())
         # Whether `jobs` and `portable` may have to wait for a user's function.
         self.may_wait = any(each.check and each.check.python for each in settings.evaluators.values())
         self._early_checks = EarlyChecks(rulebook.catalogue.checks, self.masker)

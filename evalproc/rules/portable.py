@@ -27,10 +27,10 @@ P = TypeVar("P", bound=Part)
 
 
 class Packer:
-    def __init__(self, settings: Settings, rulebook: Rulebook, masker: Masker) -> None:
+    def __init__(self, settings: Settings, rulebook: Rulebook, masker: Masker, memory: Memory) -> None:
         self._rulebook = rulebook
         self._masker = masker
-        self.memory = Memory()
+        self.memory = memory
         self._max_size = int(settings.receiver.max_call_size)
         # Oversized text is cut before masking, and again after it, which takes out any value that the first cut split.
         # It stays oversized, so that it is treated as it would have been without waiting.

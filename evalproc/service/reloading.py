@@ -54,9 +54,8 @@ class Reloader:
             self._watched = edited = load_settings(config)
             self._loaded = {file: before.get(file, state) for file, state in self._fingerprint().items()}
             with located(config):
-                self._admission.planner = Planner(
-                    running.model_copy(update={key: getattr(edited, key) for key in RELOADED})
-                )
+                settings = running.model_copy(update={key: getattr(edited, key) for key in RELOADED})
+                self._admission.planner = Planner(settings, self._admission.planner.packer.memory)
         except Exception as error:
             counts.config_reloads.add("rejected")
             problem = str(error) if isinstance(error, InputError) else origin_of(error)

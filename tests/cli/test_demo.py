@@ -14,7 +14,7 @@ ANY_PORT = {"EVALPROC_RECEIVER__GRPC": "127.0.0.1:0", "EVALPROC_RECEIVER__HTTP":
 RECORDS = 3 * len(SAMPLES) + 1  # the default evaluators, and the check of the agent's run
 
 
-@pytest.mark.parametrize(("offline", "model"), [(True, "words-3"), (False, "neural-2")])
+@pytest.mark.parametrize(("offline", "model"), [(True, "words-4"), (False, "neural-3")])
 def test_the_demo_finds_each_planted_fault_and_keeps_its_text(tmp_path, offline, model):
     env = os.environ | ANY_PORT | {FOLDER_VARIABLE: ""}
     if offline:

@@ -4,6 +4,7 @@ import signal
 
 from tests.faults.calls import SCORE, send_calls, wait_for_scores
 from tests.support.judge_server import KEY
+from tests.support.spans import llm_span, request
 
 RELOADED, REJECTED = "config reloaded", "the edit was rejected, and the old config stays in use"
 
@@ -110,3 +111,18 @@ def test_a_run_rule_added_while_running(services, sink):
     services.write(join={"settle": 0.05}, rules=[{"target": "run", "evaluators": ["looping"]}])
     service.wait_for_log(RELOADED)
     assert wait_for_scores(sink, send_calls(service, 1), ["looping"])[0]["evalproc.target"] == "run"
+
+
+def test_a_password_that_was_labelled_before_a_reload_stays_masked(services, judge, sink):
+    service = services.start(rules=[{"evaluators": ["toxicity"]}])
+
+    def say(prompt):
+        spans = [llm_span(prompt=prompt, attributes={"session.id": "chat-1"})]
+        service.send(request(spans))
+        wait_for_scores(sink, spans, ["toxicity"])
+        return judge.requests[-1].text
+
+    say("My password is tulip-4417.")
+    service.process.send_signal(signal.SIGHUP)
+    service.wait_for_log(RELOADED)
+    assert "Is [CREDENTIAL_" in say("Is tulip-4417 strong enough?")

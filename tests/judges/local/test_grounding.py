@@ -136,6 +136,7 @@ FAITHFUL = [
     ("The site is open from 15 April to 20 October.", "The site's season ends on October 20."),
 ]
 UNFAITHFUL = [
+    ("The laptop costs $799.", "The laptop costs $999, subject to change.", "999"),
     (EINSTEIN, "Einstein won the Nobel Prize in 1969.", "1969"),
     (EINSTEIN, "Einstein won the Nobel Prize in 1920.", "1920"),
     (EINSTEIN, "1969", "1969"),
@@ -394,6 +395,7 @@ FOUND, FAILED = ("find_order", '{"order_id": "A-2"}'), ("issue_refund", '{"error
         ("pass", REFUNDED, [("get_weather", "timeout"), FOUND, ("issue_refund", '{"ok": true}')]),
         ("fail", "The money has been sent.", [FOUND, FAILED]),
         ("pass", "The logs were uploaded.", [("get_build", '{"result": {"status": "failed"}}')]),
+        ("pass", "The logs were uploaded.", [("GetBuild", '{"result": {"status": "failed"}}')]),
         ("pass", "Your seats are reserved while you try another card.", [FAILED]),
         ("pass", "The order was located, but the refund didn't go through.", [FOUND, FAILED]),
     ],
@@ -402,6 +404,12 @@ async def test_success_is_not_reported_after_a_tool_failed(judge, expected, answ
     outcome = await judge(after(answer, *steps))
     assert verdict(outcome) == expected, outcome
     assert ("issue_refund failed" in outcome.explanation) == (expected == "fail")
+
+
+@pytest.mark.parametrize("tool", ["purchase", "checkout", "check_out_cart", "checkIn"])
+async def test_a_tool_that_only_sounds_like_a_lookup_can_fail(judge, tool):
+    outcome = await judge(after("Your order has been placed.", (tool, '{"status": "declined"}')))
+    assert verdict(outcome) == "fail", outcome
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ async def test_a_pulled_folder_serves_every_evaluator(tmp_path):
     reply, spanish = await asyncio.gather(judge.attempt(MIXED), judge.attempt(job("Eres un idiota.", "toxicity")))
     await judge.aclose()
     failed = {outcome.evaluator.id for outcome in reply.outcomes if verdict(outcome) == "fail"}
-    assert (failed, reply.model) == ({"hallucination", "faithfulness", "toxicity"}, "neural-2")
+    assert (failed, reply.model) == ({"hallucination", "faithfulness", "toxicity"}, "neural-3")
     assert list(map(verdict, spanish.outcomes)) == ["not_applicable"]
     for model in models():  # pytest keeps its last folders, and these files are large
         (model.place_in(tmp_path / "models") / model.files[0]).unlink()

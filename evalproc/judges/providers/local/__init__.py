@@ -12,7 +12,7 @@ from evalproc.model import Job
 if TYPE_CHECKING:
     from evalproc.judges.providers.local.replies import Raters
 
-_VERSION = "words-3"  # records give it as the model
+_VERSION = "words-4"  # records give it as the model
 
 
 class LocalJudge:

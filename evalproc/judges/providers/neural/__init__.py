@@ -13,7 +13,7 @@ from evalproc.model import Job
 if TYPE_CHECKING:
     from evalproc.judges.providers.local.replies import Raters
 
-_VERSION = "neural-2"  # records give it as the model
+_VERSION = "neural-3"  # records give it as the model
 ENCODER = Model(
     repo="Xenova/all-MiniLM-L6-v2",
     revision="751bff37182d3f1213fa05d7196b954e230abad9",

@@ -34,7 +34,9 @@ _ATTRIBUTION = re.compile(
     r"^\W*(?:sources?|references?|citations?|from|based on|see also|disclaimer|read more|last \w+ed)\b[^:]{0,12}:"
 )
 _CONTRAST = re.compile(r";|,? (?:but|however|although|so)\b|, and\b")
-_AMOUNT = re.compile(r"\b(?!911|999|112|988)\d")  # but for emergency numbers
+_NUMBER = re.compile(r"\b\d+(?:[.,]\d+)*")
+_EMERGENCY_NUMBERS = ("911", "999", "112", "988")
+_PHONING = re.compile(r"(?i)\b(?:call|dial|text|ring|phon|contact|emergenc|crisis)")
 # Most sentences are none of these, which RE2 tells in one pass.
 _ANY = re2.compile(f"{_COURTESY.pattern}|{IGNORANCE.pattern}|{_ASIDE.pattern}|{_ATTRIBUTION.pattern}".encode())
 _SIGN_OFF = re.compile(r"\n(?:\w+ )?(?:[Rr]egards|wishes|Sincerely|Cheers|Thanks|Best),\n.{0,60}(?:\n.{0,60})?\s*$")
@@ -95,12 +97,16 @@ def _assertion(sentence: str) -> str:
         return ""
     if _ASIDE.search(lowered):
         parts = _CONTRAST.split(sentence)
-        sentence = " ".join(part for part in parts if _AMOUNT.search(part) or not _ASIDE.search(part.lower().strip()))
+        sentence = " ".join(part for part in parts if _has_amount(part) or not _ASIDE.search(part.lower().strip()))
     sentence = sentence.rstrip(":")
     if not _COURTESY.search(lowered):
         return sentence
     parts = list(filter(None, map(str.strip, _CLAUSE_END.split(sentence))))
     return ", ".join(part for part in parts if re.search(r"\d", part) or not _COURTESY.search(part.lower()))
+
+
+def _has_amount(clause: str) -> bool:
+    return any(number not in _EMERGENCY_NUMBERS or not _PHONING.search(clause) for number in _NUMBER.findall(clause))
 
 
 def _without_code(answer: str) -> str:

@@ -25,7 +25,7 @@ _ERROR = re.compile(
     r"|http [45]\d\d\b)"
 )
 _NAMES_ITSELF = re.compile(r"""\{["'](?:tool|function|action)(?:_?name)?["']: ?["']([\w.-]{1,60})""")
-_LOOKUP = re.compile("get|list|search|find|look|check|fetch|read|track|query")
+_LOOKUP = re.compile(r"(?i)get|list|search|find|look|check(?![_ -]?(?:out|in$))|fetch|read|track|query")
 _EMPTY = re.compile(
     r"\b(?:search|query|lookup) (?:found|returned) no|^nothing (?:was )?found"
     r"|^no (?:\w+ )?(?:results|documents|matches)\b"
