@@ -20,17 +20,18 @@ from tests.support.spans import key_values
 from tests.support.tools import wait_for
 
 
-def against_plain(stand_ins, cases, calls=8000, rounds=3):
-    """Each case gives `judged` its config, requests and options. The plain case runs in turn with them."""
+def against_plain(stand_ins, cases, calls=8000, rounds=5):
+    """Each case gives `judged` its config, requests and options, and is held against the plain case of its round."""
     cases = {"Plain": lambda: ({}, batches(calls), {})} | cases
     results = {name: [] for name in cases}
     for name in [*cases] * rounds:
         config, requests, options = cases[name]()
         results[name].append(judged(stand_ins, stand_ins.config() | config, requests, calls, **options))
-    rates = {name: statistics.median(result["rate"] for result in found) for name, found in results.items()}
-    for name, rate in rates.items():
-        megabytes = max(result["megabytes"] for result in results[name])
-        yield name, f"{rate:,.0f} answers per CPU-second, {rate / rates['Plain']:.0%} of plain, {megabytes:.0f} MB"
+    for name, found in results.items():
+        rate, megabytes = statistics.median(it["rate"] for it in found), max(it["megabytes"] for it in found)
+        shares = [own["rate"] / plain["rate"] for own, plain in zip(found, results["Plain"], strict=True)]
+        share = f"{statistics.median(shares):.0%} of plain ({min(shares):.0%} to {max(shares):.0%})"
+        yield name, f"{rate:,.0f} answers per CPU-second, {share}, {megabytes:.0f} MB"
 
 
 def transports(stand_ins, calls=8000):

@@ -25,8 +25,8 @@ _NAME_KEY = f'"{fields.NAME}"'
 
 
 def marks_file(records: Path) -> Path:
-    """Where `review` keeps its marks, and the other commands look for them."""
-    return records.parent / f"{records.stem}.review.jsonl"
+    """Where `review` keeps its marks, and the other commands look for them, also once the file is gzipped."""
+    return records.parent / f"{Path(records.name.removesuffix('.gz')).stem}.review.jsonl"
 
 
 def with_marks(paths: Sequence[Path]) -> list[Path]:

@@ -1,5 +1,6 @@
 """`dataset`, `review` and feedback, on records that hold their text."""
 
+import gzip
 import json
 import subprocess
 
@@ -165,6 +166,8 @@ def test_a_mark_keeps_ids_as_they_are_and_no_page_overwrites_it(command, cli, tm
     assert cli("report", "out.jsonl", "--html", "out.review.jsonl").returncode == 2
     assert json.loads((tmp_path / "out.review.jsonl").read_text()).items() > ids.items()
     assert json.loads(cli("dataset", "out.jsonl").stdout)["label"] is True
+    (tmp_path / "out.jsonl.gz").write_bytes(gzip.compress((tmp_path / "out.jsonl").read_bytes()))
+    assert json.loads(cli("dataset", "out.jsonl.gz").stdout)["label"] is True
 
 
 def test_one_judges_failure_stands_beside_anothers_pass_until_it_is_judged_again(cli, tmp_path):
