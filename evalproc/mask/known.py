@@ -54,6 +54,8 @@ class Repeats:
         return self._shapes.setdefault(word, list(shapes)[:_MOST_SHAPES])
 
     def places(self, data: bytes) -> Iterator[tuple[int, int]]:
+        if len(self._known) <= _MOST_IN_A_SCOPE and not any(map(data.__contains__, self._known)):
+            return  # splitting a text into words costs as much as dozens of searches
         for spelling in self._wordless:
             at = 0
             while (start := data.find(spelling, at)) >= 0:
@@ -82,8 +84,8 @@ class Memory:
         by_scope = self._by_scope
         return by_scope.get(session, {}) | by_scope.get(trace_id, {}) if by_scope else {}
 
-    def has(self, trace_id: bytes, session: str = "") -> bool:
-        return trace_id in self._by_scope or session in self._by_scope
+    def has(self, trace_id: bytes) -> bool:
+        return trace_id in self._by_scope
 
     def link(self, trace_id: bytes, session: str) -> None:
         """Makes what is known of either known of both."""

@@ -131,18 +131,26 @@ class Planner:
     async def portable(self, part: P, checks: Sequence[Evaluator] = ()) -> P:
         """The part as it may wait in the queue, with what these code checks find in it before it is masked."""
         packed = await unblocking(self.packer.is_long(part), self.packer.packed, part)
-        findings = await self._findings(part, packed, checks) if checks else ()
-        return structs.replace(packed, findings=findings) if findings else packed
+        return await self._with_findings(part, packed, checks) if checks else packed
 
-    async def _findings(self, part: Part, packed: Part, checks: Sequence[Evaluator]) -> tuple[Finding, ...]:
+    async def portable_together(self, fragments: list[Fragment], checks: Sequence[Evaluator]) -> list[Fragment]:
+        """`portable`, for the log records of one call."""
+        is_long = sum([size_of(fragment.content) for fragment in fragments]) > LONG_TO_MASK
+        packed = await unblocking(is_long, self.packer.packed_together, fragments)
+        if not checks:
+            return packed
+        return [await self._with_findings(*pair, checks) for pair in zip(fragments, packed, strict=True)]
+
+    async def _with_findings(self, part: P, packed: P, checks: Sequence[Evaluator]) -> P:
         if isinstance(part, Retrieval) or (content := _checked_content(part)) == _checked_content(packed):
-            return ()
+            return packed
         job = Job(judge="", evaluators=(), content=content)
         if isinstance(part, Call):
             decision = await unblocking(self.is_long_to_decide(part), self.decide, part)
             job = structs.replace(job, origin=part.origin, contexts=decision.jobs[0].contexts if decision.jobs else ())
         masked = await self.masked(structs.replace(job, content=_checked_content(packed)))
-        return (*part.findings, *await self._early_checks.findings(checks, job, masked))
+        found = await self._early_checks.findings(checks, job, masked)
+        return structs.replace(packed, findings=(*part.findings, *found))
 
     def _masked(self, job: Job, packed: bool) -> Job:
         salt, origin, memory = self.salt(job), job.origin, self.packer.memory

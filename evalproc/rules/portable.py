@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec import structs
 
 from evalproc.config import Settings
 from evalproc.mask import Masker
-from evalproc.mask.known import Memory
+from evalproc.mask.known import Known, Memory
 from evalproc.model import Call, Content, Fragment, Node, Origin, Part, Retrieval
 from evalproc.rules.conditions import settled_key
 from evalproc.rules.rulebook import Rulebook
@@ -64,10 +64,23 @@ class Packer:
         elif isinstance(part, Node):
             changes = self._node_changes(part)
         elif isinstance(part, Fragment):
-            changes = {"content": self._content(part.content, part.trace_id), "masked_by": self.masked_by}
+            return cast(P, self.packed_together([part])[0])
         else:
             changes = {"documents": self._texts(part.documents, part.trace_id)}
         return structs.replace(part, **changes)
+
+    def packed_together(self, fragments: list[Fragment]) -> list[Fragment]:
+        """For the log records of one call, of which a later one may label a value that an earlier one holds."""
+        salt = fragments[0].trace_id
+        known = self.memory.recall(salt)
+        contents = [self._content(fragment.content, salt, known) for fragment in fragments]
+        if known:
+            self.memory.keep(known, salt)
+            contents[:-1] = [self._masker.content(content, salt, known) for content in contents[:-1]]
+        return [
+            structs.replace(fragment, content=content, masked_by=self.masked_by)
+            for fragment, content in zip(fragments, contents, strict=True)
+        ]
 
     def narrowed_to_heritage(self, node: Node) -> Node:
         """Only what the calls below it can take from it, not yet masked."""
@@ -115,23 +128,21 @@ class Packer:
     def _texts(self, texts: tuple[str, ...], salt: bytes) -> tuple[str, ...]:
         return texts and tuple([self._value("", text, salt) for text in texts])
 
-    def _content(self, content: Content, salt: bytes, session: str = "") -> Content:
-        fitted, known = within(content, self._max_size), self.memory.recall(salt, session)
-        if fitted is None:
-            masked = self._masker.content(with_results_cut(content, self._to_mask), salt, known)
-            masked = with_results_cut(masked, self._to_keep)
-        else:
-            masked = self._masker.content(fitted, salt, known)
-        self.memory.keep(known, salt, session)
-        return masked
+    def _content(self, content: Content, salt: bytes, known: Known) -> Content:
+        if fitted := within(content, self._max_size):
+            return self._masker.content(fitted, salt, known)
+        masked = self._masker.content(with_results_cut(content, self._to_mask), salt, known)
+        return with_results_cut(masked, self._to_keep)
 
     def _call_content(self, call: Call) -> Content:
         """A call's short texts are mostly those of the step before it."""
         content, salt, session = call.content, call.origin.trace_id, call.origin.session
-        may_stay = size_of(content) <= self._max_size and not self.memory.has(salt, session)
-        if may_stay and all(map(self._is_clean, _texts_of(content))):
+        known = self.memory.recall(salt, session)
+        if not known and size_of(content) <= self._max_size and all(map(self._is_clean, _texts_of(content))):
             return content
-        return self._content(content, salt, session)
+        masked = self._content(content, salt, known)
+        self.memory.keep(known, salt, session)
+        return masked
 
     def _span_changes(self, span: Call | Node) -> dict[str, Any]:
         origin = span.origin

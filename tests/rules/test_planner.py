@@ -93,6 +93,12 @@ async def test_a_password_is_masked_in_each_log_record_of_its_call():
         assert b"tulip" not in stored
 
 
+async def test_a_password_that_a_later_log_record_labels_is_masked_in_the_earlier_ones():
+    contents = Content((Message("user", "Is swordfish any good?"),)), Content(answer="Your password is swordfish.")
+    fragments = [Fragment(trace_id=b"t" * 16, span_id=b"s" * 8, content=content) for content in contents]
+    assert b"swordfish" not in encode_piece(tuple(await planner_for().portable_together(fragments, ())))
+
+
 async def test_a_password_is_masked_between_a_row_and_its_context():
     planner = planner_for(contexts={"facts": {"from": "attributes.facts"}}, rules=[{"contexts": ["facts"]}])
     for prompt, facts in (("My password is tulip-4417.", "Uses tulip-4417"), ("Is it tulip-4417?", "pwd=tulip-4417")):

@@ -34,6 +34,7 @@ class Router:
         self.batch = Batch()
         self.planner = planner
         self._by_trace: dict[bytes, list[Part]] = {}
+        self._body_limit = min(_BUNDLE_BYTES, planner.settings.queue.max_message_size)
 
     async def each(self, items: Iterable[T], route: Callable[[T], Awaitable[object]], *, counted: bool = True) -> None:
         """One bad span never costs the rest of its batch."""
@@ -61,9 +62,9 @@ class Router:
 
     async def logged(self, fragments: list[Fragment]) -> None:
         """For the log records of one call."""
-        checks = self.planner.rulebook.call_checks
-        portable = [await self.planner.portable(fragment, checks) for fragment in fragments]
-        await self._bundle(PARTS, fragments[0].trace_id, portable, _encode_fragments)
+        portable = await self.planner.portable_together(fragments, self.planner.rulebook.call_checks)
+        for body in _in_bodies(portable, _encode_fragments, self._body_limit):
+            self.batch.pieces.append(Envelope(PARTS, fragments[0].trace_id, body))
 
     async def joined(self, call: Call) -> None:
         """For a call that has waited for its log records and documents."""
@@ -100,17 +101,14 @@ class Router:
             key = digest(f"{service}\0".encode() + session)[:16]
             self.batch.pieces.append(Envelope(SESSIONS, key, encode_turn(turn)))
 
-    def _bundle_trace(self, trace: tuple[bytes, list[Part]]) -> Awaitable[None]:
-        return self._bundle(TRACES, *trace, _encode_parts)
-
-    async def _bundle(self, lane: str, trace_id: bytes, parts: list[P], encode: Callable[[list[P]], bytes]) -> None:
-        limit = min(_BUNDLE_BYTES, self.planner.settings.queue.max_message_size)
-        bodies = _in_bodies(parts, encode, limit)
+    async def _bundle_trace(self, trace: tuple[bytes, list[Part]]) -> None:
+        trace_id, parts = trace
+        bodies = _in_bodies(parts, _encode_parts, self._body_limit)
         if any(map(may_have_repeats, bodies)):
-            is_long = sum(map(len, bodies)) > LONG_TO_MASK
-            bodies = _in_bodies(await unblocking(is_long, parts_without_repeats, parts, trace_id), encode, limit)
+            parts = await unblocking(sum(map(len, bodies)) > LONG_TO_MASK, parts_without_repeats, parts, trace_id)
+            bodies = _in_bodies(parts, _encode_parts, self._body_limit)
         for body in bodies:
-            self.batch.pieces.append(Envelope(lane, trace_id, body))
+            self.batch.pieces.append(Envelope(TRACES, trace_id, body))
 
     async def _call(self, call: Call, *, joined: bool) -> None:
         planner = self.planner
