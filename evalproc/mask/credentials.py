@@ -28,25 +28,25 @@ _CSS_CLASS_OR_BLANK = re.compile(rb"sk-[a-z_-][a-z_]*+-[a-z_-]++|sk-(\w+-)?[xX]+
 
 
 def _keys(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for [(start, end)] in pattern.matches(text):
+    for start, end in pattern.spans(text):
         if not _CSS_CLASS_OR_BLANK.fullmatch(key := text[start:end]):
             yield start, end, key
 
 
 def _private_keys(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for [(start, end)] in pattern.matches(text):
+    for start, end in pattern.spans(text):
         yield start, end, text[start:end].translate(None, b" \t\r\n\\")
 
 
 def _tokens(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for [(label_start, end)] in pattern.matches(text):
+    for label_start, end in pattern.spans(text):
         start = text.rindex(b" ", label_start, end) + 1
         if looks_generated(token := text[start:end]) and not is_stand_in(token):
             yield start, end, token
 
 
 def _passwords_in_urls(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for [(scheme_end, host_start)] in pattern.matches(text):
+    for scheme_end, host_start in pattern.spans(text):
         start, end = text.index(b":", scheme_end + 2) + 1, host_start - 2
         if not is_stand_in(password := text[start:end]) and password.lower() not in (b"password", b"pass"):
             yield start, end, password

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import re2
 
-Match = list[tuple[int, int]]  # the start and end of a candidate, and then of each group in it
+Span = tuple[int, int]
 Hit = tuple[int, int, bytes]  # start, end, and the value in its canonical spelling
 
 _ANYWHERE = re2._Anchor.UNANCHORED
@@ -19,26 +19,28 @@ class Pattern:
     """RE2 without the match objects of its Python wrapper, which cost as much as the search."""
 
     def __init__(self, source: str) -> None:
-        self.source = source
-        self._search = re2.compile(source)._regexp.Match
+        self._search: Callable[[object, bytes, int, int], list[Span]] = re2.compile(source)._regexp.Match
 
-    def first(self, text: bytes, start: int = 0) -> Match | None:
-        match: Match = self._search(_ANYWHERE, text, start, len(text))
-        return match if match[0][0] >= 0 else None
+    def first(self, text: bytes, start: int = 0) -> Span | None:
+        span = self._search(_ANYWHERE, text, start, len(text))[0]
+        return span if span[0] >= 0 else None
+
+    def groups(self, text: bytes) -> list[bytes]:
+        """Those of the first match. One that took no part in it is empty."""
+        return [text[start:end] for start, end in self._search(_ANYWHERE, text, 0, len(text))[1:]]
 
     def refined(self, text: bytes, exact: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
         """The matches of `exact` from the first candidate on. Python's engine costs less a match, and more a byte."""
-        match = self.first(text)
-        return exact.finditer(text, match[0][0] if match else len(text))
+        span = self.first(text)
+        return exact.finditer(text, span[0] if span else len(text))
 
-    def matches(self, text: bytes) -> Iterator[Match]:
-        """Those that are not empty."""
+    def spans(self, text: bytes) -> Iterator[Span]:
+        """Those of the matches that are not empty."""
         search, at, length = self._search, 0, len(text)
         while at < length:
-            match = search(_ANYWHERE, text, at, length)
-            start, at = match[0]
+            start, at = span = search(_ANYWHERE, text, at, length)[0]
             if start < at:
-                yield match
+                yield span
             elif start < 0:
                 return
             else:
@@ -46,13 +48,13 @@ class Pattern:
 
 
 def every_match(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for (start, end), *_ in pattern.matches(text):
+    for start, end in pattern.spans(text):
         yield start, end, text[start:end]
 
 
 class Finder(NamedTuple):
     kind: str
-    pattern: str  # a group that captures slows RE2 down, so it has only those that `find` reads
+    pattern: str  # a group that captures slows RE2 down, so the built-in ones have none
     find: Callable[[bytes, Pattern], Iterable[Hit]] = every_match
     by_label: bool = False  # only the words before the value give it away
     reads_escapes: bool = False  # it is given the text as it is, with JSON's escapes in it

@@ -53,7 +53,7 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
         return is_secret(label, lead, value, text[value.end : value.end + 5])
 
     while match := pattern.first(unsettled, at):
-        [(label_start, at)] = match
+        label_start, at = match
         name, suffix, link, is_loose, shortest = parts_of(text[label_start:at])
         at = label_start + len(name)  # the next label may begin inside this one
         start = at + len(suffix) + len(link)
@@ -118,7 +118,7 @@ def _cookies(text: bytes, pattern: Pattern) -> Iterator[Hit]:
 def _cookie_lines(text: bytes, pattern: Pattern) -> Iterator[tuple[int, int]]:
     """Those that overlap are joined, so that no text is read twice."""
     start = end = 0
-    for [(_, after_label)] in pattern.matches(text):
+    for _, after_label in pattern.spans(text):
         if after_label > end:
             yield start, end
             start = end = after_label
@@ -130,7 +130,7 @@ def _cookie_lines(text: bytes, pattern: Pattern) -> Iterator[tuple[int, int]]:
 
 def _options(text: bytes, pattern: Pattern) -> Iterator[Hit]:
     values, secret = Values(text), NO_VALUE
-    for [(option, start)] in pattern.matches(text):
+    for option, start in pattern.spans(text):
         start -= 1  # to the first byte of the value's first character
         while text[start] >> 6 == 0b10:
             start -= 1

@@ -113,9 +113,7 @@ def label_of(lead: bytes, name: bytes, suffix: bytes, link: bytes, is_loose: boo
 @lru_cache(2048)
 def parts_of(candidate: bytes) -> tuple[bytes, bytes, bytes, bool, int]:
     """Its name, suffix and link, whether the link is a loose one, and the length of its shortest secret."""
-    match = _with_groups().first(candidate)
-    assert match
-    name, suffix, link, loose_link = (candidate[start:end] for start, end in match[1:])
+    name, suffix, link, loose_link = _with_groups().groups(candidate)
     word = name.lower()
     if _PASSWORD_WORD.fullmatch(name.decode()):
         shortest = 4 if (link and not suffix) or loose_link in (b" ", b"(") else 8

@@ -1,6 +1,7 @@
 """Payment cards, IBANs, US social security numbers, e-mail addresses and phone numbers."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -26,11 +27,12 @@ _ISSUED = re.compile(
     """,
     re.VERBOSE,
 )
-_CARD_LAYOUTS = (
-    re.compile(rb"(\d{4}\D++\d{4}\D++\d{4}\D++\d{2,4}+|\d{4}\D++\d{6}\D++\d{4,5}+)(?!\d)\D*"),
-    re.compile(rb"((?:\d{4}\D++){4}\d{3})(?!\d)\D*"),
+# A group of digits, and the card that may begin with it: in its usual groups, and with the three more of a long one.
+_GROUP = re.compile(
+    rb"""(?: (?=([2-6]\d{3} \D++ (?:\d{4}\D++\d{4}\D++\d{2,4}+ | \d{6}\D++\d{4,5}+)) (?!\d) (\D++\d{3}(?!\d))?) | )
+    \d++\D*+""",
+    re.VERBOSE,
 )
-_GROUP = re.compile(rb"\d+\D*")
 _SHORTEST_CARD = 14
 _CARD_WORD = re.compile(rb"(?i)card|visa")
 _NUMBER_OR_ROW = re.compile(
@@ -56,16 +58,14 @@ def _cards(text: bytes, pattern: Pattern) -> Iterator[Hit]:
             continue
         # A year may stand before a card and its expiry after it, but a long row of numbers is a table.
         misses = 0
-        while end - at > _SHORTEST_CARD and misses < 3:
-            for layout in _CARD_LAYOUTS if text[at] in b"23456" else ():
-                card = layout.match(text, at, end)
-                if card and _ISSUED.fullmatch(digits := card[1].translate(None, _PUNCTUATION)) and _passes_luhn(digits):
-                    yield at, card.end(1), digits
-                    at, misses = card.end(), 0
+        while end - at > _SHORTEST_CARD and misses < 3 and (group := _GROUP.search(text, at, end)):
+            start, at, misses = group.start(), group.end(), misses + 1
+            for last in range(1, (group.lastindex or 0) + 1):
+                digits = text[start : group.end(last)].translate(None, _PUNCTUATION)
+                if _ISSUED.fullmatch(digits) and _passes_luhn(digits):
+                    at, misses = group.end(last), 0
+                    yield start, at, digits
                     break
-            else:
-                group = _GROUP.match(text, at, end)
-                at, misses = group.end() if group else end, misses + 1
 
 
 def _is_old_visa(text: bytes, start: int, digits: bytes) -> bool:
@@ -73,9 +73,13 @@ def _is_old_visa(text: bytes, start: int, digits: bytes) -> bool:
     return len(digits) == 13 and digits[:1] == b"4" and bool(_CARD_WORD.search(text, max(start - 30, 0), start))
 
 
+_DIGITS_AFTER_A_LABEL = re.compile(rb"\d{3}.*")
+
+
 def _labelled_digits(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for _, (start, end) in pattern.matches(text):
-        yield start, end, text[start:end].translate(None, _PUNCTUATION)
+    for start, end in pattern.spans(text):
+        if digits := _DIGITS_AFTER_A_LABEL.search(text, start, end):
+            yield digits.start(), end, digits[0].translate(None, _PUNCTUATION)
 
 
 _IBAN_COUNTRIES = {
@@ -98,31 +102,33 @@ _IBAN_COUNTRIES = {
     32: "LC",
     33: "RU",
 }
-_IBAN_LENGTH = {code.encode(): length for length, codes in _IBAN_COUNTRIES.items() for code in codes.split()}
-_LETTER = re.compile(rb"[A-Z]")
-_BEFORE_A = ord("A") - 10  # the checksum counts A as 10, B as 11 and so on
+# The checksum counts A as 10, B as 11 and so on. In hex, these bytes spell those numbers, and a digit after an `f`.
+_CHECKSUM_VALUES = bytes.maketrans(
+    _DIGITS + string.ascii_uppercase.encode(), bytes.fromhex("".join(f"{value:f>2}" for value in range(36)))
+)
 
 
-@cache
-def _iban_shape(length: int) -> re.Pattern[bytes]:
-    """Any character may follow a gap. They are taken four at a time where they can be."""
-    one, (fours, rest) = rb"(?:%b?+[0-9A-Za-z])" % _GAP_IN_BYTES, divmod(length, 4)
-    return re.compile(rb"(?: ?+[0-9A-Za-z]{4}|%b{4}){%d}+%b{%d}+(?![0-9A-Za-z])" % (one, fours, one, rest))
+def _iban_pattern() -> str:
+    """The country tells the length, so that the words after an IBAN are not taken for a part of it."""
+    one_more, shortest, starts = rf"(?:{_GAP}?[[:alnum:]])", min(_IBAN_COUNTRIES), ""
+    # Each round gives the longer kinds one more character, so that all kinds can share the pattern's end.
+    for length in range(max(_IBAN_COUNTRIES), shortest - 1, -1):
+        countries = (f"[{a}{a.lower()}][{b}{b.lower()}]" for a, b in _IBAN_COUNTRIES.get(length, "").split())
+        own = [rf"(?:{codes})\d\d{_GAP}?[[:alnum:]]{{4}}"] if (codes := "|".join(countries)) else []
+        starts = f"(?:{'|'.join([starts + one_more, *own] if starts else own)})"
+    return rf"\b{starts}{one_more}{{{shortest - 8}}}(?:\b|_)"
 
 
 def _ibans(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    """The country tells the length, so that the words after an IBAN are not taken for a part of it."""
-    for [(start, _)] in pattern.matches(text):
-        length = _IBAN_LENGTH.get(text[start : start + 2].upper())
-        if length and (found := _iban_shape(length).match(text, start)):
-            iban = found[0].translate(None, _PUNCTUATION).upper()
-            account = iban[4:] if iban[4:].isdigit() else _LETTER.sub(_as_number, iban[4:])
-            if int(b"%b%d%d%b" % (account, iban[0] - _BEFORE_A, iban[1] - _BEFORE_A, iban[2:4])) % 97 == 1:
-                yield start, found.end(), iban
-
-
-def _as_number(letter: re.Match[bytes]) -> bytes:
-    return b"%d" % (letter[0][0] - _BEFORE_A)
+    at = 0
+    while span := pattern.first(text, at):
+        start, at = span
+        spelling = text[start:at].rstrip(b"_")
+        iban = spelling.translate(None, _PUNCTUATION).upper()
+        if int((iban[4:] + iban[:4]).translate(_CHECKSUM_VALUES).hex().replace("f", "")) % 97 == 1:
+            yield start, start + len(spelling), iban
+        else:
+            at = start + 1  # one that was cut short may have run into the next
 
 
 # No part of a longer id, and none that was never issued.
@@ -145,7 +151,7 @@ _VERSION = re.compile(rb"@v?\d+\.\d+\.")
 
 
 def _emails(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for [(start, end)] in pattern.matches(text):
+    for start, end in pattern.spans(text):
         address = text[start:end]
         if not address.isascii():
             address = unicodedata.normalize("NFC", address.decode()).lower().encode()
@@ -176,6 +182,7 @@ _NAMES_A_PHONE = re.compile(rb"(?i)phone|_?(?:tel|fax|whatsapp)")
 _FIGURE = re.compile(
     rb"\d{4}[-./]\d\d[-./]\d\d.*|\d\d[-./]\d\d[-./]\d{4}|[1-9]\d{0,2}([ .]\d{3})+|\d+\.\d+|\d{4}.\d{4}"
 )
+_BEFORE_A_NUMBER = bytes(range(256)).translate(None, _DIGITS + b"(")
 _LONGEST_SPELLING = 80
 _SUBSCRIBER_DIGITS = 9  # these are the same with the country code and without
 
@@ -205,8 +212,9 @@ def _phones(text: bytes, pattern: Pattern) -> Iterator[Hit]:
 
 
 def _labelled_phones(text: bytes, pattern: Pattern) -> Iterator[Hit]:
-    for (label_start, _), (start, end) in pattern.matches(text):
-        spelling = text[start:end]
+    for label_start, end in pattern.spans(text):
+        spelling = text[label_start:end].lstrip(_BEFORE_A_NUMBER)
+        start = end - len(spelling)
         if spelling.startswith(b"00"):
             if hit := _international(start, spelling):
                 yield hit
@@ -218,7 +226,7 @@ def _labelled_phones(text: bytes, pattern: Pattern) -> Iterator[Hit]:
                 yield start, start + national.end(), digits[-_SUBSCRIBER_DIGITS:]
 
 
-_PHONE = rf"[1-9](?:\)?(?:{_GAP}|[./]| - | / )?\(?\d){{7,}}"
+_NEXT_DIGIT = rf"(?:\)?(?:{_GAP}|[./]| - | / )?\(?\d)"
 _CARD_GAP = rf"(?:{_GAP}|\.| - |  )"
 
 CARDS = (
@@ -230,17 +238,17 @@ CARDS = (
     ),
     Finder(
         "CARD",
-        r"(?i)(?:cv[cv]2?|security[ _-]?code|card[ _-]?code)(?:[^\w\n]|code|number|is){0,10}(\d{3,4})\b",
+        r"(?i)(?:cv[cv]2?|security[ _-]?code|card[ _-]?code)(?:[^\w\n]|code|number|is){0,10}\d{3,4}\b",
         _labelled_digits,
     ),
 )
-IBAN = (Finder("IBAN", rf"\b[A-Za-z]{{2}}\d\d{_GAP}?[[:alnum:]]{{4}}{_GAP}?[[:alnum:]]", _ibans),)
+IBAN = (Finder("IBAN", _iban_pattern(), _ibans),)
 SSN = (
     Finder("SSN", rf"\b\d{{3}}{_GAP}\d\d{_GAP}\d{{4}}\b", _ssns),
     Finder(
         "SSN",
         r"(?i)(?:ssn|ss#|social[ _-]?security)(?:[ _-]?(?:number|num|no))?(?:[^\w\n]|is|was|on file){0,12}"
-        r"(\d{3}[ .-]?\d\d[ .-]?\d{4})\b",
+        r"\d{3}[ .-]?\d\d[ .-]?\d{4}\b",
         _labelled_digits,
         by_label=True,
     ),
@@ -248,11 +256,11 @@ SSN = (
 _MAILBOX = rf"(?:\b(?:[a-zA-Z]+[._])?[oOdD]')?[{_LATIN}][{_LATIN}._%+-]*"  # an apostrophe only as in O'Brien
 EMAIL = (Finder("EMAIL", rf"{_MAILBOX}(?:@|%40)(?:[{_LATIN}-]+\.)+[a-zA-Z]{{2,}}", _emails),)
 PHONE = (
-    Finder("PHONE", rf"(?:\(\+|\+ ?\(?){_PHONE}", _phones),
+    Finder("PHONE", rf"(?:\(\+|\+ ?\(?)[1-9]{_NEXT_DIGIT}{{7,}}", _phones),
     Finder(
         "PHONE",
         r"(?i)(?:phone|(?:\b|_)(?:tel|telefon|mobile|cell|call|fax|whatsapp))"
-        rf"(?:[^\w\n+(]|_|number|no|is|me|us|on|at){{0,10}}(\(?0?0?{_PHONE.replace('{7,}', '{6,}')})",
+        rf"(?:[^\w\n+(]|_|number|no|is|me|us|on|at){{0,10}}\(?0?0?[1-9]{_NEXT_DIGIT}{{6,}}",
         _labelled_phones,
         by_label=True,
     ),
