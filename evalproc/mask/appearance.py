@@ -1,7 +1,7 @@
 """What a value looks like: words, code, a blank to fill in, or something generated."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from evalproc.mask.escapes import SPACE
 from evalproc.mask.placeholders import PLACEHOLDER_IN_BYTES
@@ -34,11 +34,17 @@ def _spoken_length(piece: bytes) -> int:
     return len(piece) if _PRONOUNCEABLE.fullmatch(piece) else 0
 
 
+@cache
+def _so_many_pieces(count: int) -> re.Pattern[bytes]:
+    return re.compile(rb"(?>%b){%d}" % (_PIECE.pattern, count))
+
+
 def reads_as_words(value: bytes) -> bool:
     """Whether it is made of words, as names in code are and generated secrets are not."""
-    pieces = _PIECE.findall(value[:200])
-    if len(pieces) > 2 and len(value) < 4 * len(pieces) and value.isalnum():
+    value = value[:200]
+    if value.isalnum() and _so_many_pieces(max(len(value) // 4 + 1, 3)).match(value):
         return False  # too choppy
+    pieces = _PIECE.findall(value)
     return sum(map(_spoken_length, pieces)) >= 0.75 * len(b"".join(pieces))
 
 

@@ -9,29 +9,30 @@ from evalproc.mask.finder import Finder, Hit, Pattern
 from evalproc.mask.labels import ENDS_IN_A_NAME, LABEL_PATTERN, label_of, parts_of
 from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.mask.secrecy import UUID, is_random, is_secret
-from evalproc.mask.values import NO_VALUE, Value, Values, lies_within
+from evalproc.mask.values import AFTER_CLOSING, NEXT_SETTING, NO_VALUE, Value, Values, lies_within
 
 _ESCAPED_BREAK = re.compile(rb"(\\[nr] *)+")
 _ABOUT_AN_OPTION = re.compile(rb"(?i)pass(word)?|(option|flag|argument|parameter)s?|with|instead|that|when")
-_IN_A_CLOSING_TAG = re.compile(rb"</[\w:.-]*+$")
 _NEXT_PAIR = re.compile(rb"""[\\"']{0,4}[A-Za-z_]+[\\"']{0,4}: """)
 _MASKED_VALUE = rb"""(\\*["']|)%b\1(?:\s|$|(?<=["'])[,}]["\\\s,\]])""" % PLACEHOLDER.pattern.encode()
 _SHORT_VALUE = rb"""[^\s"'`\xe2]{0,%d}+(?:\s|$)|"[\w .-]{0,%d}+"[,}\]]*+(?:\s|(?<!")")"""
 _NO_SECRET = {
     shortest: re.compile(_MASKED_VALUE + b"|" + _SHORT_VALUE % (shortest - 1, shortest - 1)) for shortest in (4, 8, 12)
 }
-# A placeholder that is a whole value, and one that labels only a short word, such as the next key in JSON.
+_NAME_IN_A_CLOSING_TAG = re.compile(rb"</([\w:.-]++)(?=><(?!value>|string>|td>))")
+# A placeholder that is a whole value: in quotation marks, or before something that ends a value.
 _WHOLE_VALUE = re.compile(
-    rb"""\[CREDENTIAL(?=_[0-9a-f]{6}\](?:
-        (?<=[\s:=].{19}) (?:\s|$|[,;.][ ]|\\n[ -]*+[\w.]++(?:=|:[ ])|&[a-z_]{2,20}=\w)
-        | (?<=>.{19}) </\w+>
-        | (?<=(["']).{19}) \\*\1 (?:\s|$|[,}][\\"'\s,\]])
-    ))""",
+    rb"""\[CREDENTIAL_[0-9a-f]{6}\](?=
+        (?<=(["']).{19}) \\*\1 (?:%b)
+        | (?<=[\s:=>].{19}) (?: [.,;]?(?:\s|$|\\[nr]|\\*["'][,}\]]) | %b )
+    )"""
+    % (AFTER_CLOSING, NEXT_SETTING.pattern),
     re.VERBOSE | re.DOTALL,
 )
+_UNMATCHABLE = b"\xff"  # no UTF-8, so no RE2 pattern matches it
+# A placeholder that could label only a short word, such as the next key in JSON.
 _BEFORE_A_SHORT_WORD = re.compile(
-    rb"""CREDENTIAL(?=_[0-9a-f]{6}\](?:[\\"]*+[, ]++[\\"]*+(?!value)[\w/.-]{1,11}+\\*+"[:,\s]"""
-    rb"""|', '(?!value)\w{1,11}+': ))"""
+    rb"""CREDENTIAL(?=_0{6}\](?:[\\"]*+[, ]++[\\"]*+(?!value)[\w/.-]{1,11}+\\*+"[:,\s]|', '(?!value)\w{1,11}+': ))"""
 )
 _STARTS_A_LIST = (b'["', b"['", b'[\\"')
 _NEXT_ITEM = re.compile(
@@ -47,14 +48,15 @@ _LONGEST_COOKIES = 4096
 
 def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
     """The placeholder of a credential is a label too, since a key's secret often follows its id."""
-    values, unsettled, at, secret = Values(text), _without_settled_values(text), 0, NO_VALUE
+    values, searched, at, secret = Values(text), _without_dead_ends(text), 0, NO_VALUE
+    hides_values = _UNMATCHABLE in searched
 
     def judge(value: Value) -> bool:
         return is_secret(label, lead, value, text[value.end : value.end + 5])
 
-    while match := pattern.first(unsettled, at):
-        label_start, at = match
-        name, suffix, link, is_loose, shortest = parts_of(text[label_start:at])
+    while span := pattern.first(searched, at):
+        label_start, at = span
+        name, suffix, link, is_loose, shortest = parts_of(searched[label_start:at])
         at = label_start + len(name)  # the next label may begin inside this one
         start = at + len(suffix) + len(link)
         if lies_within(start, secret):
@@ -65,9 +67,9 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
             continue
         lead = text[label_start - _LOOK_BACK if label_start > _LOOK_BACK else 0 : label_start]
         label = label_of(lead, name, suffix, link, is_loose)
-        if label.sort == "none" or (link == b">" and text.startswith(b"<", start) and _IN_A_CLOSING_TAG.search(lead)):
+        if label.sort == "none":
             continue
-        if unsettled is not text and pattern.first(text, label_start) != match:
+        if hides_values and pattern.first(text, label_start) != span:
             continue  # with its value hidden, a part of the link was taken for one
         if is_loose and len(name) <= _BY_CHANCE and lead[-16:].isalnum() and is_random(lead[-16:]):
             continue  # a generated key that happens to end in `Pw`
@@ -82,14 +84,17 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
                     yield hit
 
 
-def _without_settled_values(text: bytes) -> bytes:
-    """The text with a byte that no pattern matches where an earlier pass has left nothing to do."""
-    if b"[CREDENTIAL_" not in text:
+def _without_dead_ends(text: bytes) -> bytes:
+    """The text at its own length, with those labels hidden that cannot lead to a secret."""
+    pieces = _NAME_IN_A_CLOSING_TAG.split(text)
+    pieces[1::2] = [b"</" + b"_" * len(name) for name in pieces[1::2]]
+    # Placeholders get the same digits, which makes them one label to `parts_of` and its cache.
+    text, masked = _WHOLE_VALUE.subn(_UNMATCHABLE + b"CREDENTIAL_000000]", b"".join(pieces))
+    if not masked:
         return text
-    text = _WHOLE_VALUE.sub(b"\xffCREDENTIAL", text)
     for opening in (b'\\"', b'"', b"'"):
-        text = text.replace(opening + b"\xff", b"\xff" * (len(opening) + 1))
-    return _BEFORE_A_SHORT_WORD.sub(b"\xffREDENTIAL", text)
+        text = text.replace(opening + _UNMATCHABLE, _UNMATCHABLE * (len(opening) + 1))
+    return _BEFORE_A_SHORT_WORD.sub(_UNMATCHABLE * len(b"CREDENTIAL"), text)
 
 
 def _rest_of_list(text: bytes, at: int) -> Iterator[Hit]:

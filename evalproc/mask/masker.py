@@ -140,6 +140,8 @@ class Masker:
         copied = reached = counted = quotes = 0
         for start, negative_end, place, value in found:
             if start < reached:
+                if place == _MASKED_ALREADY and -negative_end > reached:  # the last value ended inside a placeholder
+                    copied = reached = -negative_end
                 continue
             reached = -negative_end
             if place == _MASKED_ALREADY:

@@ -13,15 +13,19 @@ _LONGEST = 8192
 _GLANCE = 256  # a run with no space in it may hold many labels, so it is judged by its start before it is read whole
 _LONGEST_OPENING = 32
 _LOOK_BACK = 200
-_MOST_INNER_QUOTES = 128
 # Each label costs a fixed amount and the bytes that are read again for it. The text between labels pays that off.
 _COST_OF_A_LABEL, _COST_OF_A_SHARED_RUN, _PAID_BY_A_BYTE, _MOST_OWED = 384, 128, 32, 30_000
 _SHORTEST_CROWD = 2048
 
-_OPENING = re.compile(rb"""(?:[bru@]|<!\[CDATA\[)?(\\{0,7})("{3}|["'`])|\xe2\x80[\x98\x9c]""")
+AFTER_CLOSING = rb"""[,;:.?)}\]>/*]*+(?:\s|$|\\[nrt"]|(?<=[^"'`])["'`]|</)|[,;&][ ]?[A-Za-z][a-z_ ]{2,}+[=:]"""
+# An opening quotation mark with its backslashes, and then the value, if a mark that is escaped alike closes it.
+_QUOTED = re.compile(
+    rb"""(?:[bru@]|<!\[CDATA\[)?(\\{0,7})("{3}|["'`])"""
+    rb"""(?:((?:[^\\"'`\n]++|(?!(?:\1\1\\\\)*\1\2(?:%b))\\*+[^\n]){0,256}+(?:\1\1\\\\)*)\1\2(?=%b)|)"""
+    rb"|\xe2\x80[\x98\x9c]" % (AFTER_CLOSING, AFTER_CLOSING)
+)
+_CLOSING = {quote: re.compile(rb"%b(?=%b)" % (quote, AFTER_CLOSING)) for quote in (b'"""', b'"', b"'", b"`")}
 _CURLY_CLOSING = re.compile(rb"\xe2\x80[\x99\x9d]")
-_AFTER_CLOSING = rb"""[,;:.?)}\]>/*]*+(?:\s|$|\\[nrt"]|(?<=[^"'`])["'`]|</)|[,;&] ?[A-Za-z][a-z_ ]{2,}+[=:]"""
-_CLOSING = {quote: re.compile(rb"%b(?=%b)" % (quote, _AFTER_CLOSING)) for quote in (b'"""', b'"', b"'", b"`")}
 _STARTS_A_STRING = re.compile(rb"(?<![^\s=(\[{:,])|(?<=[a-z])(?<![^\s=(\[{:,].)")  # also after a prefix, as in f"
 _END_OF_STRING = {
     quote: re.compile(rb"(?<!\\)\\*+" + quote + rb"""(?:[,;:.)}\]]*+$|[)}\]]*+[,:]["'{\d])|\\[nr]""")
@@ -31,7 +35,7 @@ _END_OF_STRING = {
 _RUNS = {most: re.compile(rb"[^\s\xe2-\xef]{1,%d}+[\x80-\xbf]*" % most) for most in (_GLANCE, _LONGEST)}
 _UNDIVIDED = re.compile(rb"""(?:[^,;&<\]%#\\"'`]++|\#(?![a-z]+$))*+(?<=[A-Za-z0-9])""")  # with nothing to end at
 _ENDS_A_SENTENCE = b".,;:?)]}*|"
-_NEXT_SETTING = re.compile(rb"[,;&](?:[A-Za-z][a-z_-]{2,}+(?:[A-Z][a-z]++)*+|[A-Z_]{3,}+)=(?!$)|</[\w:-]+>|<br|\]\]>")
+NEXT_SETTING = re.compile(rb"[,;&](?:[A-Za-z][a-z_-]{2,}+(?:[A-Z][a-z]++)*+|[A-Z_]{3,}+)=(?!$)|</[\w:-]+>|<br|\]\]>")
 _NEXT_PARAMETER = re.compile(rb"&(?:amp;)?[\w.-]+=|%26|#[a-z]+$")
 _MAY_END_THE_LINE = re.compile(rb"[\r\n]|\Z|[^\s\xe2-\xef]")  # the last is a run that was cut
 _STARTS_A_SETTING = re.compile(rb"[ \t-]*+(?:export |set |ENV )?([\w.-]*+)")
@@ -105,12 +109,18 @@ class Values:
             if start < self._read_to:
                 self._owed += self._read_to - start
             self._last_start = self._read_to = start
-        if opening := _OPENING.match(data, start, start + _GLANCE):
-            if not opening[1] and opening[2] == _quote_around(data, label_start, link):
+        if quoted := _QUOTED.match(data, start, start + _LONGEST):
+            backslashes, quote, text = quoted.groups()
+            if not backslashes and quote == _quote_around(_lead(data, label_start), link):
                 return Value(start, start, b"")  # "Password: " is a whole string
-            end, self._read_to = _closing(data, opening)
-            if end is not None:
-                return Value(opening.end(), end, data[opening.end() : end], True)
+            if text is not None:
+                begin, self._read_to = quoted.span(3)
+                return Value(begin, self._read_to, text, True)
+            # A password may end in a backslash, so now any closing mark will do.
+            begin = quoted.end()
+            self._read_to = _line_end(data, begin, start + _LONGEST)
+            if closing := _CLOSING.get(quote, _CURLY_CLOSING).search(data, begin, self._read_to):
+                return Value(begin, closing.start(), data[begin : closing.start()], True)
         run = _RUNS[longest].match(data, start)
         text = run[0] if run else b""
         begin, end = _unquoted(data, label_start, link, start, text)
@@ -166,17 +176,17 @@ def _lead(data: bytes, label_start: int) -> bytes:
 
 def _unquoted(data: bytes, label_start: int, link: bytes, start: int, text: bytes) -> tuple[int, int]:
     """The bounds of the value in `text`, the run at `start`."""
-    if _UNDIVIDED.fullmatch(text):
+    if text.isalnum() or _UNDIVIDED.fullmatch(text):
         return 0, len(text)
     lead = _lead(data, label_start)
-    if around := _quote_around(data, label_start, link):
+    if around := _quote_around(lead, link):
         if around[0] in text or BACKSLASH in text:
             text = _before(_END_OF_STRING[around].search(text), text)
     elif _has_its_own_line(lead, link, text) and _MAY_END_THE_LINE.match(data, start + len(text)):
         return 0, len(text)
     if text.isalnum():
         return 0, len(text)
-    following = _NEXT_SETTING.search(text)
+    following = NEXT_SETTING.search(text)
     if not following and lead.rstrip(_NAME_CHARACTERS).endswith((b"?", b"&")):
         following = _NEXT_PARAMETER.search(text)
     text = _before(following, text)
@@ -198,14 +208,13 @@ def _has_its_own_line(lead: bytes, link: bytes, text: bytes) -> bool:
     """Whether a value that ends its line is a setting, whose punctuation is then a part of it."""
     if not (setting := _STARTS_A_SETTING.fullmatch(lead)) or link.find(b" is") >= 0 or link.endswith(b">"):
         return False
-    return bool(setting[1] or not _NEXT_SETTING.search(text)) and not _IN_A_SENTENCE.fullmatch(text)
+    return bool(setting[1] or not NEXT_SETTING.search(text)) and not _IN_A_SENTENCE.fullmatch(text)
 
 
-def _quote_around(data: bytes, label_start: int, link: bytes) -> bytes:
+def _quote_around(lead: bytes, link: bytes) -> bytes:
     """The quotation mark of a string that the label and its value both stand in."""
     if QUOTE in link or APOSTROPHE in link:
         return b""
-    lead = _lead(data, label_start)
     if BACKSLASH in lead and lead.find(b"\\n") >= 0:
         return b'"'
     around, first = b"", len(lead)
@@ -213,22 +222,3 @@ def _quote_around(data: bytes, label_start: int, link: bytes) -> bytes:
         if quote in lead and (last := lead.rfind(quote)) < first and _STARTS_A_STRING.match(lead, last):
             around, first = lead[last : last + 1], last
     return around
-
-
-def _closing(data: bytes, opening: re.Match[bytes]) -> tuple[int | None, int]:
-    """Where the quoted value ends, if it does, and how far the search went."""
-    depth, quote, after = len(opening[1] or b""), opening[2], opening.end()
-    limit = _line_end(data, after, opening.start() + _LONGEST)
-    if not quote:
-        curly = _CURLY_CLOSING.search(data, after, limit)
-        return (curly.start(), curly.start()) if curly else (None, limit)
-    escaped, inner_quotes = None, 0
-    while closing := _CLOSING[quote].search(data, after, limit):
-        at = closing.start()
-        passed, after = data[after:at], closing.end()
-        if (inner_quotes := inner_quotes + 1 + passed.count(quote)) > _MOST_INNER_QUOTES:
-            break
-        if (len(passed) - len(passed.rstrip(b"\\"))) % (2 * depth + 2) == depth:
-            return at - depth, at
-        escaped = escaped or at  # a password may end in a backslash
-    return escaped, limit
