@@ -59,7 +59,7 @@ def is_code(value: bytes) -> bool:
 
 
 def is_expression(value: bytes) -> bool:
-    if not _OPERATOR.search(value):
+    if value.isalnum() or not _OPERATOR.search(value):
         return False
     if (call := _CALL.match(value)) and any(len(it) > 3 and reads_as_words(it) for it in _PIECE.findall(call[0])):
         return True

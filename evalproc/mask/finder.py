@@ -5,7 +5,7 @@ Finders work on UTF-8 bytes, which spares RE2 the conversion of every offset.
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import re2
 
@@ -47,6 +47,11 @@ class Pattern:
                 at += 1
 
 
+def always_matching(source: bytes) -> Callable[..., re.Match[bytes]]:
+    """The `match` method of a pattern that matches empty text too."""
+    return cast(Callable[..., re.Match[bytes]], re.compile(source).match)
+
+
 def every_match(text: bytes, pattern: Pattern) -> Iterator[Hit]:
     for start, end in pattern.spans(text):
         yield start, end, text[start:end]
@@ -57,4 +62,5 @@ class Finder(NamedTuple):
     pattern: str  # a group that captures slows RE2 down, so the built-in ones have none
     find: Callable[[bytes, Pattern], Iterable[Hit]] = every_match
     by_label: bool = False  # only the words before the value give it away
+    hides_hits: bool = False  # later finders would only take their digits for candidates of their own
     reads_escapes: bool = False  # it is given the text as it is, with JSON's escapes in it

@@ -16,10 +16,13 @@ _ABOUT_AN_OPTION = re.compile(rb"(?i)pass(word)?|(option|flag|argument|parameter
 _NEXT_PAIR = re.compile(rb"""[\\"']{0,4}[A-Za-z_]+[\\"']{0,4}: """)
 _MASKED_VALUE = rb"""(\\*["']|)%b\1(?:\s|$|(?<=["'])[,}]["\\\s,\]])""" % PLACEHOLDER.pattern.encode()
 _SHORT_VALUE = rb"""[^\s"'`\xe2]{0,%d}+(?:\s|$)|"[\w .-]{0,%d}+"[,}\]]*+(?:\s|(?<!")")"""
+_EMPTY_VALUE = rb"\\n[A-Za-z_]{3,}+=(?!\s|$)"  # the next setting follows an escaped line break
 _NO_SECRET = {
-    shortest: re.compile(_MASKED_VALUE + b"|" + _SHORT_VALUE % (shortest - 1, shortest - 1)) for shortest in (4, 8, 12)
+    shortest: re.compile(b"|".join((_MASKED_VALUE, _EMPTY_VALUE, _SHORT_VALUE % (shortest - 1, shortest - 1))))
+    for shortest in (4, 8, 12)
 }
-_NAME_IN_A_CLOSING_TAG = re.compile(rb"</([\w:.-]++)(?=><(?!value>|string>|td>))")
+_CLOSING_TAG_BEFORE_A_TAG = re.compile(rb"(</[\w:.-]++>)(?=<(?!value>|string>|td>))")
+_NO_LETTERS = re.sub(rb"[A-Za-z]", b"_", bytes(range(256)))
 # A placeholder that is a whole value: in quotation marks, or before something that ends a value.
 _WHOLE_VALUE = re.compile(
     rb"""\[CREDENTIAL_[0-9a-f]{6}\](?=
@@ -34,7 +37,6 @@ _UNMATCHABLE = b"\xff"  # no UTF-8, so no RE2 pattern matches it
 _BEFORE_A_SHORT_WORD = re.compile(
     rb"""CREDENTIAL(?=_0{6}\](?:[\\"]*+[, ]++[\\"]*+(?!value)[\w/.-]{1,11}+\\*+"[:,\s]|', '(?!value)\w{1,11}+': ))"""
 )
-_STARTS_A_LIST = (b'["', b"['", b'[\\"')
 _NEXT_ITEM = re.compile(
     rb"""[\\"']{0,4}+(?:,\s{0,40}+| )[\\"']{0,4}+([\w+/-]{12,}+=*+)(?=[\\"']*+(?:[,\s\]]|\.?$|\.\s))"""
 )
@@ -52,14 +54,14 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
     hides_values = _UNMATCHABLE in searched
 
     def judge(value: Value) -> bool:
-        return is_secret(label, lead, value, text[value.end : value.end + 5])
+        return is_secret(label, lead, value, text)
 
     while span := pattern.first(searched, at):
         label_start, at = span
         name, suffix, link, is_loose, shortest = parts_of(searched[label_start:at])
         at = label_start + len(name)  # the next label may begin inside this one
         start = at + len(suffix) + len(link)
-        if lies_within(start, secret):
+        if start < secret.end and lies_within(start, secret):
             continue
         if text[start] == BACKSLASH and (line_break := _ESCAPED_BREAK.match(text, start)) and values.is_json:
             is_loose, link, start = True, link + line_break[0], line_break.end()
@@ -73,7 +75,7 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
             continue  # with its value hidden, a part of the link was taken for one
         if is_loose and len(name) <= _BY_CHANCE and lead[-16:].isalnum() and is_random(lead[-16:]):
             continue  # a generated key that happens to end in `Pw`
-        if value := values.secret(label_start, link, start + text.startswith(_STARTS_A_LIST, start), judge):
+        if value := values.secret(label_start, link, start, judge):
             secret = value if value.end > secret.end else secret
             yield value.start, value.end, value.text
             if value.end - at > _LONGEST_LABEL:
@@ -86,8 +88,8 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
 
 def _without_dead_ends(text: bytes) -> bytes:
     """The text at its own length, with those labels hidden that cannot lead to a secret."""
-    pieces = _NAME_IN_A_CLOSING_TAG.split(text)
-    pieces[1::2] = [b"</" + b"_" * len(name) for name in pieces[1::2]]
+    pieces = _CLOSING_TAG_BEFORE_A_TAG.split(text)
+    pieces[1::2] = [tag.translate(_NO_LETTERS) for tag in pieces[1::2]]
     # Placeholders get the same digits, which makes them one label to `parts_of` and its cache.
     text, masked = _WHOLE_VALUE.subn(_UNMATCHABLE + b"CREDENTIAL_000000]", b"".join(pieces))
     if not masked:
@@ -139,7 +141,7 @@ def _options(text: bytes, pattern: Pattern) -> Iterator[Hit]:
         start -= 1  # to the first byte of the value's first character
         while text[start] >> 6 == 0b10:
             start -= 1
-        if lies_within(start, secret) or _NO_SECRET[4].match(text, start):
+        if (start < secret.end and lies_within(start, secret)) or _NO_SECRET[4].match(text, start):
             continue
         if value := values.secret(option, b" ", start, _is_an_argument):
             secret = value

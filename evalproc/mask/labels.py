@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from evalproc.mask.finder import Pattern
+from evalproc.mask.finder import Pattern, always_matching
 
 _PASSWORD = (
     r"pass(?:word|wd|phrase|code|wort)?|pwd?|identified(?: with \w+)? by"
@@ -58,7 +58,8 @@ _NO_SECRET_AFTER = re.compile(
     rb"|pattern|user(name)?|host|port|provider|alg(orithm)?|py|js|ts|txt|html?|json|ya?ml|pem|com|org|net|io)\d*$"
 )
 _STARTS_A_COMPOUND = re.compile(rb"(\w[_.-]|require|store)$")
-_LAST_WORD_BACKWARDS = re.compile(rb"\n?[ _.-]?\d?[A-Za-z]*+.?", re.DOTALL)
+# With the separator after it and the character before it. Backwards, since a search for a text's end is slow.
+_last_word_backwards = always_matching(rb"(?s)\n?+[ _.-]?+\d?+[A-Za-z]*+.?+")
 
 _Sort = Literal["none", "pin", "session", "password", "token", "other"]
 
@@ -67,6 +68,7 @@ class Label(Struct, frozen=True, gc=False):
     """What a name and its link say of the value after them."""
 
     name: bytes  # its secret-like word
+    last_letters: bytes  # the name's last, in both cases
     link: bytes
     sort: _Sort
     is_compound: bool  # DB_PASSWORD, dbPassword or DBPASS, and not bypass or monkey
@@ -76,8 +78,14 @@ class Label(Struct, frozen=True, gc=False):
     is_beyond_doubt: bool  # it plainly announces a password or a token
 
 
+def label_of(lead: bytes, name: bytes, suffix: bytes, link: bytes, is_loose: bool) -> Label:
+    """`lead` is the text before the name."""
+    return _label(_last_word_backwards(lead[::-1])[0], name, suffix, link, is_loose)
+
+
 @lru_cache(1024)  # an export or a log repeats a few labels thousands of times
-def _label(word_before: bytes, name: bytes, suffix: bytes, link: bytes, is_loose: bool) -> Label:
+def _label(word_before_backwards: bytes, name: bytes, suffix: bytes, link: bytes, is_loose: bool) -> Label:
+    word_before = word_before_backwards[::-1]
     word = name.lower().lstrip(b"_")
     word = word if word.endswith(b"ss") else word.removesuffix(b"s")
     is_camel = name[:1].isupper() and word_before[-1:].islower()
@@ -101,13 +109,8 @@ def _label(word_before: bytes, name: bytes, suffix: bytes, link: bytes, is_loose
     may_be_a_verb = word in (b"pass", b"pw") and not is_compound and link != b"="
     is_plain = not (is_loose or suffix)
     is_beyond_doubt = is_plain and sort in ("password", "token") and not may_be_a_verb
-    return Label(name, link, sort, is_compound, bool(suffix), is_plain, may_be_a_verb, is_beyond_doubt)
-
-
-def label_of(lead: bytes, name: bytes, suffix: bytes, link: bytes, is_loose: bool) -> Label:
-    """Of `lead` only the last word counts, with the character before it and the separator after it."""
-    found = _LAST_WORD_BACKWARDS.match(lead[::-1])
-    return _label(found[0][::-1] if found else b"", name, suffix, link, is_loose)
+    last_letters = name[-1:].lower() + name[-1:].upper()
+    return Label(name, last_letters, link, sort, is_compound, bool(suffix), is_plain, may_be_a_verb, is_beyond_doubt)
 
 
 @lru_cache(2048)

@@ -18,10 +18,10 @@ from evalproc.model import Content, ToolCall
 
 _FINDERS = {
     "credentials": credentials.CREDENTIALS,
-    "cards": personal.CARDS,
-    "iban": personal.IBAN,
-    "ssn": personal.SSN,
     "email": personal.EMAIL,
+    "iban": personal.IBAN,
+    "cards": personal.CARDS,
+    "ssn": personal.SSN,
     "phone": personal.PHONE,
 }
 _ENDS_A_NUMBER = re.compile(rb"\s{0,40}[,}\]]")
@@ -102,10 +102,13 @@ class Masker:
             if not (places := self._screen(view)):
                 break
             found: list[_Found] = []
-            for place in places:
+            for place in sorted(places):
                 finder = self._finders[place]
                 hits = finder.find(data if finder.reads_escapes else view, self._patterns[place])
-                found += [(start, -end, place, value) for start, end, value in hits]
+                own = [(start, -end, place, value) for start, end, value in hits]
+                found += own
+                if finder.hides_hits and own:
+                    view = _blanked(view, own)
             if (spliced := self._spliced(data, found, salt, known)) is data:
                 break
             data = spliced
@@ -158,6 +161,13 @@ class Masker:
             pieces.append(stand_in)
             copied = reached
         return b"".join([*pieces, data[copied:]]) if pieces else data
+
+
+def _blanked(text: bytes, found: list[_Found]) -> bytes:
+    blanked = bytearray(text)
+    for start, negative_end, _, _ in found:
+        blanked[start:-negative_end] = b"_" * (-negative_end - start)
+    return bytes(blanked)
 
 
 def _quote_for_number(lead: bytes, outside_strings: bool) -> bytes:

@@ -27,13 +27,11 @@ _ISSUED = re.compile(
     """,
     re.VERBOSE,
 )
-# A group of digits, and the card that may begin with it: in its usual groups, and with the three more of a long one.
-_GROUP = re.compile(
-    rb"""(?: (?=([2-6]\d{3} \D++ (?:\d{4}\D++\d{4}\D++\d{2,4}+ | \d{6}\D++\d{4,5}+)) (?!\d) (\D++\d{3}(?!\d))?) | )
-    \d++\D*+""",
-    re.VERBOSE,
+# The second group is the end of a long card, or a number that follows a card of the usual length.
+_CARD_IN_GROUPS = re.compile(
+    rb"([2-6](?<!\d.)\d{3}\D++(?:\d{4}\D++\d{4}\D++\d{2,4}+|\d{6}\D++\d{4,5}+))(?!\d)(?:(\D++\d{3})(?!\d)|)"
 )
-_SHORTEST_CARD = 14
+_FURTHEST_INTO_A_ROW = 14  # bytes, or two groups
 _CARD_WORD = re.compile(rb"(?i)card|visa")
 _NUMBER_OR_ROW = re.compile(
     rb"\d(?<!\w.)\d{3}(?:\d{9,15}+|(%b)\d{4,6}+(?:%b\d{2,6}+)+)\b" % ((rb"(?:%b|\.| - |  )" % _GAP_IN_BYTES,) * 2)
@@ -57,19 +55,19 @@ def _cards(text: bytes, pattern: Pattern) -> Iterator[Hit]:
                 yield at, end, digits
             continue
         # A year may stand before a card and its expiry after it, but a long row of numbers is a table.
-        misses = 0
-        while end - at > _SHORTEST_CARD and misses < 3 and (group := _GROUP.search(text, at, end)):
-            start, at, misses = group.start(), group.end(), misses + 1
-            for last in range(1, (group.lastindex or 0) + 1):
-                digits = text[start : group.end(last)].translate(None, _PUNCTUATION)
-                if _ISSUED.fullmatch(digits) and _passes_luhn(digits):
-                    at, misses = group.end(last), 0
+        furthest = at + _FURTHEST_INTO_A_ROW
+        while at < end and (card := _CARD_IN_GROUPS.search(text, at, end)) and (start := card.start()) <= furthest:
+            at = start + 1
+            for spelling in (card[1], card[0]) if card[2] else (card[1],):
+                if _ISSUED.fullmatch(digits := spelling.translate(None, _PUNCTUATION)) and _passes_luhn(digits):
+                    at = start + len(spelling)
+                    furthest = at + 1 + _FURTHEST_INTO_A_ROW
                     yield start, at, digits
                     break
 
 
 def _is_old_visa(text: bytes, start: int, digits: bytes) -> bool:
-    """Thirteen digits are far more often a barcode."""
+    """Thirteen digits are far more often a barcode, so a word before them has to say that they are a card."""
     return len(digits) == 13 and digits[:1] == b"4" and bool(_CARD_WORD.search(text, max(start - 30, 0), start))
 
 
@@ -102,6 +100,7 @@ _IBAN_COUNTRIES = {
     32: "LC",
     33: "RU",
 }
+_UPPER_CASE = bytes(range(256)).upper()
 # The checksum counts A as 10, B as 11 and so on. In hex, these bytes spell those numbers, and a digit after an `f`.
 _CHECKSUM_VALUES = bytes.maketrans(
     _DIGITS + string.ascii_uppercase.encode(), bytes.fromhex("".join(f"{value:f>2}" for value in range(36)))
@@ -124,7 +123,7 @@ def _ibans(text: bytes, pattern: Pattern) -> Iterator[Hit]:
     while span := pattern.first(text, at):
         start, at = span
         spelling = text[start:at].rstrip(b"_")
-        iban = spelling.translate(None, _PUNCTUATION).upper()
+        iban = spelling.translate(_UPPER_CASE, _PUNCTUATION)
         if int((iban[4:] + iban[:4]).translate(_CHECKSUM_VALUES).hex().replace("f", "")) % 97 == 1:
             yield start, start + len(spelling), iban
         else:
@@ -242,7 +241,7 @@ CARDS = (
         _labelled_digits,
     ),
 )
-IBAN = (Finder("IBAN", _iban_pattern(), _ibans),)
+IBAN = (Finder("IBAN", _iban_pattern(), _ibans, hides_hits=True),)
 SSN = (
     Finder("SSN", rf"\b\d{{3}}{_GAP}\d\d{_GAP}\d{{4}}\b", _ssns),
     Finder(

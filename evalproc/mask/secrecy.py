@@ -27,23 +27,17 @@ _CLASS_NAME = re.compile(rb"(?:[A-Z][a-z]+){2,}")
 _CAPITALISED_PART = re.compile(rb"-[A-Z][a-z]")
 _STARTS_A_YAML_LINE = re.compile(rb"(?:.*\\n)?[ \t-]*+[\w-]*+")
 # Letters and digits, with no space and none of the signs that code and blanks to fill in have.
-_NO_CODE_OR_WORD = re.compile(rb"(?=\D*+\d)(?!(?i:sha|aes|utf|base))\d*+[A-Za-z][^\s(\[<./>:]*+(?<=.{8})")
-_LOWER_CASE = 0x20
+_NO_CODE_OR_WORD = re.compile(rb"(?=[^0-9]*+[0-9])(?!(?i:sha|aes|utf|base))[0-9]*+[A-Za-z][^\t-\r (\[<./>:]*+(?<=.{8})")
 _LINE_ENDS = (b"\r", b"\n", b"\\r", b"\\n")
 
 
-def is_secret(label: Label, lead: bytes, value: Value, rest: bytes) -> bool:
-    """`lead` is the text before the label's name, and `rest` the text after the value."""
+def is_secret(label: Label, lead: bytes, value: Value, source: bytes) -> bool:
+    """`value` was read from `source`, in which `lead` stands before the label's name."""
     text, link = value.text, label.link
     if len(text) < 4:
         return False
-    ends_alike = text[-1] | _LOWER_CASE == label.name[-1] | _LOWER_CASE
-    if (
-        ends_alike
-        and not value.is_quoted
-        and (lead + label.name).lower().endswith(text[-len(label.name) - 8 :].lower())
-    ):
-        return False  # password=password
+    if text[-1] in label.last_letters and not value.is_quoted and _repeats_the_name(lead, label.name, text):
+        return False
     if label.is_beyond_doubt and _NO_CODE_OR_WORD.fullmatch(text):
         return True
     if is_stand_in(text):
@@ -54,12 +48,12 @@ def is_secret(label: Label, lead: bytes, value: Value, rest: bytes) -> bool:
             return False  # Pass `max_retries=3`
         is_argument = value.is_quoted and link in (b" ", b"(") and (label.name.isupper() or label.is_compound)
         if (is_argument and not label.has_suffix) or (label.is_plain and not is_verb):
-            return _is_password(label, lead, value, rest)
+            return _is_password(label, lead, value, source)
         return looks_generated(text) and not _DATE_OR_MEASURE.fullmatch(text) and not _DESCRIPTION.match(text)
     if label.sort == "token":
         if label.is_plain and not text.isdigit():
             is_chosen = label.is_compound and label.name.lower() == b"secret"  # by a person, as a password is
-            return looks_generated(text) or (is_chosen and _is_password(label, lead, value, rest))
+            return looks_generated(text) or (is_chosen and _is_password(label, lead, value, source))
     elif label.sort == "pin":
         return label.is_plain and text.isdigit() and len(text) <= 8
     elif label.sort == "session":
@@ -69,12 +63,17 @@ def is_secret(label: Label, lead: bytes, value: Value, rest: bytes) -> bool:
     return is_random(text)
 
 
+def _repeats_the_name(lead: bytes, name: bytes, text: bytes) -> bool:
+    """As in `password=password`."""
+    return (lead + name).lower().endswith(text[-len(name) - 8 :].lower())
+
+
 def is_random(text: bytes) -> bool:
     return looks_generated(text, 12) and not reads_as_words(text) and not _DATE_OR_MEASURE.fullmatch(text)
 
 
-def _is_password(label: Label, lead: bytes, value: Value, rest: bytes) -> bool:
-    text, link = value.text, label.link
+def _is_password(label: Label, lead: bytes, value: Value, source: bytes) -> bool:
+    text, link, rest = value.text, label.link, source[value.end : value.end + 5]
     if value.is_quoted:
         return not _CAPTION.fullmatch(text)
     if link == b"=" and not rest.startswith((b",", b")")):  # a setting or a URL, not a keyword argument

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from evalproc.mask.escapes import APOSTROPHE, BACKSLASH, QUOTE, JsonStrings
+from evalproc.mask.finder import always_matching
 
 _LONGEST = 8192
 _GLANCE = 256  # a run with no space in it may hold many labels, so it is judged by its start before it is read whole
@@ -20,9 +21,9 @@ _SHORTEST_CROWD = 2048
 AFTER_CLOSING = rb"""[,;:.?)}\]>/*]*+(?:\s|$|\\[nrt"]|(?<=[^"'`])["'`]|</)|[,;&][ ]?[A-Za-z][a-z_ ]{2,}+[=:]"""
 # An opening quotation mark with its backslashes, and then the value, if a mark that is escaped alike closes it.
 _QUOTED = re.compile(
-    rb"""(?:[bru@]|<!\[CDATA\[)?(\\{0,7})("{3}|["'`])"""
-    rb"""(?:((?:[^\\"'`\n]++|(?!(?:\1\1\\\\)*\1\2(?:%b))\\*+[^\n]){0,256}+(?:\1\1\\\\)*)\1\2(?=%b)|)"""
-    rb"|\xe2\x80[\x98\x9c]" % (AFTER_CLOSING, AFTER_CLOSING)
+    rb"""(?:[bru@\[]|<!\[CDATA\[|)(\\{0,7}+)("{3}|["'`])"""
+    rb"""(?:([^\\"'`\n]*+(?:\\*+[^\n][^\\"'`\n]*+){0,256}?(?:\1\1\\\\)*?)\1\2(?=%b)|)"""
+    rb"|\xe2\x80[\x98\x9c]" % AFTER_CLOSING
 )
 _CLOSING = {quote: re.compile(rb"%b(?=%b)" % (quote, AFTER_CLOSING)) for quote in (b'"""', b'"', b"'", b"`")}
 _CURLY_CLOSING = re.compile(rb"\xe2\x80[\x99\x9d]")
@@ -32,10 +33,11 @@ _END_OF_STRING = {
     for quote in (b'"', b"'", b"`")
 }
 # Up to a space, a dash or a word in an Asian script, and never to the middle of a character.
-_RUNS = {most: re.compile(rb"[^\s\xe2-\xef]{1,%d}+[\x80-\xbf]*" % most) for most in (_GLANCE, _LONGEST)}
+_RUNS = {most: always_matching(rb"[^\t-\r \xe2-\xef]{0,%d}+[\x80-\xbf]*+" % most) for most in (_GLANCE, _LONGEST)}
 _UNDIVIDED = re.compile(rb"""(?:[^,;&<\]%#\\"'`]++|\#(?![a-z]+$))*+(?<=[A-Za-z0-9])""")  # with nothing to end at
 _ENDS_A_SENTENCE = b".,;:?)]}*|"
 NEXT_SETTING = re.compile(rb"[,;&](?:[A-Za-z][a-z_-]{2,}+(?:[A-Z][a-z]++)*+|[A-Z_]{3,}+)=(?!$)|</[\w:-]+>|<br|\]\]>")
+_CLOSING_TAG = re.compile(rb"</[\w:-]+>")
 _NEXT_PARAMETER = re.compile(rb"&(?:amp;)?[\w.-]+=|%26|#[a-z]+$")
 _MAY_END_THE_LINE = re.compile(rb"[\r\n]|\Z|[^\s\xe2-\xef]")  # the last is a run that was cut
 _STARTS_A_SETTING = re.compile(rb"[ \t-]*+(?:export |set |ENV )?([\w.-]*+)")
@@ -44,8 +46,8 @@ _IN_BRACES = re.compile(rb"\{([^{}]+)\};?")
 _NAME_CHARACTERS = f"{string.ascii_letters}{string.digits}_.-".encode()
 
 _BARE_QUOTE = re.compile(rb'"(?<!\\")')
-_REST_OF_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+')
-_JSON_VALUE = re.compile(rb'"((?:[^"\\]++|\\.)*+)"|(\d+)(?![.\deE])')
+_rest_of_string = always_matching(rb'(?:[^"\\]++|\\.)*+')
+_JSON_VALUE = re.compile(rb'\[?"((?:[^"\\]++|\\.)*+)"|(\d+)(?![.\deE])')
 
 
 class Value(Struct, gc=False):
@@ -121,8 +123,8 @@ class Values:
             self._read_to = _line_end(data, begin, start + _LONGEST)
             if closing := _CLOSING.get(quote, _CURLY_CLOSING).search(data, begin, self._read_to):
                 return Value(begin, closing.start(), data[begin : closing.start()], True)
-        run = _RUNS[longest].match(data, start)
-        text = run[0] if run else b""
+            start += data.startswith(b"[", start)
+        text = _RUNS[longest](data, start)[0]
         begin, end = _unquoted(data, label_start, link, start, text)
         if start + end > self._read_to:
             self._read_to = start + end
@@ -136,24 +138,19 @@ class Values:
         if self.is_json:
             strings = self._unescaped()
             start = strings.place_in_document(start)
-            if _string_end(data, start, at) < at:
+            if _rest_of_string(data, start, at).end() < at:
                 start = at
             line_end = _line_end(strings.text, strings.place_in_text(at) + _SHORTEST_CROWD, len(strings.text))
-            end = _string_end(data, at, strings.place_in_document(line_end))
+            end = _rest_of_string(data, at, strings.place_in_document(line_end)).end()
             self._crowd_start = self._last_start = strings.place_in_text(end)
         else:
             end = self._crowd_start = self._last_start = _line_end(data, at + _SHORTEST_CROWD, len(data))
         return Value(start, end, data[start:end]) if end > start else None
 
 
-def _string_end(document: bytes, start: int, limit: int) -> int:
-    rest = _REST_OF_STRING.match(document, start, limit)
-    return rest.end() if rest else start
-
-
 def lies_within(start: int, secret: Value) -> bool:
     """Whether a value at `start` begins in an earlier secret. After the quotation mark that ends one, it may not."""
-    return start < secret.end and (start < secret.end - _LONGEST_OPENING or secret.text[-1] not in b"\"'`")
+    return start < secret.end - _LONGEST_OPENING or secret.text[-1] not in b"\"'`"
 
 
 def _is_json(data: bytes) -> bool:
@@ -176,6 +173,8 @@ def _lead(data: bytes, label_start: int) -> bytes:
 
 def _unquoted(data: bytes, label_start: int, link: bytes, start: int, text: bytes) -> tuple[int, int]:
     """The bounds of the value in `text`, the run at `start`."""
+    if link[-1:] == b">":
+        text = _before(_CLOSING_TAG.search(text), text)
     if text.isalnum() or _UNDIVIDED.fullmatch(text):
         return 0, len(text)
     lead = _lead(data, label_start)
@@ -184,7 +183,7 @@ def _unquoted(data: bytes, label_start: int, link: bytes, start: int, text: byte
             text = _before(_END_OF_STRING[around].search(text), text)
     elif _has_its_own_line(lead, link, text) and _MAY_END_THE_LINE.match(data, start + len(text)):
         return 0, len(text)
-    if text.isalnum():
+    if not text or text.isalnum():
         return 0, len(text)
     following = NEXT_SETTING.search(text)
     if not following and lead.rstrip(_NAME_CHARACTERS).endswith((b"?", b"&")):
