@@ -1,12 +1,13 @@
 """JSON's escapes, which stand in the way of patterns that were written for plain text."""
 
 import re
-from bisect import bisect_left
-from itertools import accumulate, count
-from operator import add
 
 # As numbers, since `in` finds a number several times faster than a string of one byte.
 BACKSLASH, QUOTE, APOSTROPHE, SPACE = b"\\\"' "
+
+# The spaces and dashes that word processors and language models put between groups of digits.
+TYPOGRAPHIC_GAPS = "\u00a0\u2009\u202f\u2010\u2011\u2012\u2013"
+PADDED_GAP = "\f" * 6  # what stands for the escape of one
 
 _PADDED = (
     (b'\\\\\\"', b'""""'),
@@ -33,6 +34,8 @@ def with_escapes_padded(data: bytes) -> bytes:
 
 def _padded_character(escape: re.Match[bytes]) -> bytes:
     character = chr(int(escape[1], 16))
+    if character in TYPOGRAPHIC_GAPS:
+        return PADDED_GAP.encode()
     return escape[0].replace(b"\\", b"u") if character.isalpha() and character < "\u0250" else b"\t" * 6
 
 
@@ -42,13 +45,21 @@ class JsonStrings:
     def __init__(self, document: bytes) -> None:
         for escape, marked in _MARKED:
             document = document.replace(escape, marked)
-        pieces = _BEYOND_LATIN.sub(rb"\\ ", document).split(b"\\")
-        self.text = b"".join(pieces).translate(_UNMARKED)
-        self._escapes_in_text = list(accumulate(map(len, pieces[:-1])))
-        self._escapes_in_document = list(map(add, self._escapes_in_text, count()))
+        self._document = _BEYOND_LATIN.sub(rb"\\ ", document)  # each backslash in it begins an escape
+        self.text = self._document.translate(_UNMARKED, b"\\")
+        self._last_place = self._escapes_before_it = 0
 
     def place_in_text(self, at: int) -> int:
-        return at - bisect_left(self._escapes_in_document, at)
+        """Quick when `at` is near the last place that was asked for."""
+        if at >= self._last_place:
+            self._escapes_before_it += self._document.count(BACKSLASH, self._last_place, at)
+        else:
+            self._escapes_before_it -= self._document.count(BACKSLASH, at, self._last_place)
+        self._last_place = at
+        return at - self._escapes_before_it
 
     def place_in_document(self, at: int) -> int:
-        return at + bisect_left(self._escapes_in_text, at)
+        place = at + self._escapes_before_it
+        while off_by := at - self.place_in_text(place):
+            place += off_by
+        return place - (self._document[place - 1] == BACKSLASH)

@@ -52,6 +52,15 @@ def always_matching(source: bytes) -> Callable[..., re.Match[bytes]]:
     return cast(Callable[..., re.Match[bytes]], re.compile(source).match)
 
 
+def loosened(pattern: str) -> str:
+    """Matches all that the pattern does, without counting long repeats.
+
+    RE2 needs a state for each count that is under way. In a set of patterns these multiply, and on random keys it
+    would never be done building them.
+    """
+    return re.sub(r"\{(?:1,[2-9]\d|\d\d,)\}", "+", re.sub(r"\{0,[2-9]\d\}", "*", pattern))
+
+
 def every_match(text: bytes, pattern: Pattern) -> Iterator[Hit]:
     for start, end in pattern.spans(text):
         yield start, end, text[start:end]
@@ -62,5 +71,5 @@ class Finder(NamedTuple):
     pattern: str  # a group that captures slows RE2 down, so the built-in ones have none
     find: Callable[[bytes, Pattern], Iterable[Hit]] = every_match
     by_label: bool = False  # only the words before the value give it away
-    hides_hits: bool = False  # later finders would only take their digits for candidates of their own
+    hides_hits: bool = False  # from later finders, which would waste time on the digits in them
     reads_escapes: bool = False  # it is given the text as it is, with JSON's escapes in it

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from evalproc.mask.appearance import is_stand_in, looks_generated, reads_as_words
 from evalproc.mask.escapes import BACKSLASH
 from evalproc.mask.finder import Finder, Hit, Pattern
-from evalproc.mask.labels import ENDS_IN_A_NAME, LABEL_PATTERN, label_of, parts_of
+from evalproc.mask.labels import (
+    ENDS_IN_A_NAME,
+    LABEL_PATTERN,
+    SHORTEST_OTHER,
+    SHORTEST_PASSWORD,
+    SHORTEST_TOKEN,
+    label_of,
+    parts_of,
+)
 from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.mask.secrecy import UUID, is_random, is_secret
 from evalproc.mask.values import AFTER_CLOSING, NEXT_SETTING, NO_VALUE, Value, Values, lies_within
@@ -17,9 +25,10 @@ _NEXT_PAIR = re.compile(rb"""[\\"']{0,4}[A-Za-z_]+[\\"']{0,4}: """)
 _MASKED_VALUE = rb"""(\\*["']|)%b\1(?:\s|$|(?<=["'])[,}]["\\\s,\]])""" % PLACEHOLDER.pattern.encode()
 _SHORT_VALUE = rb"""[^\s"'`\xe2]{0,%d}+(?:\s|$)|"[\w .-]{0,%d}+"[,}\]]*+(?:\s|(?<!")")"""
 _EMPTY_VALUE = rb"\\n[A-Za-z_]{3,}+=(?!\s|$)"  # the next setting follows an escaped line break
+# By the length of the shortest secret: what is not worth reading, and does not count towards a crowd of labels.
 _NO_SECRET = {
     shortest: re.compile(b"|".join((_MASKED_VALUE, _EMPTY_VALUE, _SHORT_VALUE % (shortest - 1, shortest - 1))))
-    for shortest in (4, 8, 12)
+    for shortest in (SHORTEST_PASSWORD, SHORTEST_TOKEN, SHORTEST_OTHER)
 }
 _CLOSING_TAG_BEFORE_A_TAG = re.compile(rb"(</[\w:.-]++>)(?=<(?!value>|string>|td>))")
 _NO_LETTERS = re.sub(rb"[A-Za-z]", b"_", bytes(range(256)))
@@ -43,7 +52,7 @@ _NEXT_ITEM = re.compile(
 _COOKIE = re.compile(rb"""=(?<=[\w.-]=)([^\s;"'\\]{12,})""")
 _ENDS_THE_COOKIES = re.compile(rb'\n|",')
 _LOOK_BACK = 40
-_BY_CHANCE = 3  # letters
+_LONGEST_NAME_BY_CHANCE = 3
 _LONGEST_LABEL = 200
 _LONGEST_COOKIES = 4096
 
@@ -61,7 +70,7 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
         name, suffix, link, is_loose, shortest = parts_of(searched[label_start:at])
         at = label_start + len(name)  # the next label may begin inside this one
         start = at + len(suffix) + len(link)
-        if start < secret.end and lies_within(start, secret):
+        if lies_within(start, secret):
             continue
         if text[start] == BACKSLASH and (line_break := _ESCAPED_BREAK.match(text, start)) and values.is_json:
             is_loose, link, start = True, link + line_break[0], line_break.end()
@@ -73,13 +82,13 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
             continue
         if hides_values and pattern.first(text, label_start) != span:
             continue  # with its value hidden, a part of the link was taken for one
-        if is_loose and len(name) <= _BY_CHANCE and lead[-16:].isalnum() and is_random(lead[-16:]):
+        if is_loose and len(name) <= _LONGEST_NAME_BY_CHANCE and lead[-16:].isalnum() and is_random(lead[-16:]):
             continue  # a generated key that happens to end in `Pw`
         if value := values.secret(label_start, link, start, judge):
             secret = value if value.end > secret.end else secret
             yield value.start, value.end, value.text
             if value.end - at > _LONGEST_LABEL:
-                at = value.end - _LONGEST_LABEL
+                at = value.end - _LONGEST_LABEL  # only a label at its end can have a value beyond it
             if name == b"CREDENTIAL":
                 for hit in _rest_of_list(text, value.end):
                     at = hit[1]
@@ -100,6 +109,7 @@ def _without_dead_ends(text: bytes) -> bytes:
 
 
 def _rest_of_list(text: bytes, at: int) -> Iterator[Hit]:
+    """The keys that follow the one that ends at `at`."""
     while (item := _NEXT_ITEM.match(text, at)) and is_random(item[1]) and not UUID.fullmatch(item[1]):
         at = item.end()
         yield item.start(1), at, item[1]
@@ -141,7 +151,7 @@ def _options(text: bytes, pattern: Pattern) -> Iterator[Hit]:
         start -= 1  # to the first byte of the value's first character
         while text[start] >> 6 == 0b10:
             start -= 1
-        if (start < secret.end and lies_within(start, secret)) or _NO_SECRET[4].match(text, start):
+        if lies_within(start, secret) or _NO_SECRET[SHORTEST_PASSWORD].match(text, start):
             continue
         if value := values.secret(option, b" ", start, _is_an_argument):
             secret = value
@@ -149,7 +159,8 @@ def _options(text: bytes, pattern: Pattern) -> Iterator[Hit]:
 
 
 def _is_an_argument(value: Value) -> bool:
-    return len(value.text) >= 4 and not is_stand_in(value.text) and not _ABOUT_AN_OPTION.fullmatch(value.text)
+    text = value.text
+    return len(text) >= SHORTEST_PASSWORD and not is_stand_in(text) and not _ABOUT_AN_OPTION.fullmatch(text)
 
 
 _ARGUMENTS = r"(?: [^\s|;&]+){0,10}?"

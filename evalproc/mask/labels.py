@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from evalproc.mask.finder import Pattern, always_matching
 
+SHORTEST_PASSWORD, SHORTEST_TOKEN, SHORTEST_OTHER = 4, 8, 12
+
 _PASSWORD = (
     r"pass(?:word|wd|phrase|code|wort)?|pwd?|identified(?: with \w+)? by"
     r"|kennwort|senha|пароль|密码|mot de passe|contraseña"
@@ -36,7 +38,7 @@ _LINKS = (
 _LOOSE_LINK = (
     rf"""{_CLOSED}(?:{_SPACE}{{1,40}}(?:[|–—-]{_SPACE}{{1,40}})?|[,|] ?|\(|[:=](?: [|>]-?)?{_BREAK}{{1,40}})"""
 )
-_NO_WORD = r"""[\\"'`]|[^\s=:]{0,24}(?:\d|(?-i:[a-z][A-Z])|[!#$%&*+@^~])"""
+_NO_WORD = r"""[\\"'`]|[^\s=:]{0,24}?(?:\d|(?-i:[a-z][A-Z])|[!#$%&*+@^~])"""
 _PASSWORD_WORD = re.compile(_PASSWORD, re.IGNORECASE)
 _STRONG_KEY = re.compile(
     rb"(?i)(api|access|secret|private|account|auth|license|subscription|master|signing|encryption)[ _.-]?$"
@@ -119,11 +121,11 @@ def parts_of(candidate: bytes) -> tuple[bytes, bytes, bytes, bool, int]:
     name, suffix, link, loose_link = _with_groups().groups(candidate)
     word = name.lower()
     if _PASSWORD_WORD.fullmatch(name.decode()):
-        shortest = 4 if (link and not suffix) or loose_link in (b" ", b"(") else 8
+        shortest = SHORTEST_PASSWORD if (link and not suffix) or loose_link in (b" ", b"(") else SHORTEST_TOKEN
+    elif word.startswith((b"secret", b"pin", b"otp")):
+        shortest = SHORTEST_PASSWORD
     else:
-        shortest = (
-            4 if word.startswith((b"secret", b"pin", b"otp")) else 8 if word.startswith((b"token", b"key")) else 12
-        )
+        shortest = SHORTEST_TOKEN if word.startswith((b"token", b"key")) else SHORTEST_OTHER
     return name, suffix, link or loose_link, not link, shortest
 
 

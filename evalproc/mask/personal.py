@@ -6,15 +6,13 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
-from evalproc.mask.escapes import SPACE
+from evalproc.mask.escapes import PADDED_GAP, SPACE, TYPOGRAPHIC_GAPS
 from evalproc.mask.finder import Finder, Hit, Pattern
 
-# A space or a dash, with the kinds that word processors and language models put in their place.
-_GAP = r"[ \-\x{a0}\x{2009}\x{202f}\x{2010}-\x{2013}]"
-_PUNCTUATION = " -\u00a0\u2009\u202f\u2010\u2011\u2012\u2013.()/+".encode()
-_GAP_IN_BYTES = rb"(?:[ -]|\xc2\xa0|\xe2\x80[\x89\xaf\x90-\x93])"
-_DIGITS = b"0123456789"
-
+_GAP = f"(?:[ {TYPOGRAPHIC_GAPS}-]|{PADDED_GAP})"
+_GAP_IN_BYTES = rb"(?:[ -]|\xc2\xa0|\xe2\x80[\x89\xaf\x90-\x93]|%b)" % PADDED_GAP.encode()
+_PUNCTUATION = f" -.()/+{TYPOGRAPHIC_GAPS}{PADDED_GAP}".encode()
+_DIGITS = string.digits.encode()
 
 _ISSUED = re.compile(
     rb"""4\d{15}(?:\d{3})?                                              # Visa
@@ -193,8 +191,7 @@ def _phone_lengths(first_digits: bytes) -> tuple[int, int]:
 
 def _international(start: int, spelling: bytes) -> Hit | None:
     """Groups of digits are shed from its end until it is no longer than its country's numbers."""
-    if len(spelling) > _LONGEST_SPELLING:
-        spelling = spelling[:_LONGEST_SPELLING]
+    spelling = spelling[:_LONGEST_SPELLING]
     # `(0)` is dialled only within the country.
     number = spelling.removeprefix(b"00").replace(b"(0)", b"").translate(None, _PUNCTUATION)
     least, most = _phone_lengths(number[:2])

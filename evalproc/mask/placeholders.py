@@ -20,22 +20,22 @@ _SPREAD = 0x9E3779  # odd, so that it gives each bucket digits of its own
 def writer(kind: str, salt: bytes) -> Callable[[bytes], bytes]:
     """Gives the placeholder for a value, which is in its one canonical spelling."""
     # Cut before salting: the same value in many traces then tells no more than it does in one.
-    form, cut, pad = f"[{kind}_%06x]".encode(), 32 - _BITS.get(kind, _OTHER_BITS), _pad(salt)
-    return lambda value: form % (((crc32(value) >> cut) * _SPREAD & 0xFFFFFF) ^ pad)
+    form, cut, salt_bits = f"[{kind}_%06x]".encode(), 32 - _BITS.get(kind, _OTHER_BITS), _salt_bits(salt)
+    return lambda value: form % (((crc32(value) >> cut) * _SPREAD & 0xFFFFFF) ^ salt_bits)
 
 
 def placeholder(kind: str, value: bytes, salt: bytes) -> str:
     return writer(kind, salt)(value).decode()
 
 
-def with_other_salt(placeholder: str, old: bytes, new: bytes) -> str:
-    return f"{placeholder[:-7]}{int(placeholder[-7:-1], 16) ^ _pad(old) ^ _pad(new):06x}]"
+def with_other_salt(text: str, old: bytes, new: bytes) -> str:
+    return f"{text[:-7]}{int(text[-7:-1], 16) ^ _salt_bits(old) ^ _salt_bits(new):06x}]"
 
 
 @lru_cache(64)
-def _pad(salt: bytes) -> int:
+def _salt_bits(salt: bytes) -> int:
     return int.from_bytes(blake2s(salt, digest_size=3).digest())
 
 
-def kind_of(placeholder: str) -> str:
-    return placeholder[1:].rpartition("_")[0]
+def kind_of(text: str) -> str:
+    return text[1:].rpartition("_")[0]

@@ -3,7 +3,7 @@
 import re
 
 from evalproc.mask.appearance import IDENTIFIER, is_code, is_expression, is_stand_in, looks_generated, reads_as_words
-from evalproc.mask.labels import Label
+from evalproc.mask.labels import SHORTEST_PASSWORD, Label
 from evalproc.mask.values import Value
 
 _ENDS_A_CLAUSE = re.compile(rb"""[.,;!]|\s*$|[\r\n]|\\[rn]|"[,}\]]| and |</""")
@@ -34,7 +34,7 @@ _LINE_ENDS = (b"\r", b"\n", b"\\r", b"\\n")
 def is_secret(label: Label, lead: bytes, value: Value, source: bytes) -> bool:
     """`value` was read from `source`, in which `lead` stands before the label's name."""
     text, link = value.text, label.link
-    if len(text) < 4:
+    if len(text) < SHORTEST_PASSWORD:
         return False
     if text[-1] in label.last_letters and not value.is_quoted and _repeats_the_name(lead, label.name, text):
         return False
@@ -69,6 +69,7 @@ def _repeats_the_name(lead: bytes, name: bytes, text: bytes) -> bool:
 
 
 def is_random(text: bytes) -> bool:
+    """The strictest test, for a value whose label says little."""
     return looks_generated(text, 12) and not reads_as_words(text) and not _DATE_OR_MEASURE.fullmatch(text)
 
 

@@ -10,14 +10,16 @@ from msgspec import Struct
 from evalproc.mask.escapes import APOSTROPHE, BACKSLASH, QUOTE, JsonStrings
 from evalproc.mask.finder import always_matching
 
-_LONGEST = 8192
+_LONGEST_VALUE = 8192
 _GLANCE = 256  # a run with no space in it may hold many labels, so it is judged by its start before it is read whole
 _LONGEST_OPENING = 32
-_LOOK_BACK = 200
-# Each label costs a fixed amount and the bytes that are read again for it. The text between labels pays that off.
-_COST_OF_A_LABEL, _COST_OF_A_SHARED_RUN, _PAID_BY_A_BYTE, _MOST_OWED = 384, 128, 32, 30_000
+_LONGEST_LEAD = 200
+# Work is bounded by a debt. Each label adds to it, as does each byte that is read again, and each byte of progress
+# through the text pays some back. Labels that run up too much of it are a crowd.
+_COST_OF_A_LABEL, _COST_OF_A_LONG_RUN, _PAID_BY_A_BYTE, _MOST_DEBT = 384, 128, 32, 30_000
 _SHORTEST_CROWD = 2048
 
+# What follows a quotation mark that closes a value. Before anything else, the mark is a part of the value.
 AFTER_CLOSING = rb"""[,;:.?)}\]>/*]*+(?:\s|$|\\[nrt"]|(?<=[^"'`])["'`]|</)|[,;&][ ]?[A-Za-z][a-z_ ]{2,}+[=:]"""
 # An opening quotation mark with its backslashes, and then the value, if a mark that is escaped alike closes it.
 _QUOTED = re.compile(
@@ -25,7 +27,7 @@ _QUOTED = re.compile(
     rb"""(?:([^\\"'`\n]*+(?:\\*+[^\n][^\\"'`\n]*+){0,256}?(?:\1\1\\\\)*?)\1\2(?=%b)|)"""
     rb"|\xe2\x80[\x98\x9c]" % AFTER_CLOSING
 )
-_CLOSING = {quote: re.compile(rb"%b(?=%b)" % (quote, AFTER_CLOSING)) for quote in (b'"""', b'"', b"'", b"`")}
+_CLOSING_MARKS = {quote: re.compile(rb"%b(?=%b)" % (quote, AFTER_CLOSING)) for quote in (b'"""', b'"', b"'", b"`")}
 _CURLY_CLOSING = re.compile(rb"\xe2\x80[\x99\x9d]")
 _STARTS_A_STRING = re.compile(rb"(?<![^\s=(\[{:,])|(?<=[a-z])(?<![^\s=(\[{:,].)")  # also after a prefix, as in f"
 _END_OF_STRING = {
@@ -33,11 +35,13 @@ _END_OF_STRING = {
     for quote in (b'"', b"'", b"`")
 }
 # Up to a space, a dash or a word in an Asian script, and never to the middle of a character.
-_RUNS = {most: always_matching(rb"[^\t-\r \xe2-\xef]{0,%d}+[\x80-\xbf]*+" % most) for most in (_GLANCE, _LONGEST)}
+_RUNS = {most: always_matching(rb"[^\t-\r \xe2-\xef]{0,%d}+[\x80-\xbf]*+" % most) for most in (_GLANCE, _LONGEST_VALUE)}
 _UNDIVIDED = re.compile(rb"""(?:[^,;&<\]%#\\"'`]++|\#(?![a-z]+$))*+(?<=[A-Za-z0-9])""")  # with nothing to end at
 _ENDS_A_SENTENCE = b".,;:?)]}*|"
-NEXT_SETTING = re.compile(rb"[,;&](?:[A-Za-z][a-z_-]{2,}+(?:[A-Z][a-z]++)*+|[A-Z_]{3,}+)=(?!$)|</[\w:-]+>|<br|\]\]>")
 _CLOSING_TAG = re.compile(rb"</[\w:-]+>")
+NEXT_SETTING = re.compile(
+    rb"[,;&](?:[A-Za-z][a-z_-]{2,}+(?:[A-Z][a-z]++)*+|[A-Z_]{3,}+)=(?!$)|%b|<br|\]\]>" % _CLOSING_TAG.pattern
+)
 _NEXT_PARAMETER = re.compile(rb"&(?:amp;)?[\w.-]+=|%26|#[a-z]+$")
 _MAY_END_THE_LINE = re.compile(rb"[\r\n]|\Z|[^\s\xe2-\xef]")  # the last is a run that was cut
 _STARTS_A_SETTING = re.compile(rb"[ \t-]*+(?:export |set |ENV )?([\w.-]*+)")
@@ -55,7 +59,7 @@ class Value(Struct, gc=False):
     end: int
     text: bytes  # without JSON's escapes
     is_quoted: bool = False
-    is_cut: bool = False  # this is only its start
+    is_cut: bool = False  # `text` is only the start of a long run
 
 
 NO_VALUE = Value(0, 0, b"")
@@ -68,7 +72,7 @@ class Values:
         self._data = data
         self.is_json = _is_json(data)
         self._strings: JsonStrings | None = None
-        self._crowd_start = self._last_start = self._read_to = self._owed = 0
+        self._crowd_start = self._last_start = self._read_to = self._debt = 0
 
     def secret(self, label_start: int, link: bytes, start: int, is_secret: Callable[[Value], bool]) -> Value | None:
         """The value at `start`, if it is a secret. `link` is what stands between the label and `start`.
@@ -77,10 +81,10 @@ class Values:
         """
         read = self._in_json if self.is_json else self._in_text
         value = read(self._data, label_start, link, start, _GLANCE)
-        if self._owed > _MOST_OWED:
+        if self._debt > _MOST_DEBT:
             return self._crowd(start)
         if value.is_cut and is_secret(value):
-            value = read(self._data, label_start, link, start, _LONGEST)
+            value = read(self._data, label_start, link, start, _LONGEST_VALUE)
         return value if is_secret(value) else None
 
     def _unescaped(self) -> JsonStrings:
@@ -89,7 +93,7 @@ class Values:
 
     def _in_json(self, data: bytes, label_start: int, link: bytes, start: int, longest: int) -> Value:
         if _BARE_QUOTE.search(link):  # the label is a key, or a string before the value's own
-            if not (found := _JSON_VALUE.match(data, start, start + _LONGEST)):
+            if not (found := _JSON_VALUE.match(data, start, start + _LONGEST_VALUE)):
                 return Value(start, start, b"")
             start, end = found.span(group := found.lastindex or 0)
             if BACKSLASH in (text := found[group]):
@@ -103,15 +107,15 @@ class Values:
         return value
 
     def _in_text(self, data: bytes, label_start: int, link: bytes, start: int, longest: int) -> Value:
-        if start > self._last_start:
-            owed = self._owed - _PAID_BY_A_BYTE * (start - self._last_start)
-            if owed <= 0:
-                owed, self._crowd_start = 0, start
-            self._owed = owed + _COST_OF_A_LABEL
+        if start > self._last_start:  # not when a value is read a second time
+            debt = self._debt - _PAID_BY_A_BYTE * (start - self._last_start)
+            if debt <= 0:
+                debt, self._crowd_start = 0, start
+            self._debt = debt + _COST_OF_A_LABEL
             if start < self._read_to:
-                self._owed += self._read_to - start
+                self._debt += self._read_to - start
             self._last_start = self._read_to = start
-        if quoted := _QUOTED.match(data, start, start + _LONGEST):
+        if quoted := _QUOTED.match(data, start, start + _LONGEST_VALUE):
             backslashes, quote, text = quoted.groups()
             if not backslashes and quote == _quote_around(_lead(data, label_start), link):
                 return Value(start, start, b"")  # "Password: " is a whole string
@@ -120,8 +124,8 @@ class Values:
                 return Value(begin, self._read_to, text, True)
             # A password may end in a backslash, so now any closing mark will do.
             begin = quoted.end()
-            self._read_to = _line_end(data, begin, start + _LONGEST)
-            if closing := _CLOSING.get(quote, _CURLY_CLOSING).search(data, begin, self._read_to):
+            self._read_to = _line_end(data, begin, start + _LONGEST_VALUE)
+            if closing := _CLOSING_MARKS.get(quote, _CURLY_CLOSING).search(data, begin, self._read_to):
                 return Value(begin, closing.start(), data[begin : closing.start()], True)
             start += data.startswith(b"[", start)
         text = _RUNS[longest](data, start)[0]
@@ -129,12 +133,12 @@ class Values:
         if start + end > self._read_to:
             self._read_to = start + end
         if fills_the_glance := len(text) >= longest:
-            self._owed += _COST_OF_A_SHARED_RUN
+            self._debt += _COST_OF_A_LONG_RUN
         return Value(start + begin, start + end, text[begin:end], False, fills_the_glance and end > longest // 2)
 
     def _crowd(self, at: int) -> Value | None:
         """It ends with a line, so that no secret is cut in two, and stays inside one JSON string."""
-        data, start, self._owed = self._data, self._crowd_start, _MOST_OWED
+        data, start, self._debt = self._data, self._crowd_start, _MOST_DEBT
         if self.is_json:
             strings = self._unescaped()
             start = strings.place_in_document(start)
@@ -150,7 +154,7 @@ class Values:
 
 def lies_within(start: int, secret: Value) -> bool:
     """Whether a value at `start` begins in an earlier secret. After the quotation mark that ends one, it may not."""
-    return start < secret.end - _LONGEST_OPENING or secret.text[-1] not in b"\"'`"
+    return start < secret.end and (start < secret.end - _LONGEST_OPENING or secret.text[-1] not in b"\"'`")
 
 
 def _is_json(data: bytes) -> bool:
@@ -168,11 +172,11 @@ def _line_end(data: bytes, start: int, limit: int) -> int:
 
 def _lead(data: bytes, label_start: int) -> bytes:
     """The line before the label."""
-    return data[label_start - _LOOK_BACK if label_start > _LOOK_BACK else 0 : label_start].rpartition(b"\n")[2]
+    return data[label_start - _LONGEST_LEAD if label_start > _LONGEST_LEAD else 0 : label_start].rpartition(b"\n")[2]
 
 
 def _unquoted(data: bytes, label_start: int, link: bytes, start: int, text: bytes) -> tuple[int, int]:
-    """The bounds of the value in `text`, the run at `start`."""
+    """The bounds of the value in `text`, which is the run of characters at `start`."""
     if link[-1:] == b">":
         text = _before(_CLOSING_TAG.search(text), text)
     if text.isalnum() or _UNDIVIDED.fullmatch(text):
@@ -193,10 +197,11 @@ def _unquoted(data: bytes, label_start: int, link: bytes, start: int, text: byte
         return 0, len(text)
     if (braced := _IN_BRACES.fullmatch(text)) and re.search(rb";[\w ]*\Z", lead):  # ODBC
         return braced.span(1)
-    shed = text.rstrip(_ENDS_A_SENTENCE)
-    if len(text) - len(shed) > 2 and shed.strip(_NAME_CHARACTERS):
-        shed = text  # too much to be the sentence's own punctuation
-    return 0, len(shed) - (shed.endswith(b"!") and shed[:-1].isalpha())
+    trimmed = text.rstrip(_ENDS_A_SENTENCE)
+    if len(text) - len(trimmed) > 2 and trimmed.strip(_NAME_CHARACTERS):
+        trimmed = text  # too much to be the sentence's own punctuation
+    is_an_exclamation = trimmed.endswith(b"!") and trimmed[:-1].isalpha()
+    return 0, len(trimmed) - is_an_exclamation
 
 
 def _before(found: re.Match[bytes] | None, text: bytes) -> bytes:

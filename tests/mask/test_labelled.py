@@ -237,6 +237,19 @@ def test_a_key_that_ends_like_a_label_labels_nothing():
     assert PLACEHOLDER.sub("@", mask(line.replace("@", "q7Zk2mXv9LpR4tWb5sPw"))) == line
 
 
+def test_a_label_without_a_value_does_not_take_the_next_setting():
+    settings = "PASSWORD=\\nLOG_LEVEL=debug "
+    assert mask(settings * 9) == settings * 9
+
+
+def test_a_value_that_ends_in_a_placeholder_leaves_no_bracket():
+    assert PLACEHOLDER.sub("@", mask('pw:"499-31-2321 now')) == "pw:@ now"
+
+
+def test_a_password_has_one_placeholder_with_and_without_a_full_stop():
+    assert mask("Password: hunter2.") == mask("Password: hunter2") + "."
+
+
 def test_a_closing_tag_labels_nothing():
     line = "<password>@</password><apiToken>@</apiToken><role>administrator</role>"
     assert (

@@ -61,6 +61,10 @@ SENSITIVE = [
     ("CARD", "Card {}.", "4111111111111111"),
     ("CARD", "Card {} 12/27 123", "4111 1111 1111 1111"),
     ("CARD", "In 2024 {} was used", "5555-5555-5555-4444"),
+    ("CARD", "2024 2025 {}", "4111 1111 1111 1112 001"),
+    ("CARD", "Card {}", "4111\u202f1111\u202f1111\u202f1111"),
+    ("SSN", "It is {}", "123\u201145\u20116789"),
+    ("CARD", "CVV2 {}", "737"),
     ("CARD", "Amex {}", "3782 822463 10005"),
     ("CARD", "Visa {}", "4222222222222"),
     ("CARD", "ann,{},12/27", "6011111111111117"),
@@ -69,6 +73,9 @@ SENSITIVE = [
     ("IBAN", "{} THEN CALL", "BE68 5390 0754 7034"),
     ("IBAN", "IBAN:{}.", "GB82WEST12345698765432"),
     ("IBAN", "{}", "fr14 2004 1010 0505 0001 3m02 606"),
+    ("IBAN", "DE89 {}", "ES91 2100 0418 4502 0005 1332"),
+    ("IBAN", "{}_statement.pdf", "NO9386011117947"),
+    ("IBAN", "{}", "RU03\u00a00445 2522 5408 1781 0538 0913 1041 9"),
     ("SSN", "It is {}.", "123-45-6789"),
     ("SSN", "My social security number is {}", "123456789"),
     ("SSN", "SSN: {}", "987-65-4321"),
@@ -142,6 +149,16 @@ def test_leaves_ordinary_text(text):
 )
 def test_spellings_share_a_placeholder(spellings):
     assert len({PLACEHOLDER.search(mask(text))[0] for text in spellings}) == 1
+
+
+def test_a_card_is_found_beside_an_iban_and_beside_another_card():
+    masked = mask("BE68 5390 0754 7034 4111 1111 1111 1111 1227 5555 5555 5555 4444")
+    assert PLACEHOLDER.sub(lambda it: kind_of(it[0]), masked) == "IBAN CARD 1227 CARD"
+
+
+def test_a_card_number_deep_in_a_row_of_figures_stays():
+    row = "1001 1002 1003 4111 1111 1111 1111"
+    assert mask(row) is row
 
 
 def test_values_and_traces_have_their_own_placeholders():
