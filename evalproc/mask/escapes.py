@@ -7,7 +7,7 @@ BACKSLASH, QUOTE, APOSTROPHE, SPACE = b"\\\"' "
 
 # The spaces and dashes that word processors and language models put between groups of digits.
 TYPOGRAPHIC_GAPS = "\u00a0\u2009\u202f\u2010\u2011\u2012\u2013"
-PADDED_GAP = "\f" * 6  # what stands for the escape of one
+PADDED_GAP = "\t \t \t\t"  # stands for the escape of one: blank, like that of any other sign, but unlike ordinary text
 
 _PADDED = (
     (b'\\\\\\"', b'""""'),

@@ -250,6 +250,10 @@ def test_a_password_has_one_placeholder_with_and_without_a_full_stop():
     assert mask("Password: hunter2.") == mask("Password: hunter2") + "."
 
 
+def test_a_password_after_an_escaped_no_break_space_is_masked():
+    assert "q7Zk" not in mask(json.dumps({"text": "Password:\u00a0q7Zk2mXv9LpR"}))
+
+
 def test_a_closing_tag_labels_nothing():
     line = "<password>@</password><apiToken>@</apiToken><role>administrator</role>"
     assert (
