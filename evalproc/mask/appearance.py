@@ -24,14 +24,17 @@ _LETTER_AND_DIGIT = re.compile(rb"(?=\D*+\d)[^A-Za-z]*+[A-Za-z]")
 _CALL = re.compile(rb"""(?:[a-z_][a-z\d_]+\.)*[a-z_][a-z\d_]{3,}(?:[A-Z][a-z]+)*[(\[](?:[a-z_]{2}|[r'"]|[)\]]|$)""")
 IDENTIFIER = re.compile(rb"[_$]*+[A-Za-z]++([._][A-Za-z]++)+\W*|[a-z]++([A-Z][a-z]++)+\W*")
 _PIECE = re.compile(rb"[A-Z]?[a-z\x80-\xff]+|[A-Z]+(?![a-z])|\d+")
+_BETWEEN_PIECES = _PIECE.sub(b"", bytes(range(256)))
 _PRONOUNCEABLE = re.compile(
-    rb"(?i)(?![^aeiouys\x80-\xff][^aeiouyhlrw\x80-\xff])(?=.*[aeiouy\x80-\xff])(?!.*[^aeiouy\x80-\xff]{5})[a-z\x80-\xff]{3,}|os|db|id|pw|pwd|cfg|ctx|str|src|ssl|env|to|js|https?|jwt"
+    rb"(?i)(?![^aeiouys\x80-\xff][^aeiouyhlrw\x80-\xff])"  # a start that words have
+    rb"(?=.*[aeiouy\x80-\xff])(?!.*[^aeiouy\x80-\xff]{5})[a-z\x80-\xff]{3,}"  # a vowel, and no heap of consonants
+    rb"|os|db|id|pw|pwd|cfg|ctx|str|src|ssl|env|to|js|https?|jwt"
 )
 
 
 @lru_cache(4096)
-def _spoken_length(piece: bytes) -> int:
-    return len(piece) if _PRONOUNCEABLE.fullmatch(piece) else 0
+def _unspoken_length(piece: bytes) -> int:
+    return 0 if _PRONOUNCEABLE.fullmatch(piece) else len(piece)
 
 
 @cache
@@ -44,8 +47,11 @@ def reads_as_words(value: bytes) -> bool:
     value = value[:200]
     if value.isalnum() and _so_many_pieces(max(len(value) // 4 + 1, 3)).match(value):
         return False  # too choppy
-    pieces = _PIECE.findall(value)
-    return sum(map(_spoken_length, pieces)) >= 0.75 * len(b"".join(pieces))
+    may_be_unspoken = len(value.translate(None, _BETWEEN_PIECES)) // 4
+    for piece in _PIECE.finditer(value):
+        if (may_be_unspoken := may_be_unspoken - _unspoken_length(piece[0])) < 0:
+            return False
+    return True
 
 
 def is_stand_in(value: bytes) -> bool:

@@ -28,7 +28,8 @@ def with_escapes_padded(data: bytes) -> bytes:
     if BACKSLASH not in data:
         return data
     for escape, plain in _PADDED:
-        data = data.replace(escape, plain)
+        if BACKSLASH not in (data := data.replace(escape, plain)):
+            return data
     return _UNICODE.sub(_padded_character, data)
 
 

@@ -19,15 +19,13 @@ from evalproc.mask.placeholders import PLACEHOLDER
 from evalproc.mask.secrecy import UUID, is_random, is_secret
 from evalproc.mask.values import AFTER_CLOSING, NEXT_SETTING, NO_VALUE, Value, Values, lies_within
 
-_ESCAPED_BREAK = re.compile(rb"(\\[nr] *)+")
 _ABOUT_AN_OPTION = re.compile(rb"(?i)pass(word)?|(option|flag|argument|parameter)s?|with|instead|that|when")
 _NEXT_PAIR = re.compile(rb"""[\\"']{0,4}[A-Za-z_]+[\\"']{0,4}: """)
 _MASKED_VALUE = rb"""(\\*["']|)%b\1(?:\s|$|(?<=["'])[,}]["\\\s,\]])""" % PLACEHOLDER.pattern.encode()
 _SHORT_VALUE = rb"""[^\s"'`\xe2]{0,%d}+(?:\s|$)|"[\w .-]{0,%d}+"[,}\]]*+(?:\s|(?<!")")"""
-_EMPTY_VALUE = rb"\\n[A-Za-z_]{3,}+=(?!\s|$)"  # the next setting follows an escaped line break
 # By the length of the shortest secret: what is not worth reading, and does not count towards a crowd of labels.
 _NO_SECRET = {
-    shortest: re.compile(b"|".join((_MASKED_VALUE, _EMPTY_VALUE, _SHORT_VALUE % (shortest - 1, shortest - 1))))
+    shortest: re.compile(_MASKED_VALUE + b"|" + _SHORT_VALUE % (shortest - 1, shortest - 1))
     for shortest in (SHORTEST_PASSWORD, SHORTEST_TOKEN, SHORTEST_OTHER)
 }
 _CLOSING_TAG_BEFORE_A_TAG = re.compile(rb"(</[\w:.-]++>)(?=<(?!value>|string>|td>))")
@@ -36,7 +34,7 @@ _NO_LETTERS = re.sub(rb"[A-Za-z]", b"_", bytes(range(256)))
 _WHOLE_VALUE = re.compile(
     rb"""\[CREDENTIAL_[0-9a-f]{6}\](?=
         (?<=(["']).{19}) \\*\1 (?:%b)
-        | (?<=[\s:=>].{19}) (?: [.,;]?(?:\s|$|\\[nr]|\\*["'][,}\]]) | %b )
+        | (?<=[\s:=>].{19}) (?: [.,;]?(?:\s|$|\\[nr]|\\*["'][\s,)}\]]) | %b )
     )"""
     % (AFTER_CLOSING, NEXT_SETTING.pattern),
     re.VERBOSE | re.DOTALL,
@@ -72,8 +70,8 @@ def _labelled(text: bytes, pattern: Pattern) -> Iterator[Hit]:
         start = at + len(suffix) + len(link)
         if lies_within(start, secret):
             continue
-        if text[start] == BACKSLASH and (line_break := _ESCAPED_BREAK.match(text, start)) and values.is_json:
-            is_loose, link, start = True, link + line_break[0], line_break.end()
+        if text[start] == BACKSLASH and (line_break := values.escaped_break(start)):
+            is_loose, link, start = True, link + line_break, start + len(line_break)
         if _NO_SECRET[shortest].match(text, start) or (is_loose and link[:1] == b":" and _NEXT_PAIR.match(text, start)):
             continue
         lead = text[label_start - _LOOK_BACK if label_start > _LOOK_BACK else 0 : label_start]

@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Callable
+from functools import cache
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +15,7 @@ _LONGEST_VALUE = 8192
 _GLANCE = 256  # a run with no space in it may hold many labels, so it is judged by its start before it is read whole
 _LONGEST_OPENING = 32
 _LONGEST_LEAD = 200
+_MOST_INNER_MARKS = 256  # quotation marks and escapes in a value
 # Work is bounded by a debt. Each label adds to it, as does each byte that is read again, and each byte of progress
 # through the text pays some back. Labels that run up too much of it are a crowd.
 _COST_OF_A_LABEL, _COST_OF_A_LONG_RUN, _PAID_BY_A_BYTE, _MOST_DEBT = 384, 128, 32, 30_000
@@ -21,12 +23,7 @@ _SHORTEST_CROWD = 2048
 
 # What follows a quotation mark that closes a value. Before anything else, the mark is a part of the value.
 AFTER_CLOSING = rb"""[,;:.?)}\]>/*]*+(?:\s|$|\\[nrt"]|(?<=[^"'`])["'`]|</)|[,;&][ ]?[A-Za-z][a-z_ ]{2,}+[=:]"""
-# An opening quotation mark with its backslashes, and then the value, if a mark that is escaped alike closes it.
-_QUOTED = re.compile(
-    rb"""(?:[bru@\[]|<!\[CDATA\[|)(\\{0,7}+)("{3}|["'`])"""
-    rb"""(?:([^\\"'`\n]*+(?:\\*+[^\n][^\\"'`\n]*+){0,256}?(?:\1\1\\\\)*?)\1\2(?=%b)|)"""
-    rb"|\xe2\x80[\x98\x9c]" % AFTER_CLOSING
-)
+_OPENING = re.compile(rb"""(?:[bru@\[]|<!\[CDATA\[|)(\\{0,7}+)("{3}|["'`])|\xe2\x80[\x98\x9c]""")
 _CLOSING_MARKS = {quote: re.compile(rb"%b(?=%b)" % (quote, AFTER_CLOSING)) for quote in (b'"""', b'"', b"'", b"`")}
 _CURLY_CLOSING = re.compile(rb"\xe2\x80[\x99\x9d]")
 _STARTS_A_STRING = re.compile(rb"(?<![^\s=(\[{:,])|(?<=[a-z])(?<![^\s=(\[{:,].)")  # also after a prefix, as in f"
@@ -36,7 +33,7 @@ _END_OF_STRING = {
 }
 # Up to a space, a dash or a word in an Asian script, and never to the middle of a character.
 _RUNS = {most: always_matching(rb"[^\t-\r \xe2-\xef]{0,%d}+[\x80-\xbf]*+" % most) for most in (_GLANCE, _LONGEST_VALUE)}
-_UNDIVIDED = re.compile(rb"""(?:[^,;&<\]%#\\"'`]++|\#(?![a-z]+$))*+(?<=[A-Za-z0-9])""")  # with nothing to end at
+_UNDIVIDED = re.compile(rb"""(?:[^,;&<\]%#\\"'`]++|\#(?![a-z]+$))*+""")  # it holds nothing that a value can end at
 _ENDS_A_SENTENCE = b".,;:?)]}*|"
 _CLOSING_TAG = re.compile(rb"</[\w:-]+>")
 NEXT_SETTING = re.compile(
@@ -49,6 +46,7 @@ _IN_A_SENTENCE = re.compile(rb"""[\w.\[\]'"()]++(?:[,;][,;)]*+|(?<=.\)))|\w++\."
 _IN_BRACES = re.compile(rb"\{([^{}]+)\};?")
 _NAME_CHARACTERS = f"{string.ascii_letters}{string.digits}_.-".encode()
 
+_ESCAPED_BREAK = re.compile(rb"(?:\\[nr] *)+")
 _BARE_QUOTE = re.compile(rb'"(?<!\\")')
 _rest_of_string = always_matching(rb'(?:[^"\\]++|\\.)*+')
 _JSON_VALUE = re.compile(rb'\[?"((?:[^"\\]++|\\.)*+)"|(\d+)(?![.\deE])')
@@ -70,7 +68,7 @@ class Values:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self.is_json = _is_json(data)
+        self._is_json = _is_json(data)
         self._strings: JsonStrings | None = None
         self._crowd_start = self._last_start = self._read_to = self._debt = 0
 
@@ -79,7 +77,7 @@ class Values:
 
         Where labels crowd, judging each would take too long, so they count as one secret.
         """
-        read = self._in_json if self.is_json else self._in_text
+        read = self._in_json if self._is_json else self._in_text
         value = read(self._data, label_start, link, start, _GLANCE)
         if self._debt > _MOST_DEBT:
             return self._crowd(start)
@@ -87,12 +85,19 @@ class Values:
             value = read(self._data, label_start, link, start, _LONGEST_VALUE)
         return value if is_secret(value) else None
 
+    def escaped_break(self, at: int) -> bytes:
+        """The escaped line breaks at `at`. Outside JSON, a `\\n` with no other near it may begin a password."""
+        if not (found := _ESCAPED_BREAK.match(self._data, at)):
+            return b""
+        nearby = self._data.count(b"\\n", max(at - _LONGEST_LEAD, 0), found.end() + _LONGEST_LEAD)
+        return found[0] if self._is_json or nearby > 1 else b""
+
     def _unescaped(self) -> JsonStrings:
         self._strings = self._strings or JsonStrings(self._data)
         return self._strings
 
     def _in_json(self, data: bytes, label_start: int, link: bytes, start: int, longest: int) -> Value:
-        if _BARE_QUOTE.search(link):  # the label is a key, or a string before the value's own
+        if QUOTE in link and _BARE_QUOTE.search(link):  # the label is a key, or a string before the value's own
             if not (found := _JSON_VALUE.match(data, start, start + _LONGEST_VALUE)):
                 return Value(start, start, b"")
             start, end = found.span(group := found.lastindex or 0)
@@ -115,15 +120,14 @@ class Values:
             if start < self._read_to:
                 self._debt += self._read_to - start
             self._last_start = self._read_to = start
-        if quoted := _QUOTED.match(data, start, start + _LONGEST_VALUE):
-            backslashes, quote, text = quoted.groups()
+        if opening := _OPENING.match(data, start):
+            (backslashes, quote), begin = opening.groups(), opening.end()
             if not backslashes and quote == _quote_around(_lead(data, label_start), link):
                 return Value(start, start, b"")  # "Password: " is a whole string
-            if text is not None:
-                begin, self._read_to = quoted.span(3)
-                return Value(begin, self._read_to, text, True)
+            if quote and (quoted := _up_to_closing(backslashes, quote).match(data, begin, start + _LONGEST_VALUE)):
+                self._read_to = quoted.end()
+                return Value(begin, self._read_to, quoted[0], True)
             # A password may end in a backslash, so now any closing mark will do.
-            begin = quoted.end()
             self._read_to = _line_end(data, begin, start + _LONGEST_VALUE)
             if closing := _CLOSING_MARKS.get(quote, _CURLY_CLOSING).search(data, begin, self._read_to):
                 return Value(begin, closing.start(), data[begin : closing.start()], True)
@@ -139,7 +143,7 @@ class Values:
     def _crowd(self, at: int) -> Value | None:
         """It ends with a line, so that no secret is cut in two, and stays inside one JSON string."""
         data, start, self._debt = self._data, self._crowd_start, _MOST_DEBT
-        if self.is_json:
+        if self._is_json:
             strings = self._unescaped()
             start = strings.place_in_document(start)
             if _rest_of_string(data, start, at).end() < at:
@@ -150,6 +154,17 @@ class Values:
         else:
             end = self._crowd_start = self._last_start = _line_end(data, at + _SHORTEST_CROWD, len(data))
         return Value(start, end, data[start:end]) if end > start else None
+
+
+@cache
+def _up_to_closing(backslashes: bytes, quote: bytes) -> re.Pattern[bytes]:
+    """Matches a quoted value, up to a mark that is escaped as its opening one is."""
+    escape, ordinary = re.escape(backslashes), rb"[^\\%b\n]*+" % quote[:1]
+    own_backslashes = rb"(?:%b%b\\\\)*?" % (escape, escape)
+    return re.compile(
+        rb"%b(?:\\*+[^\n]%b){0,%d}?%b(?=%b%b(?:%b))"
+        % (ordinary, ordinary, _MOST_INNER_MARKS, own_backslashes, escape, quote, AFTER_CLOSING)
+    )
 
 
 def lies_within(start: int, secret: Value) -> bool:
@@ -179,7 +194,7 @@ def _unquoted(data: bytes, label_start: int, link: bytes, start: int, text: byte
     """The bounds of the value in `text`, which is the run of characters at `start`."""
     if link[-1:] == b">":
         text = _before(_CLOSING_TAG.search(text), text)
-    if text.isalnum() or _UNDIVIDED.fullmatch(text):
+    if text.isalnum() or (text[-1:].isalnum() and _UNDIVIDED.fullmatch(text)):
         return 0, len(text)
     lead = _lead(data, label_start)
     if around := _quote_around(lead, link):
@@ -189,13 +204,13 @@ def _unquoted(data: bytes, label_start: int, link: bytes, start: int, text: byte
         return 0, len(text)
     if not text or text.isalnum():
         return 0, len(text)
-    following = NEXT_SETTING.search(text)
-    if not following and lead.rstrip(_NAME_CHARACTERS).endswith((b"?", b"&")):
-        following = _NEXT_PARAMETER.search(text)
-    text = _before(following, text)
+    if following := NEXT_SETTING.search(text):
+        text = text[: following.start()]
+    elif (parameter := _NEXT_PARAMETER.search(text)) and lead.rstrip(_NAME_CHARACTERS).endswith((b"?", b"&")):
+        text = text[: parameter.start()]
     if text[-1:].isalnum():
         return 0, len(text)
-    if (braced := _IN_BRACES.fullmatch(text)) and re.search(rb";[\w ]*\Z", lead):  # ODBC
+    if text[:1] == b"{" and (braced := _IN_BRACES.fullmatch(text)) and re.search(rb";[\w ]*\Z", lead):  # ODBC
         return braced.span(1)
     trimmed = text.rstrip(_ENDS_A_SENTENCE)
     if len(text) - len(trimmed) > 2 and trimmed.strip(_NAME_CHARACTERS):

@@ -254,6 +254,15 @@ def test_a_password_after_an_escaped_no_break_space_is_masked():
     assert "q7Zk" not in mask(json.dumps({"text": "Password:\u00a0q7Zk2mXv9LpR"}))
 
 
+def test_a_password_on_the_next_line_of_a_printed_string_is_masked():
+    form = repr("Welcome\nPassword:\n@\nBye")
+    assert PLACEHOLDER.sub("@", mask(form.replace("@", "q7Zk2mXv9LpR"))) == form
+
+
+def test_a_password_may_begin_like_an_escape():
+    assert PLACEHOLDER.sub("@", mask("DB_PASSWORD=\\nq7Zk2mXv")) == "DB_PASSWORD=@"
+
+
 def test_a_closing_tag_labels_nothing():
     line = "<password>@</password><apiToken>@</apiToken><role>administrator</role>"
     assert (
