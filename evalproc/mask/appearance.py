@@ -15,8 +15,12 @@ _STAND_IN = re.compile(
 )
 _PLACEHOLDER = re.compile(PLACEHOLDER_IN_BYTES.pattern + b"?")  # its bracket is shed from a value's end
 _EXPRESSION = re.compile(
-    rb"""[*&@]?[A-Za-z_][\w.:>?!-]*[(\[<][\w.,:=*'"\\/(){}\[\]<> -]*|[A-Za-z_]\w*((\??\.|->|::)[A-Za-z_]\w*)+[!,;)]*"""
-    rb"|[~.]{0,2}/[\w./-]+|\w+://.*"
+    rb"""[*&@]?[A-Za-z_][\w.:>?!-]*+[(\[<][\w.,:=*'"\\/(){}\[\]<> -]*+  # a call, an index or a type
+    | [A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)+[!,;)]*              # a member
+    | [~.]{0,2}/[\w./-]++                                                # a path
+    | \w++://.*                                                          # a URL
+    """,
+    re.VERBOSE,
 )
 _DOTTED_NAME = re.compile(rb"[a-z_]+(\.[a-z_]+)+[,;)]*")
 _OPERATOR = re.compile(rb"[(\[<./>:]")  # every expression has one

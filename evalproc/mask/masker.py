@@ -8,22 +8,23 @@ import re2
 from msgspec.structs import replace
 
 from evalproc.config.masking import MaskSettings
-from evalproc.mask import credentials, personal
+from evalproc.mask import credentials
 from evalproc.mask.escapes import with_escapes_padded
 from evalproc.mask.finder import Finder, Pattern, loosened
 from evalproc.mask.known import Known, Repeats, add_spellings
 from evalproc.mask.labelled import names_a_secret
+from evalproc.mask.personal import cards, emails, iban, phones, ssn
 from evalproc.mask.placeholders import PLACEHOLDER, PLACEHOLDER_IN_BYTES, kind_of, placeholder, with_other_salt, writer
 from evalproc.model import Content, ToolCall
 
 # In the order in which they run. Where two find the very same text, the earlier one names it.
 _FINDERS = {
     "credentials": credentials.CREDENTIALS,
-    "email": personal.EMAIL,
-    "iban": personal.IBAN,
-    "cards": personal.CARDS,
-    "ssn": personal.SSN,
-    "phone": personal.PHONE,
+    "email": emails.EMAIL,
+    "iban": iban.IBAN,
+    "cards": cards.CARDS,
+    "ssn": ssn.SSN,
+    "phone": phones.PHONE,
 }
 _ENDS_A_NUMBER = re.compile(rb"\s{0,40}[,}\]]")
 _MOST_PASSES = 4

@@ -29,6 +29,7 @@ def placeholder(kind: str, value: bytes, salt: bytes) -> str:
 
 
 def with_other_salt(text: str, old: bytes, new: bytes) -> str:
+    """`text` is one placeholder."""
     return f"{text[:-7]}{int(text[-7:-1], 16) ^ _salt_bits(old) ^ _salt_bits(new):06x}]"
 
 
@@ -38,4 +39,5 @@ def _salt_bits(salt: bytes) -> int:
 
 
 def kind_of(text: str) -> str:
+    """`text` is one placeholder."""
     return text[1:].rpartition("_")[0]

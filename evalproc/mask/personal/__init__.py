@@ -1,0 +1,1 @@
+"""The finders of personal data, one kind to a module."""
