@@ -110,6 +110,7 @@ _CASES = {
     "a bare list of IBANs": _lines(_iban),
     "`password=` repeated": lambda _: "password=" * 50_000,
     "labels and addresses that run into each other": lambda _: "a@b.cc pw=\\ntoken=" * 5000,
+    "labels that each pass lays bare, the slowest text known": lambda _: "pw 1a@b.a://:\\n" * 5000,
 }
 
 

@@ -13,6 +13,8 @@ Span = tuple[int, int]
 Hit = tuple[int, int, bytes]  # start, end, and the value in its canonical spelling
 
 _ANYWHERE = re2._Anchor.UNANCHORED
+_NONE_OR_MANY = re.compile(r"\{0,[2-9]\d\}")  # up to 20 or more
+_ONE_OR_MANY = re.compile(r"\{1,[2-9]\d\}|(?<=\])\{(?:[7-9]|\d\d),\}")  # the same, or at least 7 characters of a class
 
 
 class Pattern:
@@ -58,7 +60,7 @@ def loosened(pattern: str) -> str:
     RE2 needs a state for each count that is under way. In a set of patterns these multiply, and on random keys it
     would never be done building them.
     """
-    return re.sub(r"\{(?:1,[2-9]\d|\d\d,)\}", "+", re.sub(r"\{0,[2-9]\d\}", "*", pattern))
+    return _ONE_OR_MANY.sub("+", _NONE_OR_MANY.sub("*", pattern))
 
 
 def every_match(text: bytes, pattern: Pattern) -> Iterator[Hit]:
