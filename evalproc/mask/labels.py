@@ -94,7 +94,8 @@ def _label(word_before_backwards: bytes, name: bytes, suffix: bytes, link: bytes
     is_run_together = name.isupper() and word_before[-1:].isupper() and link == b"="
     is_compound = bool(is_camel or is_run_together or name[:1] == b"_" or _STARTS_A_COMPOUND.search(word_before))
     is_strong = _STRONG_KEY.search(word_before)
-    ends_a_word = word_before[-1:].isalpha() and len(word) < 5 and not (is_compound or word_before.endswith(b"\\n"))
+    follows_a_letter = word_before[-1:].isalpha() and not word_before.endswith((b"\\n", b"\\r", b"\\t"))
+    ends_a_word = follows_a_letter and len(word) < 5 and not is_compound
     qualifier = _NO_SECRET_BEFORE.get(word)
     is_qualified = qualifier and qualifier.search(word_before) and not word_before.endswith(b"_PAGE_")
     sort: _Sort

@@ -254,6 +254,11 @@ def test_a_password_after_an_escaped_no_break_space_is_masked():
     assert "q7Zk" not in mask(json.dumps({"text": "Password:\u00a0q7Zk2mXv9LpR"}))
 
 
+@pytest.mark.parametrize("blank", ["\n", "\r", "\t"])
+def test_a_short_label_after_an_escaped_blank_is_not_the_end_of_a_word(blank):
+    assert "Weber" not in mask(json.dumps({"text": f"user: ann{blank}pwd: 'Weber1872#F'"}))
+
+
 def test_a_password_on_the_next_line_of_a_printed_string_is_masked():
     form = repr("Welcome\nPassword:\n@\nBye")
     assert PLACEHOLDER.sub("@", mask(form.replace("@", "q7Zk2mXv9LpR"))) == form
