@@ -85,7 +85,7 @@ def with_fragments(call: Call, fragments: Sequence[Fragment]) -> Call:
         own.tool_definitions or logged.tool_definitions,
         own.truncated or logged.truncated,
     )
-    findings, masked_by, answers = call.findings, call.masked_by, 0
+    findings, masked_by, answers = [*call.findings], call.masked_by, 0
     for fragment in fragments:
         findings += fragment.findings
         answers += bool(fragment.content.answer)
@@ -93,7 +93,7 @@ def with_fragments(call: Call, fragments: Sequence[Fragment]) -> Call:
             masked_by = ""
     if answers > 1 or content.messages != messages:  # texts were joined or split, so a value may show only now
         masked_by = ""
-    return replace(call, content=content, findings=findings, masked_by=masked_by)
+    return replace(call, content=content, findings=tuple(findings), masked_by=masked_by)
 
 
 def _put_together(pieces: list[Content]) -> Content:

@@ -65,12 +65,13 @@ class _Found:
     loops: set[bytes] = field(default_factory=set)  # the span ids of the calls of that kind
 
     def finished(self) -> Reading:
-        reading, calls = self.reading, self.calls
-        reading.skip(Skip.NOT_A_CALL, reading.spans - len(calls) - sum(reading.skipped.values()))
+        reading = self.reading
+        reading.skip(Skip.NOT_A_CALL, reading.spans - len(self.calls) - sum(reading.skipped.values()))
         if not self.loops:
-            reading.parts += calls
+            reading.parts += self.calls
             return reading
-        reading.parts += (calls := mastra.with_tokens_of_loops(calls))
+        calls = mastra.with_tokens_of_loops(self.calls)
+        reading.parts += calls
         repeated = self.loops.intersection(call.origin.parent_span_id for call in calls)
         reading.keep_only([call for call in calls if call.origin.span_id not in repeated])
         return reading

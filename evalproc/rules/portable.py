@@ -39,7 +39,7 @@ class Packer:
         exported = settings.export.attributes
         self._attributes = {key for kind, _, key in named if kind == "attributes"} | {*exported}
         self._resource = {key for kind, _, key in named if kind == "resource"} | {*exported, *RESOURCE_KEYS}
-        self.masked_by = digest(settings.mask.model_dump_json().encode())[:4].hex()
+        self.masked_by = digest(settings.mask.model_dump_json().encode())[:4].hex()  # names the settings
         # Names and tenants come again and again, as a step's text does in its neighbours. Hardly any needs masking.
         self._is_known_clean = lru_cache(maxsize=2048)(lambda key, value: self._masked(key, value, b"") == value)
         self._sessions = lru_cache(maxsize=4096)(self._masked_session)

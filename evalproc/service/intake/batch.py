@@ -25,9 +25,8 @@ class Batch:
     waiting: list[Envelope] = field(default_factory=list)  # calls that wait for more of their traces
     pieces: list[Envelope] = field(default_factory=list)  # what calls, runs and conversations are joined from
     _jobs: list[tuple[Call, list[tuple[str, Envelope]]]] = field(default_factory=list)  # for each subject, by judge
-    _closed: defaultdict[tuple[str, str], int] = field(
-        default_factory=lambda: defaultdict(int)
-    )  # runs and conversations
+    # Runs and conversations, by their target and what came of them.
+    _closed: defaultdict[tuple[str, str], int] = field(default_factory=lambda: defaultdict(int))
 
     def add_jobs(self, subject: Call, jobs: list[Job]) -> None:
         envelopes = [(job.judge, Envelope(judge_lane(job.judge), _key(job), encode_job(job))) for job in jobs]
